@@ -1,0 +1,38 @@
+"""The verdicts, and what the kernel hands back with one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from lemmacheck.terms.tree import Term
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNDEFINED = "undefined"
+    VACUOUS = "vacuous"
+    UNKNOWN = "unknown"
+    GAP = "gap"
+    CITED = "cited"
+    ERROR = "error"
+    SKIPPED = "skipped"
+    CONDITIONAL = "conditional"
+    SUSPECT = "suspect"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Made in the kernel alone."""
+
+    verdict: Verdict
+    trusts: tuple[str, ...]
+    message: str = ""
+    # Every free name to its exact value, in plain syntax.
+    witness: Mapping[str, str] = field(default_factory=dict)
+    # The same values as terms, for the names that are plain numbers.
+    point: Mapping[str, Term] = field(default_factory=dict)
+    # The values of the two sides of the relation that fails.
+    sides: tuple[str, str] | None = None
+    # A distribution, sequences or vectors, to print: the first row is the header.
+    table: tuple[tuple[str, ...], ...] = ()

@@ -1,0 +1,1 @@
+"""The immutable formula tree, as written: sorts, binders, substitution and definedness."""

@@ -1,0 +1,22 @@
+"""A claim with its hypotheses: what a user asks about."""
+
+from dataclasses import dataclass
+
+from lemmacheck.terms.tree import Term, free_names
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`assume_finite`: take the expectations and norms written in the claim to be finite."""
+
+    assume: tuple[Term, ...]
+    claim: Term
+    assume_finite: bool = True
+
+    @property
+    def names(self) -> list[str]:
+        return sorted(free_names(*self.assume, self.claim))
+
+    @property
+    def scalar(self) -> bool:
+        return self.claim.scalar and all(hypothesis.scalar for hypothesis in self.assume)

@@ -1,0 +1,185 @@
+"""To and from sympy, node by node. No text ever reaches `sympify`.
+
+sympy simplifies as it builds, so `to_sympy` keeps a term's value only where it is defined.
+"""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from lemmacheck.terms.errors import InputError
+from lemmacheck.terms.rational import rational
+from lemmacheck.terms.tree import (
+    EULER,
+    FALSE,
+    INFINITY,
+    ONE,
+    PI,
+    TRUE,
+    Term,
+    bind,
+    call,
+    number,
+    product,
+    subterms,
+    total,
+    var,
+)
+
+_CLASSES = {
+    **{op: getattr(sympy, op) for op in ("exp", "log", "floor", "sin", "cos", "tan", "atan")},
+    **{op: getattr(sympy, op) for op in ("sinh", "cosh", "tanh")},
+    **{"abs": sympy.Abs, "ceil": sympy.ceiling, "min": sympy.Min, "max": sympy.Max},
+    **{"le": sympy.Le, "lt": sympy.Lt, "ge": sympy.Ge, "gt": sympy.Gt},
+    **{"eq": sympy.Eq, "ne": sympy.Ne, "and": sympy.And, "or": sympy.Or, "not": sympy.Not},
+    "implies": sympy.Implies,
+}
+_OPS = {kind: op for op, kind in _CLASSES.items()}
+_CONSTANTS = {PI: sympy.pi, EULER: sympy.E, INFINITY: sympy.oo, -INFINITY: -sympy.oo}
+_CONSTANTS |= {TRUE: sympy.true, FALSE: sympy.false}
+_CONSTANT_TERMS = {constant: term for term, constant in _CONSTANTS.items()}
+_BUILDERS = _CLASSES | {
+    "add": sympy.Add,
+    "mul": sympy.Mul,
+    "neg": lambda x: -x,
+    "div": lambda x, y: x / y,
+    "pow": sympy.Pow,
+    "sqrt": sympy.sqrt,
+    "log2": lambda x: sympy.log(x) / sympy.log(2),
+}
+_BINDERS = {sympy.Sum: "sum", sympy.Product: "prod", sympy.Integral: "integral"}
+_LARGEST_EXPONENT = 2000
+
+
+class UntranslatableError(InputError):
+    """The other side has no form for this expression."""
+
+
+def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
+    """A scalar term in sympy. A name missing from `symbols` becomes a real symbol."""
+    done: dict[Term, Any] = {}
+    for node in subterms(term):
+        exact = rational(node)
+        if exact is not None:
+            done[node] = sympy.Rational(exact.numerator, exact.denominator)
+        elif node in _CONSTANTS:
+            done[node] = _CONSTANTS[node]
+        elif node.op == "var":
+            given = (symbols or {}).get(node.name)
+            done[node] = sympy.Symbol(node.name, real=True) if given is None else given
+        elif node.op in _BUILDERS:
+            args = [done[arg] for arg in node.args]
+            if node.op == "pow" and _would_explode(*args):
+                raise UntranslatableError("a power is too large to work out")
+            done[node] = _BUILDERS[node.op](*args)
+        else:
+            raise UntranslatableError(f"{node.op} has no form in sympy")
+    return done[term]
+
+
+def _would_explode(base: Any, exponent: Any) -> bool:
+    """sympy multiplies out the numbers in a power as soon as it builds one."""
+    if not exponent.is_Rational:
+        return False
+    coefficient = base.as_coeff_Mul()[0]
+    bits = max(abs(coefficient.p), coefficient.q).bit_length() if coefficient.is_Rational else 1
+    return bool(abs(exponent) * bits > 20 * _LARGEST_EXPONENT and (bits > 1 or base.is_number))
+
+
+def from_sympy(expression: Any) -> Term:
+    """Raises UntranslatableError on what has no real meaning here, such as `I` or `nan`."""
+    if expression in _CONSTANT_TERMS:
+        return _CONSTANT_TERMS[expression]
+    if expression.is_Symbol:
+        return var(expression.name)
+    if expression.is_Rational:
+        return number(Fraction(int(expression.p), int(expression.q)))
+    if expression.is_Float:
+        return _decimal(expression)
+    if expression.is_Add:
+        first, *rest = expression.as_ordered_terms()
+        signed = [-from_sympy(-t) if t.could_extract_minus_sign() else from_sympy(t) for t in rest]
+        return total([from_sympy(first), *signed])
+    if expression.is_Mul or expression.is_Pow:
+        return _quotient(expression)
+    if expression.func in _OPS and (expression.func is not sympy.log or len(expression.args) == 1):
+        return call(_OPS[expression.func], *map(from_sympy, expression.args))
+    if expression.func in _BINDERS and all(len(limit) == 3 for limit in expression.limits):
+        body = from_sympy(expression.function)
+        for index, *limits in expression.limits:
+            body = bind(_BINDERS[expression.func], index.name, body, *map(from_sympy, limits))
+        return body
+    if isinstance(expression, sympy.Indexed):
+        return call("index", var(expression.base.name), *map(from_sympy, expression.indices))
+    if isinstance(expression, sympy.Contains) and expression.args[1] is sympy.S.Integers:
+        return call("integer", from_sympy(expression.args[0]))
+    raise UntranslatableError(f"sympy's {type(expression).__name__} is not supported")
+
+
+def _decimal(value: Any) -> Term:
+    """A float means the decimal that was typed for it: the shortest that gives it back."""
+    double = float(value)
+    text = repr(double) if value._prec <= 53 and sympy.Float(double) == value else str(value)
+    magnitude = Term("num", (), abs(Fraction(Decimal(text))))
+    return -magnitude if value < 0 else magnitude
+
+
+def _quotient(expression: Any) -> Term:
+    above: list[Term] = []
+    below: list[Term] = []
+    negative = False
+    for factor in sympy.Mul.make_args(expression):
+        if factor.is_Rational:
+            negative ^= factor.p < 0
+            above.append(number(abs(int(factor.p))))
+            below.append(number(int(factor.q)))
+        elif not factor.is_Pow:
+            above.append(from_sympy(factor))
+        elif factor.exp.is_Rational and factor.exp < 0:
+            below.append(_power(factor.base, -factor.exp))
+        else:
+            above.append(_power(factor.base, factor.exp))
+    above = [factor for factor in above if factor is not ONE] or [ONE]
+    below = [factor for factor in below if factor is not ONE]
+    top = product([-above[0], *above[1:]] if negative else above)
+    return top / product(below) if below else top
+
+
+def _power(base: Any, exponent: Any) -> Term:
+    if exponent is sympy.S.One:
+        return from_sympy(base)
+    if exponent is sympy.S.Half:
+        return call("sqrt", from_sympy(base))
+    return from_sympy(base) ** from_sympy(exponent)
+
+
+def symbol_hypotheses(expression: Any) -> list[Term]:
+    """What the assumptions of an expression's symbols say, and the sorts of its sequences."""
+    found: list[Term] = []
+    bases = {base.name for base in expression.atoms(sympy.IndexedBase)}
+    found += [Term("declare", (var(name),), "sequence") for name in sorted(bases)]
+    symbols = [s for s in expression.free_symbols if s.is_Symbol and s.name not in bases]
+    for symbol in sorted(symbols, key=str):
+        name = var(symbol.name)
+        if (
+            symbol.is_real is False
+            or symbol.is_prime
+            or symbol.is_composite
+            or symbol.is_irrational
+        ):
+            raise UntranslatableError(f"the assumptions of the symbol {symbol} cannot be stated")
+        if symbol.is_rational and not symbol.is_integer and not symbol.is_zero:
+            raise UntranslatableError(f"that the symbol {symbol} is rational cannot be stated")
+        signs = [("eq", "zero"), ("gt", "positive"), ("lt", "negative")]
+        signs += [("ge", "nonnegative"), ("le", "nonpositive"), ("ne", "nonzero")]
+        held = [op for op, word in signs if getattr(symbol, f"is_extended_{word}", symbol.is_zero)]
+        found += [call(op, name, 0) for op in held[:1]]
+        if symbol.is_integer is not None:
+            whole = call("integer", name)
+            found.append(whole if symbol.is_integer else call("not", whole))
+        if symbol.is_even or symbol.is_odd:
+            found.append(call("integer", (name if symbol.is_even else name + 1) / 2))
+    return found

@@ -1,0 +1,278 @@
+"""One node type for numbers, vectors and propositions. Nothing is simplified as it is built.
+
+| op | args | value |
+|---|---|---|
+| `num` | | a non-negative Fraction with a finite decimal expansion |
+| `var` | | its name |
+| `pi e oo true false` | | |
+| `add mul` | two or more; `a - b` is `add(a, neg(b))` | |
+| `div pow`, `neg`, FUNCTIONS, `min max` | two, one, one, two or more | |
+| RELATIONS, `integer` | two, one | |
+| `and or`, `not`, `implies iff` | two or more, one, two | |
+| `E Var psi2norm norm`, `P ind`, `dot` | one, one event, two | |
+| `index` | the sequence's `var`, then its indices | |
+| RANGED | body, low, high | the bound name |
+| `forall` (integers), `forall_real` | body; a range is an `implies` in it | the bound name |
+| `declare` | a `var` | its sort, such as "random sequence" |
+| `finite` | an `E`, `Var`, `psi2norm` or `integral` that is said to exist | |
+| `surely` | an event that has probability one | |
+| `premise` | | the name of a hypothesis that the language cannot state |
+| `opaque opaque_vector` | all that it depends on | its label |
+"""
+
+from __future__ import annotations
+
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
+
+FUNCTIONS = frozenset(
+    {"sqrt", "exp", "log", "log2", "abs", "floor", "ceil"}
+    | {"sin", "cos", "tan", "atan", "sinh", "cosh", "tanh"}
+)
+RELATIONS = {"le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "==", "ne": "!="}
+CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff", "true", "false"})
+RANGED = frozenset({"sum", "prod", "maxof", "minof", "integral", "exists", "all"})
+BINDERS = RANGED | {"forall", "forall_real"}
+PROPOSITIONS = frozenset(
+    {*RELATIONS, *CONNECTIVES, "integer", "exists", "all", "forall", "forall_real"}
+    | {"declare", "finite", "surely", "premise"}
+)
+SCALAR_OPS = frozenset(
+    {"num", "var", "pi", "e", "add", "mul", "div", "pow", "neg", "min", "max", "integer"}
+    | {*FUNCTIONS, *RELATIONS, *CONNECTIVES}
+)
+MAX_DEPTH = 1000
+
+# Every walk over a tree recurses, at a few frames a level.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * MAX_DEPTH))
+
+Value: TypeAlias = Fraction | str
+Operand: TypeAlias = "Term | int | Fraction"
+
+
+class Term:
+    """A node. Equal trees are one object, so `is` and `==` agree and cost nothing."""
+
+    __slots__ = ("__weakref__", "_hash", "args", "depth", "free", "op", "scalar", "size", "value")
+    op: str
+    args: tuple[Term, ...]
+    value: Value
+    free: frozenset[str]
+    scalar: bool
+    depth: int
+    size: int
+    _hash: int
+
+    def __new__(cls, op: str, args: Iterable[Term] = (), value: Value = "") -> Term:
+        args = tuple(args)
+        key = (op, args, value)
+        known = _INTERNED.get(key)
+        if known is not None:
+            return known
+        if op == "var":
+            free = frozenset({str(value)})
+        elif op in BINDERS:
+            free = (args[0].free - {value}).union(*(arg.free for arg in args[1:]))
+        else:
+            free = frozenset[str]().union(*(arg.free for arg in args))
+        # Python salts the hashes of strings, which would make the order of sets vary by run.
+        stable = zlib.crc32(ascii(value).encode()) if isinstance(value, str) else hash(value)
+        self = super().__new__(cls)
+        assign = object.__setattr__
+        assign(self, "op", op)
+        assign(self, "args", args)
+        assign(self, "value", value)
+        assign(self, "free", free)
+        assign(self, "scalar", op in SCALAR_OPS and all(arg.scalar for arg in args))
+        assign(self, "depth", 1 + max((arg.depth for arg in args), default=0))
+        assign(self, "size", 1 + sum(arg.size for arg in args))
+        assign(self, "_hash", hash((zlib.crc32(op.encode()), args, stable)))
+        return _INTERNED.setdefault(key, self)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Term is immutable")
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.op, self.args, self.value)
+
+    def __repr__(self) -> str:
+        if not self.args:
+            return str(self.value) or self.op
+        label = f"[{self.value}]" if self.value else ""
+        return f"{self.op}{label}({', '.join(map(repr, self.args))})"
+
+    @property
+    def name(self) -> str:
+        """The name of a variable, or the name that a binder binds."""
+        return str(self.value)
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        return Term(self.op, args, self.value)
+
+    def __add__(self, other: Operand) -> Term:
+        return Term("add", (self, lift(other)))
+
+    def __radd__(self, other: Operand) -> Term:
+        return lift(other) + self
+
+    def __sub__(self, other: Operand) -> Term:
+        return self + -lift(other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return lift(other) - self
+
+    def __mul__(self, other: Operand) -> Term:
+        return Term("mul", (self, lift(other)))
+
+    def __rmul__(self, other: Operand) -> Term:
+        return lift(other) * self
+
+    def __truediv__(self, other: Operand) -> Term:
+        return Term("div", (self, lift(other)))
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return lift(other) / self
+
+    def __pow__(self, other: Operand) -> Term:
+        return Term("pow", (self, lift(other)))
+
+    def __neg__(self) -> Term:
+        return Term("neg", (self,))
+
+
+_INTERNED: WeakValueDictionary[tuple[str, tuple[Term, ...], Value], Term] = WeakValueDictionary()
+
+
+def var(name: str) -> Term:
+    return Term("var", (), name)
+
+
+def number(value: int | Fraction) -> Term:
+    """The term for an exact rational, as it would be typed: `-3/4`."""
+    top = Term("num", (), Fraction(abs(value.numerator)))
+    top = -top if value < 0 else top
+    return top if value.denominator == 1 else top / number(value.denominator)
+
+
+def lift(operand: Operand) -> Term:
+    return operand if isinstance(operand, Term) else number(operand)
+
+
+def call(op: str, *args: Operand) -> Term:
+    """`call("log", x)`, `call("le", x, 1)`."""
+    return Term(op, map(lift, args))
+
+
+def bind(op: str, name: str, *args: Operand) -> Term:
+    """`bind("sum", "i", body, 1, n)`, `bind("forall", "i", body)`."""
+    return Term(op, map(lift, args), name)
+
+
+ZERO, ONE, TWO = number(0), number(1), number(2)
+PI, EULER, INFINITY, TRUE, FALSE = (Term(op) for op in ("pi", "e", "oo", "true", "false"))
+
+
+def _variadic(op: str, parts: Iterable[Term], empty: Term) -> Term:
+    listed = tuple(parts)
+    return Term(op, listed) if len(listed) > 1 else listed[0] if listed else empty
+
+
+def total(parts: Iterable[Term]) -> Term:
+    return _variadic("add", parts, ZERO)
+
+
+def product(parts: Iterable[Term]) -> Term:
+    return _variadic("mul", parts, ONE)
+
+
+def conjunction(parts: Iterable[Term]) -> Term:
+    return _variadic("and", parts, TRUE)
+
+
+def disjunction(parts: Iterable[Term]) -> Term:
+    return _variadic("or", parts, FALSE)
+
+
+def conjuncts(*formulas: Term) -> tuple[Term, ...]:
+    """The parts of nested conjunctions, each once, in order."""
+    parts: list[Term] = []
+    for formula in formulas:
+        parts += conjuncts(*formula.args) if formula.op == "and" else [formula]
+    return tuple(part for part in dict.fromkeys(parts) if part is not TRUE)
+
+
+_OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
+
+
+def negation(formula: Term) -> Term:
+    """The opposite of a formula, at the points where it is defined."""
+    if formula.op in _OPPOSITE:
+        return Term(_OPPOSITE[formula.op], formula.args)
+    return formula.args[0] if formula.op == "not" else call("not", formula)
+
+
+def subterms(*terms: Term) -> Iterator[Term]:
+    """Each distinct subterm once, innermost first. It looks under binders."""
+    seen: set[Term] = set()
+    stack = [(term, False) for term in reversed(terms)]
+    while stack:
+        term, expanded = stack.pop()
+        if expanded:
+            yield term
+        elif term not in seen:
+            seen.add(term)
+            stack.append((term, True))
+            stack.extend((arg, False) for arg in reversed(term.args))
+
+
+def free_names(*terms: Term) -> frozenset[str]:
+    return frozenset[str]().union(*(term.free for term in terms))
+
+
+def fresh_name(stem: str, taken: Iterable[str]) -> str:
+    used = set(taken)
+    candidates = (f"{stem}_{count}" if count else stem for count in range(len(used) + 1))
+    return next(name for name in candidates if name not in used)
+
+
+def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
+    """Apply `change` to every node, innermost first. It knows nothing of binders."""
+    done: dict[Term, Term] = {}
+    for node in subterms(term):
+        done[node] = change(node.with_args(done[arg] for arg in node.args))
+    return done[term]
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """Replace free names, all at once. A bound name is renamed where it would capture one."""
+    done: dict[Term, Term] = {}
+
+    def visit(node: Term) -> Term:
+        if node.free.isdisjoint(values):
+            return node
+        if node not in done:
+            if node.op == "var":
+                done[node] = values[node.name]
+            elif node.op in BINDERS:
+                done[node] = under_binder(node)
+            else:
+                done[node] = node.with_args(map(visit, node.args))
+        return done[node]
+
+    def under_binder(node: Term) -> Term:
+        body, name = node.args[0], node.name
+        inner = {key: values[key] for key in body.free - {name} if key in values}
+        incoming = free_names(*inner.values())
+        if name in incoming:
+            name = fresh_name(name, incoming | body.free)
+            inner[node.name] = var(name)
+        return bind(node.op, name, substitute(body, inner), *map(visit, node.args[1:]))
+
+    return visit(term)

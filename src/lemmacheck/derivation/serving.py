@@ -1,0 +1,95 @@
+"""The inside of a worker process: limit itself, then answer one request at a time.
+
+A request is a `module:function` and its pickled arguments. The answer comes in two messages:
+STARTED once the module is imported, so that loading is not charged to the step, then a Reply.
+"""
+
+import fcntl
+import os
+import pickle
+import resource
+import select
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import Connection
+from typing import Any, Literal, NamedTuple
+
+from lemmacheck.search.outcome import UnsoundError
+from lemmacheck.terms.errors import InputError
+
+MEMORY_LIMIT = 2 << 30
+OUT_OF_MEMORY_STATUS = 86
+STARTED = b"started"
+# The libraries' caches only grow, so a worker that has grown this much is replaced.
+_GROWTH_LIMIT = 200 << 20
+_LIFELINE = 0
+
+
+class Reply(NamedTuple):
+    kind: Literal["returned", "raised", "crashed", "unloadable"]
+    value: Any
+    worn_out: bool = False
+
+
+def _resident_bytes() -> int:
+    try:
+        with open("/proc/self/statm") as status:
+            return int(status.read().split()[1]) * resource.getpagesize()
+    except OSError:
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        return peak if sys.platform == "darwin" else peak * 1024
+
+
+def _watch() -> None:
+    """For systems that enforce neither the memory limit nor SIGIO, such as macOS."""
+    while not select.select([_LIFELINE], [], [], 0.25)[0]:
+        if _resident_bytes() > MEMORY_LIMIT:
+            os._exit(OUT_OF_MEMORY_STATUS)
+    os._exit(1)
+
+
+def _limit_self() -> None:
+    for kind, most in ((resource.RLIMIT_AS, MEMORY_LIMIT), (resource.RLIMIT_CORE, 0)):
+        with suppress(ValueError, OSError):
+            resource.setrlimit(kind, (most, most))
+    # Standard input is a pipe that only the parent holds. When it closes, SIGIO ends this
+    # process, even inside native code that never lets another thread run.
+    with suppress(OSError):
+        fcntl.fcntl(_LIFELINE, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(_LIFELINE, fcntl.F_SETFL, os.O_ASYNC)
+    threading.Thread(target=_watch, daemon=True).start()
+
+
+def _answer(connection: Connection, target: str, arguments: bytes) -> Reply:
+    module, _, name = target.partition(":")
+    try:
+        function = getattr(import_module(module), name)
+    except Exception:
+        return Reply("unloadable", traceback.format_exc())
+    finally:
+        connection.send_bytes(STARTED)
+    try:
+        return Reply("returned", function(*pickle.loads(arguments)))
+    except (InputError, UnsoundError) as error:
+        return Reply("raised", error)
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY_STATUS)
+    except BaseException as error:
+        traceback.print_exc()
+        return Reply("crashed", f"{type(error).__name__}: {error}"[:300], worn_out=True)
+
+
+def serve(descriptor: int) -> None:
+    _limit_self()
+    connection = Connection(descriptor)
+    fresh_size = 0
+    with suppress(EOFError, ConnectionError):
+        while True:
+            reply = _answer(connection, *connection.recv())
+            size = _resident_bytes()
+            fresh_size = fresh_size or min(size, _GROWTH_LIMIT)
+            grown = size > fresh_size + _GROWTH_LIMIT
+            connection.send(reply._replace(worn_out=reply.worn_out or grown))

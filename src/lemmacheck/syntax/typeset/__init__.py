@@ -1,0 +1,11 @@
+"""Trees as typeset mathematics.
+
+A term is laid out once, as boxes, and the boxes are written as LaTeX or as MathML, so the two
+always agree. Terms keep their written order, and the LaTeX reads back with the same meaning.
+
+- `boxes`: the pieces of a formula, with estimates of their size
+- `symbols`: the symbols, and the spelling of names
+- `layout`: a term as boxes
+- `breaking`: boxes as lines of a given width
+- `latex`, `mathml`: boxes, and plain text, in each format
+"""

@@ -1,0 +1,135 @@
+"""An author's own LaTeX, such as the label of an opaque term, as boxes.
+
+This only draws: it gives the text no meaning. No command of the author's reaches our output
+unless it is a known symbol; any other is shown as text.
+"""
+
+import re
+
+from lemmacheck.syntax.typeset import symbols as s
+from lemmacheck.syntax.typeset.boxes import Accent, Box, Role, Root, Row, Scripts, Stack, Symbol
+from lemmacheck.syntax.typeset.text import GREEK, MATH_SYMBOLS
+
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
+_MAX_NESTING = 20
+_FUNCTIONS = "sup inf max min log ln exp det dim lim arg sin cos tan Pr ker deg"
+_IGNORED = re.compile(
+    r"\s+|[&~}]|\\([Bb]igg?[lrm]?|left|right|middle|limits|\w+style|q?quad|[,;:! ])"
+)
+_RELATIONS = "le ge ne approx sim in notin subseteq subset to Rightarrow Leftrightarrow mid perp"
+_OPERATIONS = "cdot times pm circ cup cap otimes wedge vee"
+_ROLES = {
+    **dict.fromkeys(_RELATIONS.split(), Role.RELATION),
+    **dict.fromkeys(_OPERATIONS.split(), Role.PLUS),
+}
+_BRACKETS = [
+    side
+    for fence in (s.ROUND, s.SQUARE, s.CURLY, s.ANGLE, *s.ENCLOSING.values())
+    for side in (fence.left, fence.right)
+]
+_KNOWN: dict[str, Symbol] = {
+    **{
+        "\\" + name: Symbol("\\" + name, sign, _ROLES.get(name, Role.UPRIGHT), 1.0)
+        for name, sign in MATH_SYMBOLS.items()
+    },
+    **{"\\" + name: s.function(name) for name in _FUNCTIONS.split()},
+    **{mark: Symbol(mark, mark, Role.UPRIGHT, 0.4) for mark in "|!;:"},
+    **{
+        symbol.latex: symbol
+        for symbol in (
+            *(s.PLUS, s.MINUS, s.SLASH, s.COMMA, s.FULL_STOP, s.STAR, s.DOTS),
+            *(*s.RELATIONS.values(), *s.LARGE.values(), *_BRACKETS),
+        )
+    },
+    **{r"\leq": s.RELATIONS["le"], r"\geq": s.RELATIONS["ge"], r"\neq": s.RELATIONS["ne"]},
+    **{r"\ldots": s.DOTS, r"\cdots": s.DOTS, r"\ast": s.STAR},
+    **{r"\|": Symbol(r"\|", "‖", Role.UPRIGHT, 0.5)},
+}
+# The first capital of each alphabet in Unicode, and the capitals that it keeps elsewhere.
+_ALPHABETS = {
+    r"\mathcal": ("𝒜", dict(zip("BEFHILMR", "ℬℰℱℋℐℒℳℛ", strict=True))),
+    r"\mathbb": ("𝔸", dict(zip("CHNPQRZ", "ℂℍℕℙℚℝℤ", strict=True))),
+    r"\mathbf": ("𝐀", {}),
+}
+_UPRIGHT = (r"\mathrm", r"\mathsf", r"\operatorname", r"\text", r"\textrm", r"\mbox")
+_TRANSPARENT = (r"\boldsymbol", r"\bm", r"\mathit", r"\mathop", r"\mathfrak", r"\mathscr")
+_ACCENTS = {
+    **{f"\\{name}": mark for name, mark in s.ACCENTS.items()},
+    **{r"\widehat": s.ACCENTS["hat"], r"\widetilde": s.ACCENTS["tilde"]},
+    **{r"\overline": s.ACCENTS["bar"]},
+}
+
+
+def label(source: str) -> Box:
+    return _Drawing(source).group(0)
+
+
+def _styled(command: str, word: str) -> Symbol | None:
+    if command in _UPRIGHT:
+        return s.upright(word) if word.isascii() and word.isalnum() else s.words(word)
+    start, elsewhere = _ALPHABETS[command]
+    bold = command == r"\mathbf"
+    if not re.fullmatch("[A-Za-z]" if bold else "[A-Z]", word):
+        return None
+    place = ord(word) - ord("A") if word.isupper() else ord(word) - ord("a") + 26
+    shown = elsewhere.get(word, chr(ord(start) + place))
+    return Symbol(f"{command}{{{word}}}", shown, Role.UPRIGHT, 1.0)
+
+
+class _Drawing:
+    def __init__(self, source: str) -> None:
+        self.tokens: list[str] = _TOKEN.findall(source)[::-1]
+
+    def group(self, depth: int) -> Box:
+        items: list[Box] = []
+        while self.tokens and not (depth and self.tokens[-1] == "}"):
+            token = self.tokens.pop()
+            if token in ("_", "^", "'"):
+                items.append(self.scripted(items.pop() if items else Row(()), token, depth))
+            elif not _IGNORED.fullmatch(token):
+                items.append(self.atom(token, depth))
+        del self.tokens[-1:]
+        return Row(tuple(items))
+
+    def scripted(self, base: Box, mark: str, depth: int) -> Box:
+        script = s.PRIME if mark == "'" else self.argument(depth)
+        limits = isinstance(base, Symbol) and base.text in ("sup", "inf", "max", "min", "∑", "∏")
+        old = base if isinstance(base, Scripts) else Scripts(base, limits=limits)
+        if mark == "_":
+            below = Row((old.below, script)) if old.below else script
+            return Scripts(old.base, below, old.above, old.limits)
+        above = Row((old.above, script)) if old.above else script
+        return Scripts(old.base, old.below, above, old.limits)
+
+    def argument(self, depth: int) -> Box:
+        while self.tokens and self.tokens[-1].isspace():
+            self.tokens.pop()
+        return self.atom(self.tokens.pop(), depth + 1) if self.tokens else Row(())
+
+    def word(self) -> str | None:
+        """The next argument, if it is short and has no command or brace in it."""
+        ahead = re.match(r"\s*(?:\{([^\\{}]*)\}|(\w))", "".join(self.tokens[:-60:-1]))
+        return ahead and (ahead[1] or ahead[2])
+
+    def atom(self, token: str, depth: int) -> Box:
+        if token in _KNOWN:
+            return _KNOWN[token]
+        if token in "0123456789":
+            return s.digits(token)
+        if known := s.letter(token) or (token[1:] in GREEK and s.letter(token[1:])):
+            return known
+        if depth > _MAX_NESTING:
+            return s.words(token)
+        if token == "{":
+            return self.group(depth + 1)
+        if token in (r"\frac", r"\tfrac", r"\dfrac"):
+            return Stack(self.argument(depth), self.argument(depth))
+        if token == r"\sqrt":
+            return Root(self.argument(depth))
+        if token in _ACCENTS:
+            return Accent(_ACCENTS[token], self.argument(depth))
+        if token in (*_UPRIGHT, *_ALPHABETS):
+            word = self.word()
+            unstyled = self.argument(depth)
+            return (word and _styled(token, word)) or unstyled
+        return self.argument(depth) if token in _TRANSPARENT else s.words(token)

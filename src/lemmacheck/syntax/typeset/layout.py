@@ -1,0 +1,320 @@
+"""A term as boxes, with brackets and dots wherever a reader could otherwise be in doubt."""
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from lemmacheck.syntax.printer import decimal_text, is_chain
+from lemmacheck.syntax.typeset import symbols as s
+from lemmacheck.syntax.typeset.boxes import (
+    Box,
+    Fenced,
+    Role,
+    Root,
+    Row,
+    Scripts,
+    Stack,
+    Symbol,
+    first,
+    row,
+    width,
+)
+from lemmacheck.syntax.typeset.labels import label
+from lemmacheck.terms.tree import (
+    BINDERS,
+    FUNCTIONS,
+    ONE,
+    PROPOSITIONS,
+    RELATIONS,
+    Term,
+    number,
+    product,
+    subterms,
+)
+
+_NAMED = FUNCTIONS - {"sqrt", *s.ENCLOSING}
+_RUNS_ON = ("sum", "prod", "maxof", "minof", "integral")
+_ATOMS = ("num", "var", "pi", "e", "index")
+_LETTERS = ("var", "pi", "e", "index", "opaque", "opaque_vector")
+_SELF_CONTAINED = (*_ATOMS, *s.ENCLOSING, "dot")
+_LOOSENESS = {"and": 1, "or": 2, "implies": 3, "iff": 3}
+_QUANTIFIERS = ("exists", "all", "forall", "forall_real")
+_SHORT = 3.2
+
+
+def layout(term: Term, *, limit: float = math.inf, inline: bool = False) -> Box:
+    """A fraction or root wider than `limit` is respelled in a form that can be broken.
+
+    `inline` prefers a slash to a stacked fraction, for running text.
+    """
+    bound = frozenset(part.name for part in subterms(term) if part.op in BINDERS)
+    return _Layout(limit, bound).box(term, inline)
+
+
+def joined(boxes: Iterable[Box], *between: Box) -> Box:
+    items = [item for box in boxes for item in (*between, box)]
+    return row(*items[len(between) :])
+
+
+def _bracketed(box: Box) -> Box:
+    return Fenced(s.ROUND, box)
+
+
+def _factors(term: Term) -> list[Term]:
+    return [f for arg in term.args for f in _factors(arg)] if term.op == "mul" else [term]
+
+
+def _unsigned(term: Term) -> Term | None:
+    """A product or quotient without the minus sign that it starts with, if it has one."""
+    if term.op == "neg":
+        return term.args[0]
+    if term.op in ("mul", "div") and (head := _unsigned(term.args[0])) is not None:
+        return term.with_args((head, *term.args[1:]))
+    return None
+
+
+def _base(term: Term) -> Term:
+    return term.args[0] if term.op == "pow" else term
+
+
+def _is_word(term: Term) -> bool:
+    box = s.variable(_base(term).name) if _base(term).op == "var" else None
+    return isinstance(box, Symbol) and len(box.text) > 1
+
+
+def _starts_with_d(term: Term) -> bool:
+    head = _base(_factors(term)[0])
+    return head.op == "var" and head.name == "d"
+
+
+def _is_summand(name: Term, bracket: Term) -> bool:
+    """Whether `p(1 - p)` is plainly a product, because p is added or subtracted inside."""
+    inside = _base(bracket)
+    return inside.op == "add" and (name in inside.args or -name in inside.args)
+
+
+class _Layout:
+    def __init__(self, limit: float, bound: frozenset[str]) -> None:
+        self.limit = limit
+        self.bound = bound
+        self.done: dict[tuple[Term, bool], Box] = {}
+
+    def box(self, term: Term, inline: bool) -> Box:
+        if (term, inline) not in self.done:
+            build = self.proposition if term.op in PROPOSITIONS else self.quantity
+            self.done[term, inline] = build(term, inline)
+        return self.done[term, inline]
+
+    def listed(self, terms: Iterable[Term], inline: bool) -> Box:
+        return joined((self.box(term, inline) for term in terms), s.COMMA)
+
+    def summand(self, term: Term, inline: bool) -> Box:
+        """The term, safe to put after a plus or minus sign."""
+        box = self.box(term, inline)
+        return _bracketed(box) if term.op == "add" or _unsigned(term) is not None else box
+
+    def quantity(self, term: Term, inline: bool) -> Box:
+        op, args = term.op, term.args
+        if isinstance(term.value, Fraction):
+            return s.digits(decimal_text(term.value))
+        if (positive := _unsigned(term)) is not None:
+            return row(s.NEGATIVE, self.summand(positive, inline))
+        if op in s.ENCLOSING:
+            return Fenced(s.ENCLOSING[op], self.box(args[0], inline))
+        if op in _NAMED:
+            return self.applied(term, inline, bare=True)
+        if op in _RUNS_ON:
+            return self.ranged(term, inline)
+        match op:
+            case "var" | "pi" | "e":
+                return s.variable(term.name or op, could_be_index=self.bound)
+            case "oo":
+                return s.INFINITY
+            case "add":
+                return self.sum(args, inline)
+            case "mul":
+                return self.product(_factors(term), inline)
+            case "div":
+                return self.quotient(args[0], args[1], inline)
+            case "pow":
+                return self.power(args[0], args[1], inline)
+            case "sqrt":
+                root = Root(self.box(args[0], inline))
+                return root if self.fits(root) else self.box(args[0] ** Fraction(1, 2), inline)
+            case "min" | "max":
+                return row(s.function(op), Fenced(s.CURLY, self.listed(args, inline)))
+            case "index":
+                return Scripts(self.box(args[0], True), self.listed(args[1:], True))
+            case "E" | "P" | "Var":
+                return row(s.AVERAGES[op], Fenced(s.SQUARE, self.box(args[0], inline)))
+            case "ind":
+                return row(s.INDICATOR, Fenced(s.CURLY, self.box(args[0], inline)))
+            case "psi2norm":
+                norm = Fenced(s.ENCLOSING["norm"], self.box(args[0], inline))
+                return Scripts(norm, s.variable("psi_2"))
+            case "dot":
+                return Fenced(s.ANGLE, self.listed(args, inline))
+        return label(term.name)
+
+    def fits(self, box: Box) -> bool:
+        return width(box) <= self.limit
+
+    def sum(self, terms: Sequence[Term], inline: bool) -> Box:
+        head = self.box(terms[0], inline)
+        items = [_bracketed(head) if terms[0].op == "add" else head]
+        for term in terms[1:]:
+            sign, rest = (s.MINUS, term.args[0]) if term.op == "neg" else (s.PLUS, term)
+            items += [sign, self.summand(rest, inline)]
+        return row(*items)
+
+    def factor(self, term: Term, inline: bool, last: bool) -> Box:
+        if term.op in _NAMED:
+            return self.applied(term, inline, bare=last)
+        if term.op in _RUNS_ON and not last:
+            return _bracketed(self.box(term, inline))
+        # A slash would leave it unclear where the denominator ends.
+        return self.summand(term, inline and term.op != "div")
+
+    def product(self, factors: Sequence[Term], inline: bool, closed: bool = False) -> Box:
+        """With `closed`, something follows that the last factor must not run on into."""
+        items: list[Box] = []
+        for at, term in enumerate(factors):
+            box = self.factor(term, inline, last=at == len(factors) - 1 and not closed)
+            if at:
+                items += self.between(factors[at - 1], term, box)
+            items.append(box)
+        return row(*items)
+
+    def between(self, before: Term, after: Term, box: Box) -> tuple[Symbol, ...]:
+        opening = first(box)
+        named = _base(before).op in _LETTERS
+        if isinstance(opening, Stack):
+            doubtful = before.op in ("num", "div")
+        elif isinstance(opening, Fenced):
+            like_a_call = named and opening.fence is s.ROUND and not _is_summand(before, after)
+            doubtful = like_a_call or before.op in _NAMED
+        else:
+            doubtful = isinstance(opening, Symbol) and opening.role is Role.NUMBER
+        if doubtful or "opaque" in before.op or "opaque" in after.op:
+            return (s.DOT,)
+        words = _is_word(before) or _is_word(after)
+        if words and named and _base(after).op in _LETTERS:
+            return (s.DOT,)
+        ends_tight = before.op in ("sqrt", "div", *_NAMED) and _base(after).op in _LETTERS
+        crowded = words or ends_tight or after.op in ("E", "P", "ind")
+        return (s.THIN, s.JUXTAPOSED) if crowded else (s.JUXTAPOSED,)
+
+    def quotient(self, top: Term, bottom: Term, inline: bool) -> Box:
+        above = _factors(top)
+        split = max((at + 1 for at, f in enumerate(above[:-1]) if f.op == "div"), default=0)
+        if split:
+            # `a/b * c/d` was meant as two fractions.
+            return self.product([*above[:split], product(above[split:]) / bottom], inline)
+        if inline and (slashed := self.slashed(top, bottom)) is not None:
+            return slashed
+        denominator = self.box(bottom, True)
+        if _starts_with_d(top) and _starts_with_d(bottom) and bottom.op == "mul":
+            # Not a derivative.
+            head, *rest = _factors(bottom)
+            denominator = row(self.box(head, True), s.DOT, self.product(rest, True))
+        stack = Stack(self.box(top, True), denominator)
+        if self.fits(stack):
+            return stack
+        if top is not ONE and width(denominator) < self.limit / 2:
+            return self.product([1 / bottom, *above], inline)
+        inverse = bottom ** number(-1)
+        return self.product([inverse] if top is ONE else [*above, inverse], inline)
+
+    def slashed(self, top: Term, bottom: Term) -> Box | None:
+        if any(part.op in ("div", *_RUNS_ON) for part in (*_factors(top), *_factors(bottom))):
+            return None
+        if _starts_with_d(top) and _starts_with_d(bottom):
+            return None
+        below = self.box(bottom, True)
+        simple = _base(bottom).op in (*_ATOMS, "sqrt")
+        above = self.product(_factors(top), True, closed=True)
+        box = row(above, s.SLASH, below if simple else _bracketed(below))
+        return box if self.fits(box) else None
+
+    def power(self, base: Term, exponent: Term, inline: bool) -> Box:
+        above = self.box(exponent, True)
+        if base.op == "e" and not self.fits(above):
+            return self.applied(Term("exp", (exponent,)), inline, bare=False)
+        box = self.box(base, inline)
+        marked = isinstance(box, Scripts) and box.above is not None
+        if base.op not in (*_SELF_CONTAINED, "psi2norm") or marked:
+            return Scripts(_bracketed(box), above=above)
+        return (
+            Scripts(box.base, box.below, above)
+            if isinstance(box, Scripts)
+            else Scripts(box, above=above)
+        )
+
+    def applied(self, term: Term, inline: bool, bare: bool) -> Box:
+        """With `bare`, nothing follows, so a logarithm of one symbol needs no brackets."""
+        argument = term.args[0]
+        name: Box = s.function({"atan": "arctan", "log2": "log"}.get(term.op, term.op))
+        if term.op == "log2":
+            name = Scripts(name, s.digits("2"))
+        if bare and term.op in ("log", "log2") and argument.op in ("num", "var", "pi"):
+            return row(name, self.box(argument, True))
+        short = argument.op == "div" and all(
+            width(self.box(part, True)) < _SHORT and part.op != "add" for part in argument.args
+        )
+        return row(name, _bracketed(self.box(argument, inline or short)))
+
+    def ranged(self, term: Term, inline: bool) -> Box:
+        index = s.variable(term.name)
+        body = self.summand(term.args[0], inline and term.args[0].op != "div")
+        low, high = (self.box(limit, True) for limit in term.args[1:])
+        if term.op == "integral":
+            sign = Scripts(s.LARGE[term.op], low, high)
+            return row(sign, body, s.THIN, s.DIFFERENTIAL, index)
+        if term.op in s.LARGE:
+            start = row(index, s.RELATIONS["eq"], low)
+            return row(Scripts(s.LARGE[term.op], start, high, limits=True), body)
+        span = joined((low, index, high), s.RELATIONS["le"])
+        return row(Scripts(s.function(term.op[:3]), span, limits=True), body)
+
+    def proposition(self, term: Term, inline: bool) -> Box:
+        op, args = term.op, term.args
+        if op in RELATIONS or is_chain(term):
+            links = args if op == "and" else (term,)
+            rest = [
+                item
+                for link in links
+                for item in (s.RELATIONS[link.op], self.box(link.args[1], inline))
+            ]
+            return Row((self.box(links[0].args[0], inline), *rest))
+        if op in _LOOSENESS:
+            parts = (self.clause(arg, _LOOSENESS[op], inline) for arg in args)
+            return joined(parts, s.CONNECTIVES[op])
+        if op in _QUANTIFIERS:
+            return self.quantified(term, inline)
+        match op:
+            case "not":
+                return row(s.NOT, _bracketed(self.box(args[0], inline)))
+            case "integer":
+                return row(self.box(args[0], inline), s.MEMBER, s.INTEGERS)
+            case "declare":
+                return row(self.box(args[0], inline), s.words(f" is {term.name}"))
+            case "finite":
+                return row(self.box(args[0], inline), s.words(" is finite"))
+            case "surely":
+                return row(_bracketed(self.box(args[0], inline)), s.words(" almost surely"))
+        return joined(map(s.words, (term.name or op).split() or [""]), s.SPACE)
+
+    def clause(self, term: Term, within: int, inline: bool) -> Box:
+        own = 0 if is_chain(term) else _LOOSENESS.get(term.op, 0)
+        loose = term.op in _QUANTIFIERS or own >= within or (own, within) == (1, 2)
+        box = self.box(term, inline)
+        return _bracketed(box) if loose else box
+
+    def quantified(self, term: Term, inline: bool) -> Box:
+        domain: Box = s.REALS if term.op == "forall_real" else s.INTEGERS
+        if term.op in ("exists", "all"):
+            low, high = (self.box(limit, True) for limit in term.args[1:])
+            domain = Fenced(s.CURLY, joined((low, s.DOTS, high), s.COMMA))
+        quantifier = s.EXISTS if term.op == "exists" else s.FOR_ALL
+        scope = row(quantifier, s.variable(term.name), s.MEMBER, domain)
+        return row(scope, s.COLON, self.box(term.args[0], inline))

@@ -8,7 +8,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lemmacheck.api import catalogue as catalogue
+    from lemmacheck.api import check as check
+    from lemmacheck.api import prove as prove
+    from lemmacheck.derivation.model import Constant as Constant
+    from lemmacheck.derivation.model import Erratum as Erratum
+    from lemmacheck.derivation.paper import Paper as Paper
+    from lemmacheck.derivation.paper import calc as calc
+    from lemmacheck.derivation.paper import cases as cases
+    from lemmacheck.derivation.paper import every as every
+    from lemmacheck.derivation.paper import have as have
+    from lemmacheck.derivation.paper import step as step
+    from lemmacheck.derivation.paper import suppose as suppose
+    from lemmacheck.derivation.paper import use as use
     from lemmacheck.derivation.result import Result as Result
+    from lemmacheck.derivation.result import Results as Results
     from lemmacheck.kernel.verdict import Verdict as Verdict
     from lemmacheck.search.outcome import UnsoundError as UnsoundError
     from lemmacheck.terms.errors import InputError as InputError
@@ -16,6 +30,20 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
+    "catalogue": "api",
+    "check": "api",
+    "prove": "api",
+    "Results": "derivation.result",
+    "Paper": "derivation.paper",
+    "calc": "derivation.paper",
+    "cases": "derivation.paper",
+    "every": "derivation.paper",
+    "have": "derivation.paper",
+    "step": "derivation.paper",
+    "suppose": "derivation.paper",
+    "use": "derivation.paper",
+    "Constant": "derivation.model",
+    "Erratum": "derivation.model",
     "InputError": "terms.errors",
     "Result": "derivation.result",
     "UnsoundError": "search.outcome",

@@ -1,0 +1,176 @@
+"""A derivation as its author wrote it. Formulas are still unread, so building one cannot fail."""
+
+from __future__ import annotations
+
+import linecache
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from lemmacheck.derivation.result import Displayed
+
+# Plain text, LaTeX, a number or a sympy object.
+Formula: TypeAlias = object
+Formulas: TypeAlias = object
+
+TYPO, UNSTATED, INVALID, FALSE_STATEMENT = GRADES = (
+    "typo",
+    "unstated hypothesis",
+    "invalid step",
+    "false statement",
+)
+_LINES_SEARCHED = 25
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+    @classmethod
+    def of_caller(cls) -> Place:
+        """The nearest line outside this package that led here."""
+        frame = sys._getframe(1)
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            frame = frame.f_back
+        return cls(frame.f_code.co_filename, frame.f_lineno)
+
+    def narrowed(self, formula: Formula) -> Place:
+        """The line on which a formula stands, in a call that starts here and may be long."""
+        if isinstance(formula, str):
+            for line in range(self.line, self.line + _LINES_SEARCHED):
+                text = linecache.getline(self.file, line)
+                if any(quote + formula[:30] in text for quote in "\"'"):
+                    return Place(self.file, line)
+        return self
+
+
+@dataclass(frozen=True)
+class Erratum:
+    """A known fault, with one of GRADES. It counts as a failure only if it is not found again."""
+
+    grade: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Constant:
+    """A printed constant: a name in `where`, and the label of the step that fixes its value.
+
+    With no `step`, the statement's own claim does. `suffix` tells several constants apart.
+    """
+
+    name: str
+    step: str | None = None
+    suffix: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Use:
+    place: Place
+    lemma: Statement | str
+    values: Mapping[object, Formula]
+    only: Formulas = None
+    as_printed: bool = False
+    erratum: Erratum | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Assertion:
+    """A claim with its reasons. In a chain, it is a relation and its right side."""
+
+    place: Place
+    claim: Formula
+    # Of a link: the relation, if it is not at the start of `claim`.
+    relation: str | None = None
+    since: Formulas = ()
+    by: object = ()
+    only: Formulas = None
+    proof: object = None
+    cited: str | None = None
+    corrected: Formula = None
+    erratum: Erratum | None = None
+    label: str = ""
+    note: str = ""
+
+
+class Link(Assertion):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    place: Place
+    start: Formula
+    links: tuple[object, ...]
+    only: Formulas = None
+
+
+@dataclass(frozen=True, eq=False)
+class Supposition:
+    place: Place
+    condition: Formula
+    steps: tuple[object, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    place: Place
+    branches: tuple[object, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Every:
+    place: Place
+    scope: str
+    steps: tuple[object, ...]
+
+
+Step: TypeAlias = Use | Assertion | Chain | Supposition | Cases | Every
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What identifies a paper."""
+
+    id: str
+    title: str = ""
+    authors: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Statement(Displayed):
+    """A lemma, theorem or equation. `outline.py` reads it, and `run.py` checks it."""
+
+    id: str
+    # "lemma", "theorem", "proposition", "corollary", "equation" or "statement".
+    kind: str
+    number: str
+    # "" as printed; else "repaired", "sharp", or the name of a reading or of a part.
+    variant: str
+    paper: Heading
+    place: Place
+    # Every statement of the same paper, by id.
+    siblings: Mapping[str, Statement]
+    claim: Formula = None
+    given: Formulas = ()
+    ours: Formulas = ()
+    where: Mapping[object, Formula] | None = None
+    proof: object = None
+    cited: Statement | str | None = None
+    erratum: Erratum | None = None
+    witness: object = None
+    construction: str = ""
+    constants: object = ()
+    bound: Formula = None
+    failure: Formula = None
+    title: str = ""
+    note: str = ""
+
+    @property
+    def repair(self) -> Statement | None:
+        return self.siblings.get(f"{self.id}.repaired")
+
+    def __repr__(self) -> str:
+        return f"<statement {self.id}>"

@@ -1,0 +1,108 @@
+"""Definitions, and the substitution of whole sequences, as in `X[i] := Y[i] - mu`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from lemmacheck.derivation import premises
+from lemmacheck.syntax.printer import show
+from lemmacheck.syntax.reading import read
+from lemmacheck.terms.errors import InputError
+from lemmacheck.terms.tree import BINDERS, Term, call, rewrite, substitute, subterms, var
+
+
+@dataclass(frozen=True)
+class Definition:
+    """`name[indices] := body`. A number or a proposition has no indices."""
+
+    name: str
+    indices: tuple[str, ...]
+    body: Term
+
+    @classmethod
+    def read(cls, head: object, body: object) -> "Definition":
+        left = read(head)
+        names = left.args if left.op == "index" else (left,)
+        if any(part.op != "var" for part in names) or len(set(names)) < len(names):
+            raise InputError(f"only a name, such as y or X[i], can be given a value: {show(left)}")
+        return cls(names[0].name, tuple(index.name for index in names[1:]), read(body))
+
+    @property
+    def head(self) -> Term:
+        name = var(self.name)
+        return call("index", name, *map(var, self.indices)) if self.indices else name
+
+    @property
+    def free(self) -> frozenset[str]:
+        return self.body.free.difference(self.indices)
+
+    def at(self, indices: Iterable[Term]) -> Term:
+        return substitute(self.body, dict(zip(self.indices, indices, strict=True)))
+
+
+def instantiate(term: Term, values: Mapping[str, Definition]) -> Term:
+    """Put in all the values at once. No name is captured."""
+    stand_ins = {
+        # A stand-in has the free names of the body, so that `substitute` renames around them.
+        name: Term("family", map(var, sorted(value.free)), name) if value.indices else value.body
+        for name, value in values.items()
+    }
+
+    def apply(node: Term) -> Term:
+        if node.op == "index" and node.args[0].op == "family":
+            value, indices = values[node.args[0].name], node.args[1:]
+            if len(indices) != len(value.indices):
+                raise InputError(f"{show(value.head)} is used with {len(indices)} indices")
+            return value.at(indices)
+        if node.op == "index" and node.args[0].op != "var":
+            raise InputError(f"{show(node.args[0])} is not a sequence, and takes no index")
+        if node.op == "premise":
+            return node.with_args(values[a.name].body if a.op == "family" else a for a in node.args)
+        for arg in node.args:
+            if arg.op == "family":
+                raise InputError(f"{arg.name} is a sequence and needs an index")
+        return node
+
+    result = rewrite(substitute(term, stand_ins), apply)
+    if result.op == "family":
+        raise InputError(f"{result.name} is a sequence and needs an index")
+    return result
+
+
+class Notation:
+    """The definitions of a statement. They are abbreviations: no step sees their names."""
+
+    def __init__(self, definitions: Iterable[Definition]) -> None:
+        self.expanded: dict[str, Definition] = {}
+        self.written = tuple(definitions)
+        waiting = {definition.name: definition for definition in self.written}
+        if len(waiting) < len(self.written):
+            raise InputError("a name is defined twice")
+        self.names = frozenset(waiting)
+        while waiting:
+            ready = [d for d in waiting.values() if d.free.isdisjoint(waiting)]
+            if not ready:
+                raise InputError(f"circular definitions: {', '.join(waiting)}")
+            for definition in ready:
+                self.expanded[definition.name] = self.expand_value(waiting.pop(definition.name))
+
+    def expand(self, written: Term) -> Term:
+        term = premises.with_subjects(written)
+        for node in subterms(term):
+            if node.op in BINDERS:
+                self._check_binding(node.name, node.args[0])
+        return instantiate(term, self.expanded)
+
+    def expand_value(self, value: Definition) -> Definition:
+        for index in value.indices:
+            self._check_binding(index, value.body)
+        return Definition(value.name, value.indices, self.expand(value.body))
+
+    def _check_binding(self, index: str, body: Term) -> None:
+        if index in self.names:
+            raise InputError(f"{index} is defined, so it cannot also be an index")
+        for name in sorted(body.free & self.expanded.keys()):
+            if index in self.expanded[name].free:
+                raise InputError(
+                    f"the definition of {name} mentions {index}, which is an index here; "
+                    f"define {name}[{index}] instead"
+                )

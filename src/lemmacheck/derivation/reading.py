@@ -1,0 +1,153 @@
+"""What a statement says: its hypotheses and its claim, read and with definitions expanded."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from lemmacheck.derivation import premises
+from lemmacheck.derivation.model import GRADES, Erratum, Formula, Statement
+from lemmacheck.derivation.notation import Definition, Notation
+from lemmacheck.syntax.printer import show
+from lemmacheck.syntax.reading import (
+    implied_hypotheses,
+    listed,
+    read,
+    read_proposition,
+    well_sorted,
+)
+from lemmacheck.terms.definedness import conditions
+from lemmacheck.terms.errors import InputError
+from lemmacheck.terms.problem import Problem
+from lemmacheck.terms.sorts import Sorts, declared_sorts, is_random
+from lemmacheck.terms.tree import Term, conjuncts, free_names, subterms
+
+
+@dataclass(frozen=True)
+class Reading:
+    notation: Notation
+    # As written.
+    given: tuple[Term, ...]
+    ours: tuple[Term, ...]
+    written_claim: Term
+    # With definitions expanded.
+    hypotheses: tuple[Term, ...]
+    claim: Term
+    # Subterms of `claim`: the error term, and the probability that it is exceeded.
+    bound: Term | None
+    failure: Term | None
+
+    @cached_property
+    def sorts(self) -> Sorts:
+        return declared_sorts(self.hypotheses)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return free_names(*self.hypotheses, self.claim)
+
+    @cached_property
+    def finiteness(self) -> tuple[Term, ...]:
+        """What is taken to be finite: the claim's expectations, unless it speaks of finiteness."""
+        if any(node.op == "finite" for node in subterms(self.claim)):
+            return ()
+        return tuple(filter(_says_finite, conditions(self.claim)))
+
+    @cached_property
+    def problem(self) -> Problem:
+        assume = tuple(map(premises.in_words, self.hypotheses))
+        return Problem(assume, premises.in_words(self.claim), bool(self.finiteness))
+
+    @property
+    def scalar_hypotheses(self) -> tuple[Term, ...]:
+        """Those about plain numbers alone, which a caller of the bound can be held to."""
+        return tuple(h for h in self.hypotheses if h.scalar and h.free.isdisjoint(self.sorts))
+
+
+def _says_finite(condition: Term) -> bool:
+    while condition.op in ("all", "forall", "forall_real", "surely", "implies"):
+        condition = condition.args[-1 if condition.op == "implies" else 0]
+    return condition.op == "finite" and condition.args[0].op != "integral"
+
+
+def propositions(sources: object) -> tuple[Term, ...]:
+    return tuple(map(read_proposition, listed(sources)))
+
+
+def check_formula(formula: Term, hypotheses: Iterable[Term]) -> None:
+    """Raise InputError if a formula misuses a sort or a premise."""
+    for part in conjuncts(formula):
+        premises.check_position(part)
+    declarations = tuple(h for h in hypotheses if h.op == "declare")
+    well_sorted(Problem(declarations, premises.in_words(formula)))
+
+
+def check_erratum(erratum: object) -> None:
+    if erratum is not None and not (isinstance(erratum, Erratum) and erratum.grade in GRADES):
+        raise InputError(
+            f"an erratum is Erratum(grade, note), with a grade of: {', '.join(GRADES)}"
+        )
+
+
+def read_statement(statement: Statement, left_free: str | None = None) -> Reading:
+    """Raises InputError. The definition of `left_free` is dropped, making that name a variable."""
+    if statement.claim is None:
+        raise InputError("a statement needs a claim")
+    if not isinstance(statement.where or {}, Mapping):
+        raise InputError('where= takes a dictionary, such as {"y": "log(m) + x"}')
+    check_erratum(statement.erratum)
+    where = statement.where or {}
+    definitions = [Definition.read(head, body) for head, body in where.items()]
+    notation = Notation(d for d in definitions if d.name != left_free)
+    sources = [*listed(statement.given), *listed(statement.ours), statement.claim, *where.values()]
+    implied = [h for h in implied_hypotheses(*sources) if h.free.isdisjoint(notation.names)]
+    given = (*propositions(statement.given), *implied)
+    ours = propositions(statement.ours)
+    for name in sorted(notation.names & declared_sorts((*given, *ours)).keys()):
+        raise InputError(f"{name} is both declared and defined")
+    hypotheses = conjuncts(*map(notation.expand, (*given, *ours)))
+    written_claim = read_proposition(statement.claim)
+    claim = notation.expand(written_claim)
+    for part in (*hypotheses, *conjuncts(claim)):
+        premises.check_position(part)
+
+    def piece(source: Formula, role: str) -> Term | None:
+        if source is None:
+            return None
+        term = notation.expand(read(source))
+        if not term.scalar or is_random(term, declared_sorts(hypotheses)):
+            raise InputError(f"the {role} {show(term)} must be a formula in plain numbers")
+        if term not in subterms(claim) or not term.free <= claim.free:
+            raise InputError(f"the {role} {show(term)} does not occur in the claim")
+        return term
+
+    bound, failure = piece(statement.bound, "bound"), piece(statement.failure, "failure")
+    reading = Reading(notation, given, ours, written_claim, hypotheses, claim, bound, failure)
+    well_sorted(reading.problem)
+    return reading
+
+
+def witness_problem(statement: Statement, reading: Reading) -> Problem | None:
+    """The problem on which to try the suggested witness. What refutes it refutes the statement."""
+    suggested = statement.witness
+    if suggested is None:
+        return None
+    written = () if isinstance(suggested, Mapping) else propositions(suggested)
+    narrowing = conjuncts(*map(reading.notation.expand, written))
+    for name in sorted(reading.names & declared_sorts(narrowing).keys()):
+        raise InputError(f"the witness cannot declare {name}, which is a name of the statement")
+    hypotheses = searchable(reading.hypotheses)
+    if statement.construction:
+        hypotheses = tuple(h for h in hypotheses if not premises.mentions_premise(h))
+    problem = reading.problem
+    return well_sorted(Problem((*hypotheses, *narrowing), problem.claim, problem.assume_finite))
+
+
+def searchable(hypotheses: Iterable[Term]) -> tuple[Term, ...]:
+    """Hypotheses at least as strong, with a declaration for each premise of independence."""
+    return conjuncts(
+        *(
+            Term("declare", h.args, "independent sequence")
+            if premises.independent_slices(h)
+            else premises.in_words(h)
+            for h in hypotheses
+        ),
+    )

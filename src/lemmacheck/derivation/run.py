@@ -1,0 +1,114 @@
+"""Checks statements: has every problem decided, in parallel, and passes verdicts along."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from lemmacheck.derivation import premises
+from lemmacheck.derivation.model import FALSE_STATEMENT, UNSTATED, Statement
+from lemmacheck.derivation.outline import DerivationError, Outline, outline
+from lemmacheck.derivation.reading import searchable
+from lemmacheck.derivation.result import Result
+from lemmacheck.derivation.runner import Runner, Stopped
+from lemmacheck.derivation.tally import Question, Tally, dry_rows, error_row
+from lemmacheck.kernel.proof import RejectedError
+from lemmacheck.search.outcome import Outcome
+from lemmacheck.terms.errors import InputError
+from lemmacheck.terms.problem import Problem
+
+
+def check_statements(
+    statements: Iterable[Statement], runner: Runner, dry_run: bool = False
+) -> Iterator[Result]:
+    """A row for each statement, followed by its steps. The lemmas they use are checked unseen."""
+    wanted = list(dict.fromkeys(statements))
+    outlines = _in_order_of_use(wanted)
+    if dry_run:
+        for statement in wanted:
+            read = outlines[statement]
+            yield from dry_rows(read) if isinstance(read, Outline) else [error_row(statement, read)]
+        return
+    asked = {s: _questions(read) for s, read in outlines.items() if isinstance(read, Outline)}
+    distinct = list(dict.fromkeys(q for questions in asked.values() for q in questions.values()))
+
+    def answer(question: Question) -> tuple[Question, Outcome]:
+        if question.suggested_by is not None:
+            arguments = (question.problem, question.suggested_by.witness)
+            judged = runner.call_one(f"{__name__}:judge_values", arguments, runner.options.timeout)
+            return question, Outcome(None, judged.reason) if isinstance(judged, Stopped) else judged
+        options = replace(runner.options, refute_only=question.refute_only)
+        return question, runner.decide_one(question.problem, options)
+
+    stream = runner.map(answer, distinct)
+    answers: dict[Question, Outcome] = {}
+    verdicts: dict[Statement, Result] = {}
+    waiting: dict[Statement, list[Result]] = {}
+    for statement, read in outlines.items():
+        if isinstance(read, Outline):
+            while any(question not in answers for question in asked[statement].values()):
+                answers.update([next(stream)])
+            outcomes = {key: answers[question] for key, question in asked[statement].items()}
+            rows = Tally(read, outcomes, verdicts).rows()
+        else:
+            rows = [error_row(statement, read)]
+        verdicts[statement], waiting[statement] = rows[0], rows
+        while wanted and wanted[0] in waiting:
+            yield from waiting.pop(wanted.pop(0))
+
+
+def judge_values(problem: Problem, witness: Mapping[str, object]) -> Outcome:
+    """Runs in a worker: has the kernel judge a suggested witness."""
+    from lemmacheck.search.models.suggestion import judge_suggestion
+
+    try:
+        judgement = judge_suggestion(problem, witness)
+    except (RejectedError, InputError) as error:
+        return Outcome(None, str(error))
+    return Outcome(judgement, judgement.message)
+
+
+def _in_order_of_use(wanted: list[Statement]) -> dict[Statement, Outline | DerivationError]:
+    """The statements and all that they use, each after its lemmas. A circle is an error."""
+    done: dict[Statement, Outline | DerivationError] = {}
+    circles: dict[Statement, DerivationError] = {}
+    path: list[Statement] = []
+
+    def visit(statement: Statement) -> None:
+        if statement in path:
+            circle = path[path.index(statement) :]
+            cause = "circular proof: " + " uses ".join(s.id for s in [*circle, statement])
+            circles.update({s: DerivationError(cause, s.place) for s in circle})
+        elif statement not in done:
+            try:
+                read = outline(statement)
+            except DerivationError as error:
+                done[statement] = error
+                return
+            path.append(statement)
+            for lemma in read.uses:
+                visit(lemma)
+            path.pop()
+            done[statement] = circles.get(statement, read)
+
+    for statement in wanted:
+        visit(statement)
+    return done
+
+
+def _questions(read: Outline) -> dict[object, Question]:
+    """What to ask the kernel, under the keys that Tally expects."""
+    statement, problem = read.statement, read.reading.problem
+    questions: dict[object, Question] = {}
+    if read.witness is not None:
+        complete = isinstance(statement.witness, Mapping)
+        questions["witness"] = Question(read.witness, False, statement if complete else None)
+    if not (read.proof or statement.cited):
+        # Once a witness is offered, a long search for a proof would be wasted.
+        questions["claim"] = Question(problem, refute_only=read.witness is not None)
+    elif not premises.mentions_premise(problem.claim):
+        said_false = statement.erratum and statement.erratum.grade in (FALSE_STATEMENT, UNSTATED)
+        narrowed = replace(problem, assume=searchable(read.reading.hypotheses))
+        questions["search"] = Question(narrowed, not said_false or read.witness is not None)
+    for line in read.lines:
+        if line.problem is not None and not premises.mentions_premise(line.problem.claim):
+            questions[line] = Question(line.problem, refute_only=line.cited is not None)
+    return questions

@@ -1,0 +1,278 @@
+"""From the kernel's outcomes to the rows of one statement. Failures and citations pass on."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from lemmacheck.derivation import premises
+from lemmacheck.derivation.context import Line
+from lemmacheck.derivation.model import FALSE_STATEMENT, Erratum, Statement
+from lemmacheck.derivation.outline import DerivationError, Outline
+from lemmacheck.derivation.result import Result
+from lemmacheck.kernel.verdict import Verdict
+from lemmacheck.search.outcome import Outcome, UnsoundError
+from lemmacheck.syntax.printer import show
+from lemmacheck.terms.problem import Problem
+
+_DISPROVED = (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS)
+_FAULTY = (*_DISPROVED, Verdict.GAP, Verdict.ERROR)
+_NOT_FOUND = "the recorded erratum was not found again"
+
+
+class Question(NamedTuple):
+    problem: Problem
+    refute_only: bool
+    # The statement whose table of values is to be judged, in place of a search.
+    suggested_by: Statement | None = None
+
+
+@dataclass(frozen=True)
+class _Support:
+    """Everything beneath a line: the lines that fail or are open, and what is taken on trust."""
+
+    faults: tuple[Line, ...] = ()
+    undecided: tuple[Line, ...] = ()
+    cites: tuple[str, ...] = ()
+    trusts: tuple[str, ...] = ()
+
+    @classmethod
+    def joint(cls, parts: Iterable["_Support"]) -> "_Support":
+        columns = zip(*((p.faults, p.undecided, p.cites, p.trusts) for p in parts), strict=True)
+        return cls(*(tuple(dict.fromkeys(sum(column, ()))) for column in columns))
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.GAP if self.faults else Verdict.UNKNOWN if self.undecided else Verdict.PROVED
+
+
+def error_row(statement: Statement, error: DerivationError) -> Result:
+    file, line = error.place
+    return Result(
+        statement.id, "statement", Verdict.ERROR, message=str(error), file=file, line=line
+    )
+
+
+def dry_rows(read: Outline) -> list[Result]:
+    return [_statement_row(read), *(_step_row(read, line) for line in read.lines if line.id)]
+
+
+def _statement_row(read: Outline) -> Result:
+    statement, problem = read.statement, read.reading.problem
+    file, line = statement.place
+    text = show(problem.claim)
+    return Result(statement.id, "statement", None, text, file=file, line=line, _problem=problem)
+
+
+def _step_row(read: Outline, line: Line) -> Result:
+    return Result(
+        line.id,
+        "step",
+        None,
+        show(premises.in_words(line.claim)),
+        file=line.place.file,
+        line=line.place.line,
+        _parent=read.statement.id,
+        _reason=_reason(line),
+        _problem=line.problem,
+    )
+
+
+def _reason(line: Line) -> str:
+    if line.lemma is not None:
+        values = ", ".join(f"{show(value.head)} = {show(value.body)}" for value in line.values)
+        return f"by {line.lemma.id}" + (f" with {values}" if values else "")
+    fixed = {"since": "a reason", "printed": "as printed", "conclusion": "the claim"}
+    reasons = [
+        f"by {child.lemma.id}" if child.lemma else f"since {show(child.written)}"
+        for child in line.children
+        if child.kind in ("since", "use")
+    ]
+    return "; ".join(filter(None, [fixed.get(line.kind), line.note, *reasons]))
+
+
+def _decided(row: Result, problem: Problem, outcome: Outcome) -> Result:
+    place: dict[str, Any] = {"file": row.file, "line": row.line, "read": row.read}
+    return Result.of(
+        row.id, row.kind, problem, outcome, _parent=row._parent, _reason=row._reason, **place
+    )
+
+
+def _sentences(*parts: str) -> str:
+    return "; ".join(filter(None, parts))
+
+
+class Tally:
+    """`outcomes` is keyed by line, and by "claim", "search" and "witness" for the statement."""
+
+    def __init__(
+        self, read: Outline, outcomes: Mapping[object, Outcome], lemmas: Mapping[Statement, Result]
+    ) -> None:
+        self.read = read
+        self.outcomes = outcomes
+        self.lemmas = lemmas
+        self._supports: dict[Line, _Support] = {}
+        # An erratum on a line covers its reasons and its sub-proof too.
+        self._errata = {
+            inner: line.erratum for line in read.lines if line.erratum for inner in line.walk()
+        }
+
+    def rows(self) -> list[Result]:
+        head = self._head()
+        excuse = self.read.statement.erratum if head._as_recorded else None
+        return [head, *(self._step(line, excuse) for line in self.read.lines if line.id)]
+
+    def _own_verdict(self, line: Line) -> Verdict:
+        """Of the line alone, granting all that it rests on."""
+        if line.lemma is not None:
+            verdict = self.lemmas[line.lemma].verdict
+            return Verdict.GAP if verdict in _FAULTY else verdict or Verdict.UNKNOWN
+        outcome = self.outcomes.get(line)
+        if outcome is not None and outcome.verdict is Verdict.VACUOUS and line.hypothetical:
+            return Verdict.PROVED
+        if line.cited is not None and (outcome is None or outcome.verdict not in _DISPROVED):
+            return Verdict.CITED
+        return Verdict.PROVED if outcome is None else outcome.verdict
+
+    def _beneath(self, line: Line) -> _Support:
+        parts = [*line.rests_on, *(child for child in line.children if child.kind != "printed")]
+        return _Support.joint(map(self._support, parts))
+
+    def _support(self, line: Line) -> _Support:
+        if line not in self._supports:
+            verdict, beneath = self._own_verdict(line), self._beneath(line)
+            cites: tuple[str, ...] = (line.cited,) if line.cited else ()
+            trusts: tuple[str, ...] = ()
+            if line.lemma is not None:
+                cites, trusts = self.lemmas[line.lemma].cites, self.lemmas[line.lemma].trusts
+            elif line in self.outcomes and (judgement := self.outcomes[line].judgement):
+                trusts = judgement.trusts
+            # A false fact can contradict the hypotheses; that is no second fault.
+            fails = verdict in _FAULTY and not (verdict is Verdict.VACUOUS and beneath.faults)
+            undecided = (line,) if verdict is Verdict.UNKNOWN else ()
+            own = _Support((line,) if fails else (), undecided, cites, trusts)
+            self._supports[line] = _Support.joint([beneath, own])
+        return self._supports[line]
+
+    def _blame(self, support: _Support) -> str:
+        def named(line: Line) -> str:
+            return line.lemma.id if line.lemma else line.id.rpartition(":")[2]
+
+        lines, state = (support.faults, "fail") if support.faults else (support.undecided, "open")
+        names = list(dict.fromkeys(map(named, lines)))
+        verb = {"fail": ("fails", "fail"), "open": ("is open", "are open")}[state][len(names) > 1]
+        return f"rests on {', '.join(names)}, which {verb}" if names else ""
+
+    def _step(self, line: Line, excuse: Erratum | None) -> Result:
+        row, support, verdict = (
+            _step_row(self.read, line),
+            self._support(line),
+            self._own_verdict(line),
+        )
+        outcome = self.outcomes.get(line)
+        if outcome is not None and line.problem is not None:
+            row = _decided(row, line.problem, outcome)
+        message = row.message
+        if verdict is Verdict.PROVED and row.verdict is Verdict.VACUOUS:
+            message = "this case cannot occur"
+        elif verdict is Verdict.CITED and line.cited:
+            message = line.cited
+        holds_alone = line not in (*support.faults, *support.undecided)
+        if (holds_alone or line.lemma is not None) and support.verdict is not Verdict.PROVED:
+            verdict, message = support.verdict, self._blame(support)
+        if line.in_place_of is not None and line.lemma is not None:
+            message = _sentences(message, f"uses {line.lemma.id} for {line.in_place_of.id}")
+        erratum = self._errata.get(line)
+        as_recorded: bool | None = None
+        if verdict in _FAULTY:
+            as_recorded = all(excuse or fault in self._errata for fault in support.faults) or None
+            erratum = erratum or excuse
+        elif line.erratum is None:
+            erratum = None
+        else:
+            as_recorded, message = False, _sentences(message, _NOT_FOUND)
+        if line.erratum is not None:
+            message = _sentences(message, line.erratum.note)
+        return replace(
+            row,
+            verdict=verdict,
+            message=message,
+            cites=support.cites,
+            trusts=row.trusts if row.witness is not None else support.trusts,
+            erratum=erratum.grade if erratum else None,
+            _as_recorded=as_recorded,
+        )
+
+    def _head(self) -> Result:
+        statement = self.read.statement
+        support = _Support.joint(map(self._support, self.read.proof))
+        row = self._judged(support)
+        notes = [
+            f"uses {line.lemma.id} for {line.in_place_of.id}"
+            for line in self.read.lines
+            if line.lemma and line.in_place_of
+        ]
+        if "witness" in self.outcomes and row.verdict not in _DISPROVED:
+            tried = self.outcomes["witness"]
+            notes.append(
+                f"the suggested witness is not confirmed: {tried.message or tried.verdict}"
+            )
+        erratum, as_recorded = statement.erratum, None
+        if erratum is not None:
+            as_recorded = row.verdict in (
+                _DISPROVED if erratum.grade == FALSE_STATEMENT else _FAULTY
+            )
+            notes.append(erratum.note if as_recorded else _NOT_FOUND)
+        elif row.verdict is Verdict.GAP and all(fault in self._errata for fault in support.faults):
+            erratum, as_recorded = self._errata[support.faults[0]], True
+        if row.verdict in _FAULTY and statement.repair is not None:
+            notes.append(f"see {statement.repair.id}")
+        return replace(
+            row,
+            message=_sentences(row.message, *dict.fromkeys(notes)),
+            seconds=sum(outcome.seconds for outcome in self.outcomes.values()),
+            erratum=erratum.grade if erratum else None,
+            _as_recorded=as_recorded,
+        )
+
+    def _judged(self, support: _Support) -> Result:
+        statement, problem = self.read.statement, self.read.reading.problem
+        row = _statement_row(self.read)
+        witness = self.outcomes.get("witness")
+        own = self.outcomes.get("claim") or self.outcomes.get("search") or Outcome(None)
+        if witness is not None and witness.verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
+            row = _decided(row, problem, witness)
+            row = replace(row, cites=(statement.construction,)) if statement.construction else row
+        else:
+            row = _decided(row, problem, own)
+        if "claim" in self.outcomes:
+            return row
+        proved = support.verdict is Verdict.PROVED
+        if row.verdict in _DISPROVED:
+            unsupported = statement.cited or support.cites or row.cites
+            if proved and not unsupported and row.verdict is not Verdict.VACUOUS:
+                raise UnsoundError(f"{statement.id} has a checked proof and a counterexample")
+            if row.verdict is not Verdict.VACUOUS or not _is_narrowed(self.read):
+                return row
+        cites = (*support.cites, *([statement.id] if isinstance(statement.cited, str) else []))
+        verdict, message = support.verdict, self._blame(support)
+        if proved and statement.cited:
+            source = statement.cited
+            verdict, message = (
+                Verdict.CITED,
+                source if isinstance(source, str) else f"as {source.id}",
+            )
+        elif proved and self.read.reading.finiteness:
+            message = "the expectations and norms in the claim are taken to be finite"
+        return replace(
+            row,
+            verdict=verdict,
+            message=message,
+            cites=cites,
+            trusts=support.trusts,
+            witness=None,
+        )
+
+
+def _is_narrowed(read: Outline) -> bool:
+    """Whether the search was under stronger hypotheses, whose contradiction would show nothing."""
+    return any(map(premises.independent_slices, read.reading.hypotheses))

@@ -1,0 +1,196 @@
+"""Decides one problem: proof search and the search for a counterexample, in turns of rising cost."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from lemmacheck.kernel import judge, solver
+from lemmacheck.kernel.proof import Goal, Proof, RejectedError
+from lemmacheck.kernel.verdict import Judgement, Verdict
+from lemmacheck.search import explanation
+from lemmacheck.search.budget import seconds_left, time_limit
+from lemmacheck.search.numeric import exact, hunt
+from lemmacheck.search.numeric.testing import random_test
+from lemmacheck.search.outcome import Options, Outcome, UnsoundError
+from lemmacheck.search.prover import Prover
+from lemmacheck.search.simplification import simplified_margin
+from lemmacheck.syntax.printer import show
+from lemmacheck.terms.definedness import conditions
+from lemmacheck.terms.problem import Problem
+
+_GREATEST_EFFORT = 7
+
+
+def decide(problem: Problem, options: Options) -> Outcome:
+    """Raises UnsoundError if the kernel accepts both a proof and a counterexample."""
+    started = time.monotonic()
+    solver.forget()
+    attempt = (_ScalarAttempt if problem.scalar else _OperatorAttempt)(problem, options)
+    with time_limit(options.timeout):
+        attempt.run()
+    outcome = attempt.outcome()
+    if options.simplify:
+        with time_limit(min(0.5, max(options.timeout - (time.monotonic() - started), 0.1))):
+            outcome = replace(outcome, simplified=simplified_margin(problem))
+    return replace(outcome, seconds=time.monotonic() - started)
+
+
+class _Attempt:
+    """Holds what has been found so far, since the time limit may end `run` at any point."""
+
+    def __init__(self, problem: Problem, options: Options) -> None:
+        self.problem, self.options = problem, options
+        self.prover = Prover()
+        self.goal = judge.main_goal(problem)
+        self.contradiction = judge.contradiction_goal(problem)
+        self.counterexample: Judgement | None = None
+        self.proved: tuple[Judgement, Goal, Proof] | None = None
+        self.samples = 0
+        self.smallest_margin: str | None = None
+        self.doubt = ""
+        self.left = problem.claim
+
+    def run(self) -> None:
+        raise NotImplementedError
+
+    def accept_proof(self, proof: Proof | None) -> bool:
+        with suppress(RejectedError):
+            if proof is not None:
+                self.proved = judge.judge_proof(self.problem, proof), self.goal, proof
+        return self.proved is not None
+
+    def accept_contradiction(self, proof: Proof | None) -> bool:
+        with suppress(RejectedError):
+            if proof is not None:
+                judgement = judge.judge_contradiction(self.problem, proof)
+                self.proved, self.doubt = (judgement, self.contradiction, proof), ""
+                return True
+        return False
+
+    def accept_counterexample(self, judgement: Judgement | None) -> None:
+        if judgement and (self.counterexample is None or judgement.verdict is Verdict.REFUTED):
+            self.counterexample = judgement
+
+    @property
+    def refuted(self) -> bool:
+        return self.counterexample is not None and self.counterexample.verdict is Verdict.REFUTED
+
+    def outcome(self) -> Outcome:
+        evidence = Outcome(None, samples=self.samples, smallest_margin=self.smallest_margin)
+        if self.counterexample and self.proved:
+            raise UnsoundError(
+                f"{show(self.problem.claim)} was found {self.proved[0].verdict}, "
+                f"and also {self.counterexample.verdict} {self.counterexample.message}"
+            )
+        if self.counterexample:
+            return replace(
+                evidence, judgement=self.counterexample, message=self.counterexample.message
+            )
+        if self.proved and not self.doubt:
+            judgement, goal, proof = self.proved
+            return replace(
+                evidence,
+                judgement=judgement,
+                message=judgement.message,
+                proof=proof,
+                explanation=tuple(explanation.explain(goal, proof)) if self.options.explain else (),
+                obligations=explanation.obligations(goal, proof) if self.options.smt2 else (),
+            )
+        margin = f"; the smallest margin was {self.smallest_margin}" if self.smallest_margin else ""
+        message = f"no proof, and no counterexample in {self.samples} points{margin}"
+        return replace(evidence, message=self.doubt or message, left=show(self.left))
+
+
+class _ScalarAttempt(_Attempt):
+    def __init__(self, problem: Problem, options: Options) -> None:
+        super().__init__(problem, options)
+        known = self.contradiction
+        self.conditions: list[Goal] = []
+        for condition in conditions(problem.claim):
+            self.conditions.append(known.showing(condition))
+            known = known.assuming(condition)
+        self.where_defined = known.showing(problem.claim)
+
+    def run(self) -> None:
+        self._hunt(self.where_defined, 0)
+        with time_limit(seconds_left() / 4):
+            self._test()
+        for effort in range(_GREATEST_EFFORT + 1):
+            if self.refuted or self._settled_by_proof(effort):
+                return
+            for condition in self.conditions:
+                if self.counterexample is None and not self.prover.prove(condition, min(effort, 1)):
+                    self.left = condition.claim
+                    self._hunt(condition, effort)
+            if effort:
+                self._hunt(self.where_defined, effort)
+            if self.counterexample and (effort > 1 or self.prover.prove(self.where_defined, 1)):
+                return
+
+    def _test(self) -> None:
+        trial = random_test(self.where_defined, self.options.seed)
+        self.samples, self.smallest_margin = trial.samples, trial.smallest_margin
+        for draft in trial.suspects:
+            if not self.refuted:
+                self.accept_counterexample(exact.confirm(self.problem, draft))
+
+    def _hunt(self, goal: Goal, effort: int) -> None:
+        tried = set()
+        with time_limit(max(seconds_left() / 3, 0.5)):
+            for draft in hunt.candidates(goal, self.options.seed, effort):
+                if (key := tuple(draft.values())) not in tried:
+                    tried.add(key)
+                    if judgement := exact.confirm(self.problem, draft):
+                        self.accept_counterexample(judgement)
+                        return
+
+    def _settled_by_proof(self, effort: int) -> bool:
+        if self.counterexample:
+            return False
+        # No one round may use up the time, as later ones try other things.
+        with time_limit(seconds_left() * (0.5 if effort < 4 else 0.9)):
+            if not self.samples and self.accept_contradiction(
+                self.prover.prove(self.contradiction, effort)
+            ):
+                return True
+            if self.proved or self.accept_proof(self.prover.prove(self.goal, effort)):
+                self.doubt = (
+                    "the claim follows from the hypotheses, but they may contradict each other"
+                )
+                if self.samples or self._hypotheses_hold_somewhere(effort):
+                    self.doubt = ""
+                    return True
+        return False
+
+    def _hypotheses_hold_somewhere(self, effort: int) -> bool:
+        impossible = replace(self.problem, claim=self.contradiction.claim)
+        drafts = hunt.candidates(self.contradiction, self.options.seed, max(effort, 1))
+        return any(exact.shows(impossible, draft) for draft in drafts) or hunt.has_model(
+            self.contradiction
+        )
+
+
+class _OperatorAttempt(_Attempt):
+    def run(self) -> None:
+        from lemmacheck.search.models.find import try_models
+        from lemmacheck.search.operators.prove import prove_with_operators
+
+        for effort in range(3):
+            with time_limit(seconds_left() / 3):
+                evidence = try_models(self.problem, self.options.seed, effort)
+                self.samples += evidence.samples
+                self.smallest_margin = evidence.smallest_margin or self.smallest_margin
+                self.accept_counterexample(evidence.judgement)
+            if self.refuted or (self.counterexample and effort):
+                return
+            if self.counterexample:
+                continue
+            with time_limit(seconds_left() * (0.5, 0.6, 1)[effort]):
+                self.accept_proof(prove_with_operators(self.goal, self.prover, effort + 1))
+            if not self.samples and (self.proved or effort):
+                with time_limit(seconds_left() / 3):
+                    self.accept_contradiction(
+                        prove_with_operators(self.contradiction, self.prover, 1)
+                    )
+            if self.proved:
+                return

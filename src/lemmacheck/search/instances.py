@@ -1,0 +1,205 @@
+"""Chooses the instances of the kernel's facts that may bear on a goal."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations, permutations
+from typing import TypeAlias
+
+from flint import ctx
+
+from lemmacheck.kernel.algebra import Atom
+from lemmacheck.kernel.balls import as_fraction, exact_ball
+from lemmacheck.kernel.normal import Context
+from lemmacheck.kernel.polynomials import Ratio, positions
+from lemmacheck.kernel.proof import Goal, RejectedError
+from lemmacheck.kernel.signs import POSITIVE
+from lemmacheck.search.view import INEQUALITIES
+from lemmacheck.terms.tree import ZERO, Term, call, negation, number, subterms
+
+Instance: TypeAlias = tuple[str, tuple[Term, ...]]
+_MOST_EXPONENTS = 9
+_OWN_FACTS = {
+    "log2": ("log2",),
+    "tan": ("tan",),
+    "atan": ("atan_range", "atan_sign"),
+    "sin": ("sin_taylor_1", "sin_sign", "sin_taylor_3", "sin_taylor_5"),
+    "cos": ("cos_taylor_2", "cos_sign", "cos_taylor_4"),
+    "pow": ("power_of_zero", "power_zero", "power_one", "power_of_positive", "bernoulli"),
+}
+_PAIR_FACTS = {"atan": "atan_order", "sin": "sin_lipschitz", "cos": "cos_lipschitz"}
+
+
+class Instances:
+    """Every exp, log and symbolic power is `exp(a)` for some `a` among the `exponents`."""
+
+    def __init__(self, goal: Goal, context: Context) -> None:
+        self.goal, self.context = goal, context
+        self.atoms = dict(context.atoms)
+        self.own = [
+            atom.args[0] if atom.kind == "exp" else context.ring.generator(position)
+            for position, atom in self.atoms.items()
+            if atom.kind == "exp" or (atom.kind == "log" and atom.defined)
+        ]
+        found: dict[Term, Ratio] = {}
+        for value in (*self._written_exponents(), *self.own):
+            if value.term.free and (-value).term not in found:
+                found[value.term] = value
+        self.exponents = list(found.values())[:_MOST_EXPONENTS]
+        self.tiers = (self._basic, self._between_pairs, self._sharper)
+
+    def _written_exponents(self) -> Iterator[Ratio]:
+        for term in subterms(self.goal.claim, *self.goal.hypotheses):
+            if term.op == "exp" or (term.op == "pow" and term.args[1].free):
+                value = self.context.value(term)
+                if self.context.signs.of(value) <= POSITIVE:
+                    exponent = (
+                        term.args[0]
+                        if term.op == "exp"
+                        else term.args[1] * call("log", term.args[0])
+                    )
+                    yield from self._known(exponent)
+            elif term.op == "log":
+                yield from self._known(term)
+
+    def _known(self, term: Term) -> Iterator[Ratio]:
+        """The term's value, if it brings in no new atom."""
+        with suppress(RejectedError):
+            value = self.context.value(term)
+            if self._is_old(value):
+                yield value
+
+    def _is_old(self, value: Ratio) -> bool:
+        return all(i in self.atoms for i in positions(value.top) + positions(value.bottom))
+
+    def _of_kind(self, kind: str) -> list[Atom]:
+        return [atom for atom in self.atoms.values() if atom.kind == kind]
+
+    def _basic(self) -> Iterator[Instance]:
+        for value in self.exponents:
+            yield "exp_order", (value.term, ZERO)
+            yield "exp_tangent_strict", (value.term, ZERO)
+            yield "exp_tangent_strict", (ZERO, value.term)
+        constants = [value for value in self.own if not value.term.free][:3]
+        for a, b in combinations(self.exponents + constants, 2):
+            if a.term.free:
+                yield "exp_order", (a.term, b.term)
+        yield from self._of_relations()
+        for atom in self.atoms.values():
+            args = tuple(arg.term for arg in atom.args)
+            if atom.kind == "log" and not atom.defined:
+                yield "exp_of_log", args
+            if atom.term.free or not atom.defined:
+                yield from ((name, args) for name in _OWN_FACTS.get(atom.kind, ()))
+            if atom.kind == "sin" and call("cos", *args) in self.context.ring.position:
+                yield "pythagoras", args
+        for kind, name in _PAIR_FACTS.items():
+            for first, second in permutations(self._of_kind(kind)[:4], 2):
+                yield name, (first.args[0].term, second.args[0].term)
+        yield from self._of_powers()
+
+    def _of_powers(self) -> Iterator[Instance]:
+        powers = self._of_kind("pow")[:4]
+        for atom in powers:
+            base, exponent = (arg.term for arg in atom.args)
+            if self.context.is_integer(atom.args[1]):
+                for name in ("power_size", "power_even", "power_odd", "power_integer"):
+                    yield name, (base, exponent)
+        for first, second in permutations(powers, 2):
+            (a, b), (c, d) = first.args, second.args
+            if a.term is c.term:
+                yield "power_sum", (a.term, b.term, (d - b).term)
+
+    def _of_relations(self) -> Iterator[Instance]:
+        """The log or the exp of a whole relation, where that speaks of atoms already present."""
+        for relation in (*self.goal.hypotheses, negation(self.goal.claim)):
+            if relation.op not in (*INEQUALITIES, "eq") or not self.exponents:
+                continue
+            sides = relation.args
+            with suppress(RejectedError):
+                values = [self.context.value(side) for side in sides]
+                if all(self.context.signs.of(value) <= POSITIVE for value in values):
+                    logs = (call("log", sides[0]), call("log", sides[1]))
+                    difference = self.context.value(logs[0] - logs[1])
+                    added = [i for i in positions(difference.top) if i not in self.atoms]
+                    if not any(self.context.atoms[i].term.free for i in added):
+                        yield "exp_order", logs
+                difference = values[0] - values[1]
+                kinds = {self.atoms[i].kind for i in positions(difference.top) if i in self.atoms}
+                if kinds <= {"log"} and difference.top.total_degree() == 1:
+                    yield "exp_order", (sides[0] - sides[1], ZERO)
+
+    def _between_pairs(self) -> Iterator[Instance]:
+        for a, b in permutations(self.exponents, 2):
+            yield "exp_tangent_strict", (a.term, b.term)
+            ratio = a / b
+            kinds = {self.context.atoms[i].kind for i in positions(ratio.top * ratio.bottom)}
+            if kinds <= {"var", "root", "floor"} and ratio.bottom.total_degree() <= 1:
+                yield "exp_chord", (b.term, ratio.term)
+                yield "exp_beyond_chord", (b.term, ratio.term)
+        for a, b in combinations(self.exponents, 2):
+            yield "exp_order", (a.term, (-b).term)
+            yield "exp_tangent_strict", (a.term, (-b).term)
+            yield "exp_tangent_strict", ((-a).term, b.term)
+        for constant in [value for value in self.own if not value.term.free][:3]:
+            for a in self.exponents:
+                for b in (constant, -constant):
+                    yield "exp_tangent_strict", (a.term, b.term)
+                    yield "exp_tangent_strict", (b.term, a.term)
+
+    def _sharper(self) -> Iterator[Instance]:
+        for value in self.exponents:
+            is_log = any(self.context.atoms[i].kind == "log" for i in positions(value.top))
+            names = ("log_pade", "log_pade_21", "log_pade_12") if is_log else ("exp_taylor_2",)
+            for name in ("exp_pade_1", *names):
+                yield name, (value.term,)
+            for name in () if is_log else ("exp_taylor_3", "exp_pade_21"):
+                yield name, (value.term,)
+                yield name, ((-value).term,)
+
+    def at_model(self, value_of: Callable[[Term], Fraction | None]) -> Iterator[Instance]:
+        """Facts that cut off a model: tangents at its points, and gaps between integers."""
+        for exponent in self.exponents:
+            at, power = value_of(exponent.term), value_of(self.context.exp(exponent).term)
+            if at is not None and power is not None and power > 0:
+                yield from _tangents(exponent.term, at, power)
+        whole = [
+            a.term
+            for a in self.atoms.values()
+            if a.kind == "floor" or a.term in self.context.integers
+        ]
+        for term in whole[:5]:
+            at = value_of(term)
+            if at is not None and at.denominator != 1 and abs(at) < 12:
+                yield "integer_gap", (term, number(at.numerator // at.denominator))
+        for a, b in combinations(whole[:5], 2):
+            at = value_of(a - b)
+            if at is not None and at.denominator != 1 and abs(at) < 3:
+                yield "integer_gap", (a, b + number(at.numerator // at.denominator))
+
+
+def _tangents(exponent: Term, at: Fraction, power: Fraction) -> Iterator[Instance]:
+    with ctx.workprec(128):
+        error = exact_ball(power).log() - exact_ball(at)
+        if not abs(error) > 1e-12:
+            return
+        bits = 4 + max(0, int(-float(abs(error).log()) * 1.5))
+        # Touch the curve at the model's height, and at its position too if that is not far off.
+        for point in (exact_ball(power).log(), exact_ball(at)):
+            if not abs(point) < 200:
+                continue
+            touch = Fraction(round((as_fraction(point) or 0) * 2**bits), 2**bits)
+            height = as_fraction(exact_ball(touch).exp()) or Fraction(1)
+            unit = Fraction(2) ** (
+                height.numerator.bit_length() - height.denominator.bit_length() - bits - 4
+            )
+            if error < 0:
+                yield (
+                    "exp_below_tangent",
+                    (exponent, number(touch), number((height // unit - 1) * unit)),
+                )
+            else:
+                yield (
+                    "exp_above_hyperbola",
+                    (exponent, number(touch), number((height // unit + 2) * unit)),
+                )

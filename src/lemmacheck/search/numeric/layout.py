@@ -1,0 +1,98 @@
+"""An order in which to choose the names, and for each the values at which something changes."""
+
+import random
+from dataclasses import dataclass
+from functools import cache
+
+from lemmacheck.kernel.normal import Context
+from lemmacheck.search.solving import solutions
+from lemmacheck.terms.tree import ONE, RELATIONS, ZERO, Term, call, free_names, subterms, var
+
+_MOST_LANDMARKS = 10
+
+
+@dataclass(frozen=True)
+class Level:
+    variable: Term
+    whole: bool
+    # The hypotheses that can be checked once this name has a value.
+    checks: tuple[Term, ...]
+    # Terms in the earlier names: 0, 1, boundaries, kinks, and the earlier names themselves.
+    landmarks: tuple[Term, ...]
+    # Positions of the landmarks that are boundaries of the hypotheses.
+    boundaries: tuple[int, ...]
+    # An equation fixes the value: at one of the boundaries, or else at a zero of `equation`.
+    fixed: bool
+    equation: Term | None
+
+
+def _equations(formulas: tuple[Term, ...]) -> list[tuple[Term, Term]]:
+    return [(t.args[0], t.args[1]) for t in subterms(*formulas) if t.op in RELATIONS]
+
+
+def _turning_points(formulas: tuple[Term, ...]) -> list[tuple[Term, Term]]:
+    found = _equations(formulas)
+    for term in subterms(*formulas):
+        if term.op in ("min", "max"):
+            found.append((term.args[0], term.args[1]))
+        elif term.op in ("abs", "log", "exp"):
+            found.append((term.args[0], ONE if term.op == "log" else ZERO))
+    return found
+
+
+def lay_out(
+    hypotheses: tuple[Term, ...],
+    names: frozenset[str],
+    watch: tuple[Term, ...] = (),
+    variant: int = 0,
+) -> list[Level]:
+    """`watch` holds formulas whose ties and kinks are worth visiting. `variant` varies the order."""
+    context = cache(lambda: Context(hypotheses, *watch))
+    solve = cache(lambda left, right, name: solutions(left, right, name, context))
+    shuffle = random.Random(variant)
+    waiting = list(hypotheses)
+    left = sorted(names | free_names(*hypotheses))
+    levels: list[Level] = []
+
+    def is_whole(name: str) -> bool:
+        return call("integer", var(name)) in hypotheses
+
+    def ease(name: str) -> float:
+        """How well the name serves as the last one chosen."""
+        score = shuffle.random() * (6 if variant else 0) - is_whole(name)
+        for h in waiting:
+            if name in h.free and len(h.free) > 1 and h.op in RELATIONS:
+                weight = 20 if h.op == "eq" else 1
+                alone = var(name) in h.args and sum(name in side.free for side in h.args) == 1
+                score += weight * (2 if alone else 0.5 if solve(*h.args, name) else -1)
+        return score
+
+    while left:
+        name = max(left, key=ease) if len(left) < 30 else left[-1]
+        known = set(left)
+        left.remove(name)
+        checks = tuple(h for h in waiting if name in h.free)
+        waiting = [h for h in waiting if name not in h.free]
+        equalities = [h for h in checks if h.op == "eq"]
+        sources = [_equations((h,)) for h in equalities] or [_equations(checks)]
+        solved = ([s for pair in pairs for s in solve(*pair, name)] for pairs in sources)
+        boundaries = next(filter(None, solved), [])[:_MOST_LANDMARKS]
+        pairs = [p for p in _turning_points(watch) if name in free_names(*p) <= known]
+        turns = [s for pair in pairs[:_MOST_LANDMARKS] for s in solve(*pair, name)]
+        others = [*turns[:_MOST_LANDMARKS], *map(var, left[-4:])]
+        if is_whole(name):
+            boundaries = [call(op, s) for s in boundaries for op in ("ceil", "floor")]
+            others = [s if s.op == "var" and is_whole(s.name) else call("ceil", s) for s in others]
+        landmarks = tuple(dict.fromkeys([ZERO, ONE, *boundaries, *others]))
+        implicit = equalities and not boundaries and not is_whole(name)
+        level = Level(
+            variable=var(name),
+            whole=is_whole(name),
+            checks=checks,
+            landmarks=landmarks,
+            boundaries=tuple(sorted({landmarks.index(s) for s in boundaries})),
+            fixed=bool(equalities and boundaries),
+            equation=equalities[0].args[0] - equalities[0].args[1] if implicit else None,
+        )
+        levels.insert(0, level)
+    return levels

@@ -1,0 +1,148 @@
+"""Points that meet the hypotheses, over mixed scales and on their boundaries.
+
+A point is stored as a recipe for each name, relative to that name's landmarks:
+
+    landmark[start] + share*(landmark[end] - landmark[start]) + offset*10^power*unit
+
+where `unit` is the size of the first landmark if `relative`, else 1. So one point can be worked
+out in any arithmetic, and stays on its boundary when an earlier name moves.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from lemmacheck.search.numeric.arithmetic import Arithmetic, Array, Doubles, Values
+from lemmacheck.search.numeric.layout import Level
+from lemmacheck.terms.tree import Term
+
+START, END, SHARE, OFFSET, POWER, RELATIVE = range(6)
+Recipes: TypeAlias = Array  # by point, by name, the six numbers above
+Kind: TypeAlias = Callable[[int], Arithmetic]
+_ROUND = np.array([1, 1, 1, 2, 2, 3, 4, 5, 10, 100, 0.5, 0.5, 0.25, 0.75, 0.1, 0.01, 1.5, 6, 7, 8])
+_TRIES = 4
+
+
+def on_landmark(recipes: Recipes) -> Array:
+    return (recipes[..., SHARE] == 0) & (recipes[..., OFFSET] == 0)
+
+
+def _place(arithmetic: Arithmetic, level: Level, recipe: Array) -> None:
+    marks = [arithmetic.values(landmark) for landmark in level.landmarks]
+    mids, errors = np.array([m.mid for m in marks]), np.array([m.error for m in marks])
+    rows = np.arange(len(recipe))
+    first, second = recipe[:, START].astype(int), recipe[:, END].astype(int)
+    start, end = mids[first, rows], mids[second, rows]
+    unit = np.where((recipe[:, RELATIVE] > 0) & (start != 0), abs(start), 1)
+    shift = arithmetic.scaled(recipe[:, OFFSET], recipe[:, POWER]) * unit
+    moved = arithmetic.rounded(start + (end - start) * recipe[:, SHARE] + shift, level.whole)
+    stays = on_landmark(recipe)
+    placed = Values(np.where(stays, start, moved), np.where(stays, errors[first, rows], 0.0))
+    arithmetic.assign(level.variable, placed)
+
+
+def _settle(arithmetic: Arithmetic, earlier: list[Level], level: Level, equation: Term) -> None:
+    """Move the name to a zero of the equation, by the secant method."""
+
+    def residual(guess: Array) -> Array:
+        trial = type(arithmetic)(arithmetic.count)
+        for before in earlier:
+            trial.assign(before.variable, arithmetic.values(before.variable))
+        trial.assign(level.variable, Values(guess, 0 * guess))
+        return trial.values(equation).mid
+
+    last = arithmetic.values(level.variable).mid
+    guess, last_residual = arithmetic.rounded(last * 1.01 + 0.001, False), residual(last)
+    for _ in range(30):
+        now = residual(guess)
+        moving = abs(now - last_residual) > 0
+        step = now * (guess - last) / np.where(moving, now - last_residual, 1)
+        last, last_residual = guess, now
+        guess = arithmetic.rounded(np.where(moving, guess - step, guess), False)
+    blur = abs(guess) * (1e-15 if isinstance(arithmetic, Doubles) else 1e-55)
+    arithmetic.assign(level.variable, Values(guess, blur))
+
+
+def realise(levels: list[Level], recipes: Recipes, kind: Kind) -> tuple[Arithmetic, Array]:
+    """The points in an arithmetic, and which of them meet the hypotheses."""
+    arithmetic, valid = kind(len(recipes)), np.ones(len(recipes), dtype=bool)
+    with np.errstate(all="ignore"):
+        for index, level in enumerate(levels):
+            _place(arithmetic, level, recipes[:, index])
+            if level.equation is not None:
+                _settle(arithmetic, levels[:index], level, level.equation)
+            lenient = on_landmark(recipes[:, index]) | (level.equation is not None)
+            valid &= abs(arithmetic.values(level.variable).mid) >= 0
+            for check in level.checks:
+                valid &= arithmetic.holds(check, lenient | (check.op in ("eq", "integer")))
+    return arithmetic, valid
+
+
+def _draw(level: Level, reach: Array, random: np.random.Generator) -> Array:
+    """A recipe for each point. `reach` is its range of orders of magnitude; 0 for round numbers."""
+    count = len(reach)
+    recipe = np.zeros((count, 6))
+    choices = np.array(level.boundaries * 3 + (0, 0, *range(len(level.landmarks))))
+    recipe[:, START] = random.choice(level.boundaries if level.fixed else choices, count)
+    recipe[:, END] = recipe[:, START]
+    if level.fixed:
+        return recipe
+    way = random.random(count)
+    between, apart = (way > 0.2) & (way < 0.4), way >= 0.4
+    round_numbers = reach == 0
+    shares = np.where(round_numbers, 0.5, random.random(count))
+    recipe[:, END] = np.where(between, random.choice(choices, count), recipe[:, START])
+    recipe[:, SHARE] = between * shares * (recipe[:, END] != recipe[:, START])
+    sizes = np.where(round_numbers, random.choice(_ROUND, count), 1.0)
+    recipe[:, OFFSET] = apart * sizes * random.choice([1.0, 1.0, -1.0], count)
+    wild = np.where(random.random(count) < 0.7, reach, np.minimum(reach, 1.0))
+    power = random.uniform(-1, 1, count) * wild
+    recipe[:, POWER] = abs(power) if level.whole else power
+    recipe[:, RELATIVE] = ~round_numbers & (random.random(count) < (0.1 if level.whole else 0.5))
+    return recipe
+
+
+def sample(
+    levels: list[Level],
+    count: int,
+    random: np.random.Generator,
+    reaches: tuple[float, ...],
+    kind: Kind = Doubles,
+) -> Recipes:
+    """Up to `count` points. Each name is drawn a few times, and dead ends are dropped."""
+    recipes = np.zeros((count, 0, 6))
+    reach = random.choice(reaches, count)
+    for index, level in enumerate(levels):
+        parents = np.arange(count * _TRIES) % len(recipes)
+        drawn = _draw(level, reach[parents], random)
+        grown = np.concatenate([recipes[parents], drawn[:, None]], axis=1)
+        kept = np.flatnonzero(realise(levels[: index + 1], grown, kind)[1])[:count]
+        if not len(kept):
+            return np.zeros((0, len(levels), 6))
+        recipes, reach = grown[kept], reach[parents][kept]
+    return recipes if levels else recipes[:1]
+
+
+def mutate(
+    levels: list[Level], recipes: Recipes, random: np.random.Generator, reach: float
+) -> Recipes:
+    """A neighbour of each point, at a random distance."""
+    changed = recipes.copy()
+    count = len(recipes)
+    distance = 10.0 ** random.choice([1, 0.5, 0, 0, -0.5, -1, -1, -1.5, -2, -3, -4, -6], count)
+    for index, level in enumerate(levels):
+        if level.fixed:
+            continue
+        recipe = changed[:, index]
+        moves = random.random(count) < max(1.3 / len(levels), 0.3)
+        step = moves * distance * random.normal(size=count)
+        recipe[:, POWER] += step * np.maximum(1, 0.1 * abs(recipe[:, POWER]))
+        recipe[:, POWER] = np.clip(recipe[:, POWER], -4 * reach, 4 * reach)
+        recipe[:, SHARE] *= np.exp(np.clip(step, -30, 30))
+        way = random.random(count)
+        lands = moves & (way < 0.05)
+        recipe[lands, SHARE] = recipe[lands, OFFSET] = 0
+        anew = moves & ((way > 0.9) | (on_landmark(recipes[:, index]) & (way > 0.6)))
+        recipe[anew] = _draw(level, random.choice([0, 2, reach], count), random)[anew]
+    return changed

@@ -1,0 +1,53 @@
+"""The seeded random test in mpmath that every scalar step gets. It is evidence, never proof."""
+
+from typing import NamedTuple
+
+import numpy as np
+from flint import ctx
+
+from lemmacheck.kernel.proof import Goal
+from lemmacheck.search.numeric import exact, hunt, sampler
+from lemmacheck.search.numeric.arithmetic import Balls, Mpmath
+from lemmacheck.search.numeric.layout import lay_out
+from lemmacheck.terms.tree import RELATIONS, conjuncts, negation
+
+_POINTS = 64
+
+
+class Trial(NamedTuple):
+    samples: int
+    smallest_margin: str | None
+    suspects: list[exact.Draft]
+
+
+def random_test(goal: Goal, seed: int) -> Trial:
+    """Evaluate the claim at points that meet the hypotheses at the same precision."""
+    random = np.random.default_rng([seed % 2**64, 100])
+    for variant in range(4):
+        levels = lay_out(goal.hypotheses, goal.names, variant=variant)
+        recipes = sampler.sample(levels, 400 * variant or _POINTS, random, hunt.NEAR + hunt.FAR)
+        if not len(recipes) and variant == 1:
+            with ctx.workprec(exact.PRECISION):
+                recipes = sampler.sample(levels, _POINTS, random, hunt.BEYOND_DOUBLES, Balls)
+        if len(recipes):
+            break
+    else:
+        return Trial(0, None, [])
+    recipes = recipes[: max(8, min(_POINTS, 20_000 // goal.claim.size))]
+    arithmetic, valid = sampler.realise(levels, recipes, Mpmath)
+    for hypothesis in goal.hypotheses:
+        valid &= bool(hypothesis.free) or arithmetic.holds(hypothesis, True)
+    failing = valid & arithmetic.holds(negation(goal.claim))
+    tested = failing | (valid & arithmetic.holds(goal.claim, True))
+    margins = []
+    for part in conjuncts(goal.claim):
+        if part.op in RELATIONS:
+            left, right = part.args
+            gap = arithmetic.values(right - left if part.op in ("le", "lt") else left - right).mid
+            margins += list((abs(gap) if part.op in ("eq", "ne") else gap)[tested])
+    smallest = min(margins).context.nstr(min(margins), 6) if margins else None
+    suspects = [d for i in np.flatnonzero(failing)[:3] for d in exact.drafts(levels, recipes[i])]
+    columns = [arithmetic.values(level.variable).mid[tested] for level in levels]
+    return Trial(
+        len(set(zip(*columns, strict=True))) if levels else int(tested.sum()), smallest, suspects
+    )

@@ -1,0 +1,47 @@
+"""A tactic proposes plans: trees of rule applications whose open leaves the prover must close."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+from lemmacheck.kernel.proof import Argument, Proof
+from lemmacheck.terms.tree import Term
+
+if TYPE_CHECKING:
+    from lemmacheck.search.prover import Prover
+    from lemmacheck.search.view import View
+
+
+@dataclass(frozen=True)
+class Open:
+    """A goal to prove with the effort at hand less `cost`, and at most `ceiling`."""
+
+    cost: int
+    ceiling: int = 100
+
+
+@dataclass(frozen=True)
+class Apply:
+    rule: str
+    arguments: tuple[Argument, ...]
+    children: tuple["Plan", ...]
+
+
+Plan: TypeAlias = Open | Apply | Proof
+Tactic: TypeAlias = Callable[["Prover", "View"], Iterable[Plan]]
+FREE, MAIN, SIDE, QUICK = Open(0), Open(1), Open(1, ceiling=2), Open(0, ceiling=0)
+
+
+def apply(rule: str, *arguments: Argument, then: Iterable[Plan] = ()) -> Apply:
+    return Apply(rule, arguments, tuple(then))
+
+
+def having(facts: Iterable[tuple[Term, Plan]], then: Plan) -> Plan:
+    for formula, plan in reversed(list(facts)):
+        then = apply("have", formula, then=[plan, then])
+    return then
+
+
+def via(claim: Term, then: Plan) -> Plan:
+    """Prove a claim that has the normal form of the present one."""
+    return apply("restate", claim, True, then=[then])

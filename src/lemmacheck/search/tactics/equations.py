@@ -1,0 +1,60 @@
+"""Equations: using those that are given, and proving one that is claimed."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from lemmacheck.kernel.signs import POSITIVE
+from lemmacheck.search.budget import time_limit
+from lemmacheck.search.plans import FREE, SIDE, Plan, apply, having
+from lemmacheck.search.solving import solutions
+from lemmacheck.search.view import View
+from lemmacheck.terms.tree import Term, call, var
+
+if TYPE_CHECKING:
+    from lemmacheck.search.prover import Prover
+
+
+def eliminate(prover: "Prover", view: View) -> Plan | None:
+    """Put for a name the value that a hypothesis gives it."""
+    options: list[tuple[bool, int, Term, Term]] = []
+    for h in view.goal.hypotheses:
+        if h.op != "eq" or h.args[0] is h.args[1]:
+            continue
+        for name in sorted(h.free):
+            whole = call("integer", var(name)) in view.goal.hypotheses
+            for value in solutions(h.args[0], h.args[1], name, lambda: view.context):
+                if not whole or var(name) in h.args:
+                    options.append((var(name) not in h.args, value.size, var(name), value))
+    for _, _, variable, value in sorted(options, key=lambda option: option[:2])[:6]:
+        equation = view.goal.showing(call("eq", variable, value))
+        if prover.plausible(equation) and (proof := prover.solver.prove(prover.view(equation), 1)):
+            return apply("replace", variable, value, then=[proof, FREE])
+    return None
+
+
+def identity(prover: "Prover", view: View) -> Iterator[Plan]:
+    """Where the sides agree at every sample point, ask sympy."""
+    claim, context = view.claim, view.context
+    if claim.op not in ("eq", "le", "ge") or claim.size > 200 or not view.points.count:
+        return
+    if view.fails(call("eq", *claim.args)) or all(a.kind == "var" for a in view.atoms.values()):
+        return
+    positive = [
+        n for n in sorted(claim.free) if context.signs.of(context.value(var(n))) <= POSITIVE
+    ]
+    proof = None
+    with time_limit(2):
+        proof = prover.run(view.goal, apply("identity", tuple(positive), then=[SIDE]), 1)
+    if proof:
+        yield proof
+
+
+def two_inequalities(prover: "Prover", view: View) -> Iterator[Plan]:
+    if view.claim.op == "eq":
+        yield apply("by_fact", "antisymmetry", view.claim.args, then=[FREE])
+    if view.claim.op == "ne":
+        for op in ("lt", "gt"):
+            yield having([(call(op, *view.claim.args), FREE)], SIDE)
+    if view.claim.op == "or":
+        for part in view.claim.args:
+            yield having([(part, FREE)], SIDE)

@@ -1,0 +1,32 @@
+"""Proves the signs that the normal form wished for, so that it can split logs and cancel."""
+
+from typing import TYPE_CHECKING
+
+from lemmacheck.kernel.signs import NOT_ZERO, NULL
+from lemmacheck.search.plans import FREE, Plan, having
+from lemmacheck.search.view import View
+from lemmacheck.terms.tree import Term, call
+
+if TYPE_CHECKING:
+    from lemmacheck.search.prover import Prover
+
+_MOST_WISHES = 12
+
+
+def establish(prover: "Prover", view: View) -> Plan | None:
+    context, goal = view.context, view.goal
+    found: list[tuple[Term, Plan]] = []
+    for term in view.wishes[:_MOST_WISHES]:
+        known, seen = context.signs.of(context.value(term)), view.seen_sign(term)
+        if len(known) < 2 or seen >= NOT_ZERO or seen <= NULL:
+            continue
+        strict, weak = ("gt", "ge") if 1 in seen else ("lt", "le")
+        for op in ([] if 0 in seen else [strict]) + ([weak] if known >= NOT_ZERO else []):
+            sign = call(op, term, 0)
+            if sign in view.goal.hypotheses or sign is view.claim:
+                break
+            if proof := prover.solver.prove(prover.view(goal.showing(sign)), 1):
+                found.append((sign, proof))
+                goal = goal.assuming(sign)
+                break
+    return having(found, FREE) if found else None

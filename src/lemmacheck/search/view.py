@@ -1,0 +1,143 @@
+"""What the tactics look at: a goal's normal form, and its behaviour at sample points."""
+
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lemmacheck.kernel.analysis import margin
+from lemmacheck.kernel.normal import Context
+from lemmacheck.kernel.polynomials import Polynomial, Ratio, positions
+from lemmacheck.kernel.proof import Goal
+from lemmacheck.kernel.signs import NEGATIVE, Sign
+from lemmacheck.search.numeric import sampler
+from lemmacheck.search.numeric.arithmetic import Arithmetic, Array, Doubles
+from lemmacheck.search.numeric.hunt import NEAR
+from lemmacheck.search.numeric.layout import lay_out
+from lemmacheck.search.solving import solutions
+from lemmacheck.terms.tree import Term, call, fresh_name, negation, var
+
+INEQUALITIES = ("le", "lt", "ge", "gt")
+TRANSCENDENTAL = ("exp", "log", "pow", "sin", "cos", "tan", "atan", "log2")
+
+
+class Bound(NamedTuple):
+    value: Term
+    strict: bool
+    source: Term
+
+
+@lru_cache(maxsize=512)
+def _points(hypotheses: tuple[Term, ...], names: frozenset[str]) -> Arithmetic:
+    levels = lay_out(hypotheses, names)
+    recipes = sampler.sample(levels, 240, np.random.default_rng(0), NEAR)
+    if not len(recipes):
+        levels = lay_out(hypotheses, names, variant=1)
+        recipes = sampler.sample(levels, 480, np.random.default_rng(0), NEAR)
+    points = sampler.realise(levels, recipes, Doubles)[0]
+    if any(points.holds(negation(h)).any() for h in hypotheses if not h.free):
+        return sampler.realise(levels, recipes[:0], Doubles)[0]
+    return points
+
+
+class View:
+    def __init__(self, goal: Goal) -> None:
+        self.goal = goal
+        self.claim = goal.claim
+        self.is_inequality = goal.claim.op in INEQUALITIES
+        self.is_strict = goal.claim.op in ("lt", "gt")
+        # Where a tactic keeps what it has worked out, for the next round of deepening.
+        self.notes: dict[str, Any] = {}
+
+    @cached_property
+    def points(self) -> Arithmetic:
+        return _points(self.goal.hypotheses, self.goal.names)
+
+    def fails(self, formula: Term) -> bool:
+        """Whether the formula is plainly false at a sample point, or a strict one always tied."""
+        if self.points.holds(negation(formula)).any():
+            return True
+        if formula.op not in ("lt", "gt", "ne") or self.points.holds(formula).any():
+            return False
+        return bool(formula.free and self.points.holds(negation(formula), True).sum() > 20)
+
+    def seen_sign(self, term: Term) -> Sign:
+        mid, error = self.points.values(term)
+        seen = {1: mid > error, -1: mid < -error, 0: (mid == 0) & (error <= 1e-15)}
+        return Sign(sign for sign, where in seen.items() if where.any())
+
+    def defined_share(self, term: Term) -> float:
+        return float(np.isfinite(self.points.values(term).mid).sum() / max(self.points.count, 1))
+
+    def where(self, op: str, left: Term, right: Term | int) -> Array:
+        return self.points.holds(call(op, left, right))
+
+    @cached_property
+    def context(self) -> Context:
+        context = Context(self.goal.hypotheses, self.claim)
+        context.formula(self.claim)
+        self.wishes = list(context.wishes)
+        self.atoms = dict(context.atoms)
+        return context
+
+    def scratch(self) -> Context:
+        """A context to experiment in, whose atoms have not been used up."""
+        context = Context(self.goal.hypotheses, self.claim)
+        context.formula(self.claim)
+        return context
+
+    @cached_property
+    def margin(self) -> Ratio:
+        return self.context.value(margin(self.claim))
+
+    @cached_property
+    def core(self) -> Polynomial:
+        """A polynomial with the margin's sign: its factors of known sign are gone."""
+        return signed_core(self.context, self.margin)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Those on which the sign of the margin depends."""
+        return sorted(self.context.ring.term(self.core).free)
+
+    def kinds(self, name: str | None = None) -> list[str]:
+        """Of the core's atoms that are not constant, or that depend on the name."""
+        atoms = (self.context.atoms[i] for i in positions(self.core))
+        return [a.kind for a in atoms if (name in a.term.free if name else a.term.free)]
+
+    def fresh(self, stem: str) -> str:
+        return fresh_name(stem, self.goal.names)
+
+    def bounds(self, name: str) -> tuple[list[Bound], list[Bound]]:
+        """Lower and upper bounds on a name that the hypotheses appear to give."""
+        lower: dict[Term, Bound] = {}
+        upper: dict[Term, Bound] = {}
+        for source in self.goal.hypotheses:
+            if name not in source.free or source.op not in (*INEQUALITIES, "eq"):
+                continue
+            for value in solutions(source.args[0], source.args[1], name, lambda: self.context):
+                if self.defined_share(value) < 0.5:
+                    continue
+                seen = self.seen_sign(var(name) - value)
+                bound = Bound(value, source.op in ("lt", "gt"), source)
+                for table, wrong in ((lower, -1), (upper, 1)):
+                    if wrong not in seen and (value not in table or bound.strict):
+                        table[value] = bound
+        return self._tightest(list(lower.values()), "gt"), self._tightest(
+            list(upper.values()), "lt"
+        )
+
+    def _tightest(self, bounds: list[Bound], beyond: str) -> list[Bound]:
+        kept: list[Bound] = []
+        for bound in sorted(bounds, key=lambda b: (not b.strict, b.value.size)):
+            if all(self.where(beyond, bound.value, other.value).any() for other in kept):
+                kept.append(bound)
+        return kept
+
+
+def signed_core(context: Context, value: Ratio) -> Polynomial:
+    sign, parts = context.signs.unsigned_part(value)
+    core = context.ring.number(-1 if sign == NEGATIVE else int(1 in sign)).top
+    for factor, power in parts:
+        core *= factor**power
+    return context.ring.reduced(core)

@@ -1,0 +1,186 @@
+"""Evaluates unfolded terms in floats, for a batch of models at once. Evidence, never proof."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache, reduce
+
+import numpy as np
+
+from lemmacheck.kernel.models.folding import COMPARISONS
+from lemmacheck.search.models.quadrature import Array, Estimate, integrate
+from lemmacheck.terms.rational import rational
+from lemmacheck.terms.tree import FALSE, ONE, TRUE, Term, call, negation, number, total
+
+# A slack above -ROUNDING counts as holding, and one below -VIOLATION as failing.
+ROUNDING = 1e-12
+VIOLATION = 1e-9
+
+
+def _chained(pair: Callable[[Array, Array], Array]) -> Callable[..., Array]:
+    return lambda *values: reduce(pair, values)
+
+
+def _relative(gap: Array, size: Array) -> Array:
+    return np.where(np.isinf(gap), np.sign(gap), gap / (size + 1e-300))
+
+
+def _orlicz(*law: Array) -> Array:
+    """Newton's method on log E[exp(u*X^2)] = log 2, which is convex in u, from above."""
+    table = np.stack(np.broadcast_arrays(*law))
+    weights, squares = table[::2], table[1::2] ** 2
+    u = np.min(np.log(2 / weights) / squares, axis=0)
+    for _ in range(9):
+        terms = weights * np.exp(u * squares)
+        mean = terms.sum(axis=0)
+        u = u - np.log(mean / 2) * mean / (terms * squares).sum(axis=0)
+    return np.where(squares.max(axis=0) == 0, 0, u**-0.5)
+
+
+_OPERATIONS: dict[str, Callable[..., Array]] = {
+    **{op: getattr(np, op) for op in ("sqrt", "exp", "log", "log2", "abs", "floor", "ceil")},
+    **{op: getattr(np, op) for op in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    **COMPARISONS,
+    "atan": np.arctan,
+    "add": _chained(np.add),
+    "mul": _chained(np.multiply),
+    "min": _chained(np.minimum),
+    "max": _chained(np.maximum),
+    "and": _chained(np.logical_and),
+    "or": _chained(np.logical_or),
+    "not": np.logical_not,
+    "iff": np.equal,
+    "neg": np.negative,
+    "div": np.divide,
+    "pow": np.power,
+    "ind": lambda holds: holds * np.float64(1),
+    "integer": lambda x: x == np.round(x),
+    "orlicz": _orlicz,
+    "relative": _relative,
+    "strictly": lambda slack: np.where(slack == 0, -2 * VIOLATION, slack),
+    "off_integer": lambda x: np.abs(x - np.round(x)),
+}
+_CONSTANTS = {"pi": np.pi, "e": np.e, "oo": np.inf, "true": 1.0, "false": 0.0}
+
+
+def _as_float(term: Term) -> Array:
+    exact = None if term.free else rational(term)
+    if exact is None:
+        return np.float64(_CONSTANTS[term.op]) if term.op in _CONSTANTS else None
+    return np.float64(exact if abs(exact) < 10**308 else np.inf if exact > 0 else -np.inf)
+
+
+class Program:
+    """Shared subterms are computed once. `cost` is about the number of array operations."""
+
+    def __init__(self, terms: Iterable[Term]) -> None:
+        self._slots: dict[Term, int] = {}
+        self._start: list[Array] = []
+        self._names: list[tuple[int, str]] = []
+        self._steps: list[tuple[int, Callable[..., Array], list[int]]] = []
+        self._values: Mapping[str, Array] = {}
+        self._axes = 1
+        self.cost = 0
+        self._results = [self._slot(term) for term in terms]
+
+    def __call__(self, values: Mapping[str, Array], axes: int = 1) -> list[Array]:
+        self._values, self._axes = values, axes
+        slots = self._start.copy()
+        for slot, name in self._names:
+            slots[slot] = values[name]
+        for slot, operation, inputs in self._steps:
+            slots[slot] = operation(*[slots[place] for place in inputs])
+        return [slots[place] for place in self._results]
+
+    def _slot(self, term: Term) -> int:
+        if term not in self._slots:
+            known = _as_float(term)
+            step = None if known is not None or term.op == "var" else self._step(term)
+            slot = self._slots[term] = len(self._start)
+            self._start.append(known)
+            if term.op == "var":
+                self._names.append((slot, term.name))
+            elif step is not None:
+                self._steps.append((slot, *step))
+                self.cost += max(1, len(term.args) - 1)
+        return self._slots[term]
+
+    def _step(self, term: Term) -> tuple[Callable[..., Array], list[int]]:
+        if term.op in ("integral", "finite", "quadrature_error"):
+            integral = term if term.op == "integral" else term.args[0]
+            part = ("integral", "quadrature_error", "finite").index(term.op)
+            return lambda estimate: estimate[part], [self._slot(call("estimate", integral))]
+        if term.op == "estimate":
+            return self._integral(term.args[0]), list(map(self._slot, term.args[0].args[1:]))
+        if term.op == "sum":
+            return self._sum(term), []
+        return _OPERATIONS[term.op], list(map(self._slot, term.args))
+
+    def _body(self, binder: Term, points: int) -> Callable[[Array], Array]:
+        body = Program(binder.args[:1])
+        batched = bool(binder.args[0].free - {binder.name})
+        self.cost += (body.cost + 5) * (1 + points // (2 if batched else 200))
+        return lambda at: body({**self._values, binder.name: at}, self._axes + 1)[0] + 0 * at
+
+    def _sum(self, term: Term) -> Callable[..., Array]:
+        low, high = (int(rational(limit) or 0) for limit in term.args[1:])
+        body, indices = self._body(term, high - low), np.arange(low, high + 1, dtype=float)
+        return lambda: body(indices.reshape(-1, *[1] * self._axes)).sum(axis=0)
+
+    def _integral(self, term: Term) -> Callable[..., Estimate]:
+        body = self._body(term, 100 * (len(term.args) - 2))
+        return lambda low, high, *kinks: integrate(body, low, high, list(kinks), self._axes)
+
+
+@lru_cache(maxsize=20_000)
+def size(term: Term) -> Term:
+    """The scale of the rounding error: the value, were nothing in the term to cancel."""
+    op, args = term.op, term.args
+    if not term.free and (exact := rational(term)) is not None:
+        return number(abs(exact))
+    match op:
+        case "add" | "mul":
+            return term.with_args(map(size, args))
+        case "neg" | "abs":
+            return size(args[0])
+        case "div":
+            return size(args[0]) / call("abs", args[1])
+        case "sqrt":
+            return call("sqrt", size(args[0]))
+        case "pow" if (rational(args[1]) or 0) > 0:
+            return size(args[0]) ** args[1]
+        case "log" | "log2":
+            return call("abs", term) + ONE / 1000
+        case "integral":
+            return call("abs", term) + call("quadrature_error", term) * (round(4 / VIOLATION))
+        case "sum":
+            return term.with_args((size(args[0]), *args[1:]))
+        case "ind" | "exp" | "orlicz":
+            return term
+    return call("abs", term)
+
+
+def gap(formula: Term) -> Term:
+    """How far an order relation is from failing. For anything else, its slack."""
+    if formula.op not in ("le", "lt", "ge", "gt"):
+        return slack(formula)
+    left, right = formula.args
+    return right - left if formula.op in ("le", "lt") else left - right
+
+
+def slack(formula: Term) -> Term:
+    """A number in [-1, 1] that is negative where the formula fails."""
+    op, args = formula.op, formula.args
+    if formula in (TRUE, FALSE):
+        return ONE if formula is TRUE else -ONE
+    if op in ("and", "or"):
+        return Term("min" if op == "and" else "max", map(slack, args))
+    if op == "not" and args[0].op in ("and", "or"):
+        return slack(Term("or" if args[0].op == "and" else "and", map(negation, args[0].args)))
+    if op == "not" and args[0].op in (*COMPARISONS, "not"):
+        return slack(negation(args[0]))
+    if op == "integer":
+        return -call("off_integer", args[0])
+    if op not in COMPARISONS:
+        return 2 * call("ind", formula) - 1
+    apart = call("abs", args[0] - args[1]) if op in ("eq", "ne") else gap(formula)
+    share = call("relative", apart, total(map(size, args)))
+    return -share if op == "eq" else call("strictly", share) if op in ("lt", "gt", "ne") else share

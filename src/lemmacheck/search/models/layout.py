@@ -1,0 +1,213 @@
+"""A model of a given shape, in which every entry that is free to choose is an unknown."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from itertools import product
+from random import Random
+
+from lemmacheck.kernel.models.definitions import Formulas
+from lemmacheck.kernel.models.folding import difference, fold, vector
+from lemmacheck.kernel.models.model import INDEX_NAMES, Entry, Model, Table
+from lemmacheck.search.models.shapes import Shape, instance_name, leading_foralls, steering_names
+from lemmacheck.terms.rational import rational
+from lemmacheck.terms.tree import (
+    BINDERS,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    call,
+    number,
+    substitute,
+    subterms,
+    var,
+)
+
+_MAX_ENTRIES = 36
+_INDEX = var(INDEX_NAMES[0])
+
+
+def is_weight(unknown: str) -> bool:
+    return "%" in unknown
+
+
+def is_number(unknown: str) -> bool:
+    """Whether it is one of the problem's own numbers, and no part of a table."""
+    return unknown.endswith("?")
+
+
+class Layout:
+    """`wanted`: what the unknowns must meet to make a model, or were chosen to meet."""
+
+    def __init__(self, names: list[str], formulas: Formulas, shape: Shape) -> None:
+        self.formulas = formulas
+        self.shape = shape
+        self.random = Random(shape.variant)
+        self.wanted: list[Term] = []
+        self.steering = steering_names(formulas)
+        self.uniform = self._chance(0.25)
+        self.centred = self._chance(0.6 if self._has_real_forall() else 0.1)
+        sizes = {name: number(value) for name, value in shape.sizes}
+        self.numbers = {
+            name: sizes.get(name, var(f"{name}.?")) for name in names if name not in formulas.sorts
+        }
+        instances = {
+            q.name: sizes.get(instance_name(q), var(instance_name(q)))
+            for q in leading_foralls(formulas.claim)
+        }
+        self.used: dict[str, list[tuple[int | None, ...]]] = {}
+        for formula in formulas.hypotheses:
+            self._note_indices(formula, self.numbers, {})
+        self._note_indices(formulas.claim, self.numbers, instances)
+        self.shared = self._weights("")
+        tabled = sorted(set(formulas.sorts) - set(formulas.definitions))
+        tables = {name: self._table(name) for name in tabled}
+        self.model = Model(self.numbers, self.shared, tables, instances)
+
+    def _chance(self, probability: float) -> bool:
+        return bool(self.shape.variant) and self.random.random() < probability
+
+    def _has_real_forall(self) -> bool:
+        return any(term.op == "forall_real" for term in subterms(*self.formulas.hypotheses))
+
+    def _note_indices(self, term: Term, at: Mapping[str, Term], chosen: Mapping[str, Term]) -> None:
+        """The entries that are read at the ends of each range."""
+        if term.scalar:
+            return
+        if term.op == "index":
+            index = tuple(_whole(place, at) for place in term.args[1:])
+            self.used.setdefault(term.args[0].name, []).append(index)
+        for arg in term.args[term.op in BINDERS :]:
+            self._note_indices(arg, at, chosen)
+        if term.op in BINDERS:
+            limits = (_whole(limit, at) for limit in term.args[1:])
+            ends = [number(4 if end is None else end) for end in limits]
+            for end in dict.fromkeys(ends or [chosen.get(term.name, var("any"))]):
+                self._note_indices(term.args[0], {**at, term.name: end}, chosen)
+
+    def _weights(self, owner: str) -> tuple[Term, ...]:
+        count = self.shape.outcomes
+        if self.uniform:
+            return (number(Fraction(1, count)),) * count
+        free = [var(f"{owner}%{outcome}") for outcome in range(count - 1)]
+        weights = (*free, difference(ONE, fold("add", *free)))
+        self.wanted += [call("gt", weight, 0) for weight in weights if weight.free]
+        return weights
+
+    def _entry(self, name: str, label: str, form: Callable[[str], Term] = var) -> Entry:
+        sort = self.formulas.sorts[name]
+
+        def value(place: str) -> Term:
+            if name in self.steering:
+                return number(self.random.randint(0, 3) if self.shape.variant else 1)
+            if not sort.vector:
+                return form(place)
+            return vector(form(f"{place}.{axis}") for axis in range(self.shape.dimension))
+
+        outcomes = range(self.shape.outcomes if sort.random else 1)
+        values = tuple(value(f"{name}{label}.{outcome}") for outcome in outcomes)
+        weights = self._weights(name + label) if sort.independent else ()
+        if self.centred and sort.random and form is var:
+            terms = map(fold, ["mul"] * len(values), weights or self.shared, values)
+            self.wanted.append(fold("eq", fold("add", *terms), ZERO))
+        return Entry(values, weights)
+
+    def _table(self, name: str) -> Table:
+        sort = self.formulas.sorts[name]
+        if not sort.sequence:
+            return Table({(): self._entry(name, "")})
+        axes = [
+            [i for i in axis if i is not None] or [1]
+            for axis in zip(*self._uses(name), strict=True)
+        ]
+        width = min(self.shape.width, round(_MAX_ENTRIES ** (1 / len(axes))))
+        box = [range(min(axis), min(max(axis) + 1, min(axis) + width)) for axis in axes]
+        entries = {index: self._entry(name, str(list(index))) for index in product(*box)}
+        covered = all(max(axis) in side for axis, side in zip(axes, box, strict=True))
+        rules = [rule for rule in self._foralls() if name in rule.free]
+        if covered and not rules:
+            return Table(entries)
+        if all(map(_treats_indices_alike, rules)):
+            if covered or (width == 1 and self._chance(0.4)):
+                first = next(iter(entries.values()))
+                return Table(entries, first, first)
+            if not self._chance(0.5):
+                rest = self._entry(name, "[rest]")
+                return Table(entries, rest, rest)
+            after = self._entry(name, "[after]", self._tail(name, rules, box[0][0], 1))
+            return Table(entries, next(iter(entries.values())), after)
+        if len(box) > 1:
+            rest = self._entry(name, "[rest]", _diagonal)
+            return Table(entries, rest, rest)
+        before = self._entry(name, "[before]", self._tail(name, rules, box[0][0], -1))
+        after = self._entry(name, "[after]", self._tail(name, rules, box[0][0], 1))
+        return Table(entries, before, after)
+
+    def _uses(self, name: str) -> list[tuple[int | None, ...]]:
+        return self.used.get(name, [(1,)])
+
+    def _foralls(self) -> Iterator[Term]:
+        return (term for term in subterms(*self.formulas.hypotheses) if term.op == "forall")
+
+    def _tail(self, name: str, rules: list[Term], start: int, side: int) -> Callable[[str], Term]:
+        """A constant, a standard sequence, or a multiple of a bound that a hypothesis gives."""
+        offset = fold("add", _INDEX, number(-start))
+        distance = fold("add", ONE, fold("mul", number(side), offset))
+        bounds = [b for rule in rules for b in _bounds_on(name, rule, self.numbers)]
+        guarded = all(rule.args[0].op == "implies" for rule in rules)
+        if side < 0 and guarded and rules and not self._chance(0.2):
+            return lambda _: ZERO
+        if bounds and not self._chance(0.4):
+            bound = self.random.choice(bounds)
+            return (lambda u: var(u) * bound) if self._chance(0.5) else lambda _: bound
+        if not self._chance(0.6):
+            return var
+        power = self.random.choice([Fraction(1, 2), ONE, ONE, number(2)])
+
+        def geometric(unknown: str) -> Term:
+            self.wanted.append(call("gt", var(f"{unknown}.ratio"), 0))
+            return var(unknown) * var(f"{unknown}.ratio") ** offset
+
+        forms: list[Callable[[str], Term]] = [
+            geometric,
+            geometric,
+            lambda u: var(f"{u}.limit") + geometric(u),
+            lambda u: var(u) + var(f"{u}.slope") * _INDEX,
+            lambda u: var(u) / distance**power,
+            lambda u: var(u) * (-ONE) ** _INDEX,
+        ]
+        return self.random.choice(forms)
+
+
+def _whole(term: Term, at: Mapping[str, Term]) -> int | None:
+    done: dict[Term, Term] = {}
+    for node in subterms(substitute(term, at)):
+        foldable = node.args and node.scalar
+        done[node] = last = fold(node.op, *(done[a] for a in node.args)) if foldable else node
+    value = rational(last)
+    return None if value is None else int(value)
+
+
+def _diagonal(unknown: str) -> Term:
+    """One value where the first two indices agree, and another elsewhere."""
+    apart = call("min", 1, call("abs", _INDEX - var(INDEX_NAMES[1])))
+    return var(unknown) * apart + var(f"{unknown}.diagonal") * (1 - apart)
+
+
+def _treats_indices_alike(rule: Term) -> bool:
+    """Whether the bound name occurs only as a whole subscript, so that a copied entry meets it."""
+    index = var(rule.name)
+    return not any(
+        index in term.args and (term.op != "index" or term.args.count(index) > 1)
+        for term in subterms(rule.args[0])
+    )
+
+
+def _bounds_on(name: str, rule: Term, numbers: Mapping[str, Term]) -> Iterator[Term]:
+    """The formulas in the index with which a hypothesis compares the sequence."""
+    for relation in subterms(rule):
+        if relation.op in RELATIONS:
+            for subject, bound in (relation.args, relation.args[::-1]):
+                known = bound.scalar and bound.free - {rule.name} <= set(numbers)
+                if name in subject.free and known and rule.name in bound.free:
+                    yield substitute(bound, {**numbers, rule.name: _INDEX})

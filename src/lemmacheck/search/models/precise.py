@@ -1,0 +1,110 @@
+"""One model of a sketch in mpmath: 50 digits, and its own quadrature. Evidence, never proof."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+import mpmath
+
+from lemmacheck.kernel.models.folding import COMPARISONS
+from lemmacheck.search.models.evaluation import slack
+from lemmacheck.search.models.sketch import Sketch
+from lemmacheck.terms.tree import Term, subterms
+
+_DIGITS = 50
+_QUADRATURE_DIGITS = 20
+_MAX_TERMS = 400
+_MAX_ARGUMENT = 1e9
+
+
+class _UnreliableError(ArithmeticError):
+    pass
+
+
+def _orlicz(*law: Any) -> Any:
+    pairs = [(weight, value**2) for weight, value in zip(law[::2], law[1::2], strict=True)]
+    u = min((mpmath.log(2 / weight) / square for weight, square in pairs if square), default=None)
+    if u is None:
+        return mpmath.mpf(0)
+    for _ in range(14):
+        terms = [(weight * mpmath.exp(u * square), square) for weight, square in pairs]
+        mean = sum(term for term, _ in terms)
+        u -= mpmath.log(mean / 2) * mean / sum(term * square for term, square in terms)
+    return 1 / mpmath.sqrt(u)
+
+
+def _exp(x: Any) -> Any:
+    if x > _MAX_ARGUMENT:
+        raise _UnreliableError
+    return mpmath.exp(x) if x > -_MAX_ARGUMENT else mpmath.mpf(0)
+
+
+_OPERATIONS: dict[str, Any] = {
+    **{op: getattr(mpmath, op) for op in ("sqrt", "log", "floor", "ceil", "atan")},
+    **{op: getattr(mpmath, op) for op in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    **COMPARISONS,
+    **{"abs": abs, "min": min, "max": max, "exp": _exp, "orlicz": _orlicz, "ind": mpmath.mpf},
+    **{"integer": mpmath.isint, "finite": mpmath.isfinite, "pow": mpmath.power},
+    "pi": lambda: +mpmath.pi,
+    "e": lambda: +mpmath.e,
+    "oo": lambda: mpmath.inf,
+    "log2": lambda x: mpmath.log(x, 2),
+    "add": lambda *values: mpmath.fsum(values),
+    "mul": lambda *values: mpmath.fprod(values),
+    "neg": lambda x: -x,
+    "div": lambda x, y: x / y,
+    "and": lambda *values: all(values),
+    "or": lambda *values: any(values),
+    "not": lambda holds: not holds,
+    "iff": lambda a, b: a == b,
+    "relative": lambda gap, size: gap / size if size else size,
+    "strictly": lambda share: share,
+    "off_integer": lambda x: abs(x - mpmath.nint(x)),
+    "quadrature_error": lambda _: mpmath.mpf(0),
+}
+
+
+def _value(term: Term, at: Mapping[str, Any], done: dict[Term, Any]) -> Any:
+    if term not in done:
+        if isinstance(term.value, Fraction):
+            done[term] = mpmath.mpf(term.value.numerator) / term.value.denominator
+        elif term.op == "var":
+            done[term] = at[term.name]
+        elif term.op in ("sum", "integral"):
+            done[term] = _ranged(term, at, [_value(arg, at, done) for arg in term.args[1:]])
+        else:
+            done[term] = _OPERATIONS[term.op](*(_value(arg, at, done) for arg in term.args))
+        if isinstance(done[term], mpmath.mpc):
+            raise _UnreliableError
+    return done[term]
+
+
+def _ranged(term: Term, at: Mapping[str, Any], limits: list[Any]) -> Any:
+    def body(point: Any) -> Any:
+        return _value(term.args[0], {**at, term.name: mpmath.mpf(point)}, {})
+
+    low, high, *kinks = limits
+    if term.op == "sum":
+        if high - low > _MAX_TERMS:
+            raise _UnreliableError
+        return mpmath.fsum(map(body, range(int(low), int(high) + 1)))
+    if any(part.op == "integral" for part in subterms(term.args[0])):
+        raise _UnreliableError
+    inner = sorted(kink for kink in kinks if min(low, high) < kink < max(low, high))
+    path = [low, *inner[:: 1 if low < high else -1], high]
+    value, error = mpmath.quad(body, path, error=True, maxdegree=5)
+    if not error < 1e-13 * abs(value):
+        raise _UnreliableError
+    return value
+
+
+def fails_precisely(sketch: Sketch, values: Mapping[str, Fraction]) -> bool:
+    """Whether the claim fails by more than the working precision explains."""
+    integrates = any(term.op == "integral" for term in subterms(sketch.claim))
+    digits = _QUADRATURE_DIGITS if integrates else _DIGITS
+    with mpmath.workdps(digits):
+        at = {name: mpmath.mpf(v.numerator) / v.denominator for name, v in values.items()}
+        try:
+            return bool(_value(slack(sketch.claim), at, {}) < -(10 ** (-0.55 * digits)))
+        except (ArithmeticError, ValueError):
+            return False

@@ -1,0 +1,142 @@
+"""The sizes of the models to try: small ones first, then ever larger ones at random."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import count
+from random import Random
+
+import numpy as np
+
+from lemmacheck.kernel.models.definitions import Formulas
+from lemmacheck.search.models.evaluation import ROUNDING, Program, slack
+from lemmacheck.terms.rational import rational
+from lemmacheck.terms.tree import RANGED, Term, call, conjunction, free_names, subterms, var
+
+_COUNTS = (1, 2, 3, 4, 5, 6, 8, 12, 20, 40, 100, 300, 1000, 10_000, 100_000)
+_DRAWS = 600
+# Outcomes, dimension, and which of the smallest sizes.
+_OPENING = ((2, 1, 0), (2, 2, 1), (1, 1, 0), (3, 2, 2), (2, 3, 4), (2, 1, 1))
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`sizes`: the values of the names that set a limit or an index. `width`: the most entries
+    shown along an index. `variant` seeds all the smaller choices; 0 makes the plainest.
+    """
+
+    sizes: tuple[tuple[str, Fraction], ...]
+    outcomes: int
+    dimension: int
+    width: int
+    variant: int
+
+
+def leading_foralls(claim: Term) -> list[Term]:
+    """The quantifiers that stand outermost, past any guard."""
+    if claim.op in ("forall", "forall_real"):
+        return [claim, *leading_foralls(claim.args[0])]
+    if claim.op in ("surely", "implies"):
+        return leading_foralls(claim.args[-1])
+    return []
+
+
+def instance_name(forall: Term) -> str:
+    return f"{forall.name}?"
+
+
+def steering_names(formulas: Formulas) -> frozenset[str]:
+    """The free names on which it depends what terms a sum has, or which entry is meant."""
+
+    def steering(term: Term) -> frozenset[str]:
+        if term.scalar:
+            return frozenset()
+        inner = frozenset[str]().union(*map(steering, term.args))
+        if term.op == "index" or term.op in RANGED - {"integral"}:
+            inner |= free_names(*term.args[1:])
+        return inner & term.free
+
+    return frozenset[str]().union(*map(steering, (*formulas.hypotheses, formulas.claim)))
+
+
+class Shapes:
+    def __init__(self, formulas: Formulas, random: Random) -> None:
+        self.random = random
+        self.sorts = formulas.sorts.values()
+        names = sorted(steering_names(formulas) - set(formulas.sorts))
+        names += [instance_name(q) for q in leading_foralls(formulas.claim) if q.op == "forall"]
+        self.sizes = _admissible_sizes(names, formulas, random)
+
+    def __iter__(self) -> Iterator[Shape]:
+        if not self.sizes:
+            return
+        for outcomes, dimension, rank in _OPENING:
+            yield self._shape(self.sizes[min(rank, len(self.sizes) - 1)], outcomes, dimension, 8, 0)
+        pick = self.random.choice
+        for turn in count():
+            reach = pick([4, 10, 25, len(self.sizes), len(self.sizes)])
+            sizes = pick(self.sizes[:reach])
+            outcomes = pick([2, 2, 2, 3, 3, 4] + ([1, 5, 6, 8] if turn > 8 else []))
+            dimension = pick([1, 2, 2, 3, 3] + ([4, 5] if turn > 8 else []))
+            width = pick([1, 2, 4, 8, 8] + ([24] if turn > 8 else []))
+            yield self._shape(sizes, outcomes, dimension, width, 1 + self.random.getrandbits(30))
+
+    def smaller(self, shape: Shape) -> Iterator[Shape]:
+        """Each differs from the shape in one respect; the boldest come first."""
+        rank = self.sizes.index(shape.sizes)
+        for lower in sorted({0, 1, rank // 4, rank // 2, 3 * rank // 4, rank - 1}):
+            if 0 <= lower < rank:
+                yield replace(shape, sizes=self.sizes[lower])
+        yield from (replace(shape, outcomes=fewer) for fewer in range(1, shape.outcomes))
+        yield from (replace(shape, dimension=fewer) for fewer in range(1, shape.dimension))
+        if any(sort.sequence for sort in self.sorts) and shape.width > 1:
+            yield replace(shape, width=1)
+
+    def _shape(
+        self,
+        sizes: tuple[tuple[str, Fraction], ...],
+        outcomes: int,
+        dimension: int,
+        width: int,
+        variant: int,
+    ) -> Shape:
+        """What the problem has no use for is left at its least."""
+        return Shape(
+            sizes,
+            outcomes if any(sort.random for sort in self.sorts) else 1,
+            dimension if any(sort.vector for sort in self.sorts) else 1,
+            width if any(sort.sequence for sort in self.sorts) else 1,
+            variant,
+        )
+
+
+def _admissible_sizes(
+    names: list[str], formulas: Formulas, random: Random
+) -> list[tuple[tuple[str, Fraction], ...]]:
+    """Values that meet the hypotheses on these names alone, in rising order."""
+    if not names:
+        return [()]
+    written = {
+        math.floor(value) + step
+        for term in subterms(*formulas.hypotheses, formulas.claim)
+        if not term.free and (value := rational(term)) is not None and 2 < abs(value) < 10**7
+        for step in (0, 1)
+    }
+    odd = [0, -1, -2, Fraction(1, 2), Fraction(3, 2), Fraction(5, 2), Fraction(1, 10), 7, 9, 16, 64]
+    pool = [Fraction(value) for value in dict.fromkeys([*_COUNTS, *sorted(written), *odd])]
+    small = pool[:4] * 3 + pool[4:7] + [Fraction(0)]
+    rows = [(value,) * len(names) for value in pool]
+    if len(names) > 1:
+        sources = random.choices([small, small + pool, pool], k=_DRAWS)
+        rows += [tuple(random.choices(source, k=len(names))) for source in sources]
+    own = conjunction(h for h in formulas.hypotheses if h.scalar and h.free <= set(names))
+    whole = [call("integer", var(name)) for name in names if name.endswith("?")]
+    columns = dict(zip(names, np.array(rows, dtype=float).T, strict=True))
+    (held,) = Program([slack(conjunction([own, *whole]))])(columns)
+    kept = {row for row, ok in zip(rows, held + np.zeros(len(rows)), strict=True) if ok > -ROUNDING}
+
+    def bulk(row: tuple[Fraction, ...]) -> tuple[Fraction, tuple[Fraction, ...]]:
+        return sum((abs(v) + 2 * (v <= 0) + v.denominator for v in row), Fraction(0)), row
+
+    return [tuple(zip(names, row, strict=True)) for row in sorted(kept, key=bulk)]

@@ -3,8 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from lemmacheck.terms.tree import Term
+
+if TYPE_CHECKING:
+    from lemmacheck.kernel.models.model import Model
 
 
 class Verdict(StrEnum):
@@ -36,3 +40,4 @@ class Judgement:
     sides: tuple[str, str] | None = None
     # A distribution, sequences or vectors, to print: the first row is the header.
     table: tuple[tuple[str, ...], ...] = ()
+    model: "Model | None" = None

@@ -1,6 +1,7 @@
 """Decides one problem: proof search and the search for a counterexample, in turns of rising cost."""
 
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,8 +18,10 @@ from lemmacheck.search.simplification import simplified_margin
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
+from lemmacheck.terms.tree import FALSE
 
 _GREATEST_EFFORT = 7
+_MAY_BE_VACUOUS = "the claim follows from the hypotheses, but no point was found that meets them"
 
 
 def decide(problem: Problem, options: Options) -> Outcome:
@@ -29,7 +32,7 @@ def decide(problem: Problem, options: Options) -> Outcome:
     with time_limit(options.timeout):
         attempt.run()
     outcome = attempt.outcome()
-    if options.simplify:
+    if options.simplify and not options.refute_only:
         with time_limit(min(0.5, max(options.timeout - (time.monotonic() - started), 0.1))):
             outcome = replace(outcome, simplified=simplified_margin(problem))
     return replace(outcome, seconds=time.monotonic() - started)
@@ -43,15 +46,19 @@ class _Attempt:
         self.prover = Prover()
         self.goal = judge.main_goal(problem)
         self.contradiction = judge.contradiction_goal(problem)
+        self.given = {*self.goal.hypotheses, *conditions(problem.claim)}
         self.counterexample: Judgement | None = None
         self.proved: tuple[Judgement, Goal, Proof] | None = None
         self.samples = 0
         self.smallest_margin: str | None = None
         self.doubt = ""
-        self.left = problem.claim
 
     def run(self) -> None:
         raise NotImplementedError
+
+    def left(self) -> Goal:
+        """The subgoal that stayed open."""
+        return self.contradiction.showing(self.problem.claim)
 
     def accept_proof(self, proof: Proof | None) -> bool:
         with suppress(RejectedError):
@@ -98,7 +105,10 @@ class _Attempt:
             )
         margin = f"; the smallest margin was {self.smallest_margin}" if self.smallest_margin else ""
         message = f"no proof, and no counterexample in {self.samples} points{margin}"
-        return replace(evidence, message=self.doubt or message, left=show(self.left))
+        left = self.left()
+        added = ", ".join(show(h) for h in left.hypotheses if h not in self.given)
+        subgoal = show(left.claim) + (f", where {added}" if added else "")
+        return replace(evidence, message=self.doubt or message, left=subgoal)
 
 
 class _ScalarAttempt(_Attempt):
@@ -110,29 +120,37 @@ class _ScalarAttempt(_Attempt):
             self.conditions.append(known.showing(condition))
             known = known.assuming(condition)
         self.where_defined = known.showing(problem.claim)
+        self.consistent = not problem.assume
 
     def run(self) -> None:
         self._hunt(self.where_defined, 0)
         with time_limit(seconds_left() / 4):
             self._test()
-        for effort in range(_GREATEST_EFFORT + 1):
+        for effort in range(2 if self.options.refute_only else _GREATEST_EFFORT + 1):
             if self.refuted or self._settled_by_proof(effort):
                 return
             for condition in self.conditions:
                 if self.counterexample is None and not self.prover.prove(condition, min(effort, 1)):
-                    self.left = condition.claim
                     self._hunt(condition, effort)
             if effort:
                 self._hunt(self.where_defined, effort)
             if self.counterexample and (effort > 1 or self.prover.prove(self.where_defined, 1)):
                 return
 
+    def left(self) -> Goal:
+        open_goals = (g for g in self.conditions if not self.prover.has_proved(g))
+        return self.prover.stuck_at(next(open_goals, self.where_defined))
+
     def _test(self) -> None:
         trial = random_test(self.where_defined, self.options.seed)
         self.samples, self.smallest_margin = trial.samples, trial.smallest_margin
+        self.consistent = self._meet_hypotheses(trial.examples)
         for draft in trial.suspects:
             if not self.refuted:
                 self.accept_counterexample(exact.confirm(self.problem, draft))
+
+    def _meet_hypotheses(self, drafts: Iterable[exact.Draft]) -> bool:
+        return any(exact.shows(replace(self.problem, claim=FALSE), draft) for draft in drafts)
 
     def _hunt(self, goal: Goal, effort: int) -> None:
         tried = set()
@@ -149,25 +167,19 @@ class _ScalarAttempt(_Attempt):
             return False
         # No one round may use up the time, as later ones try other things.
         with time_limit(seconds_left() * (0.5 if effort < 4 else 0.9)):
-            if not self.samples and self.accept_contradiction(
-                self.prover.prove(self.contradiction, effort)
-            ):
-                return True
-            if self.proved or self.accept_proof(self.prover.prove(self.goal, effort)):
-                self.doubt = (
-                    "the claim follows from the hypotheses, but they may contradict each other"
-                )
-                if self.samples or self._hypotheses_hold_somewhere(effort):
-                    self.doubt = ""
+            if not self.consistent:
+                if self.accept_contradiction(self.prover.prove(self.contradiction, effort)):
                     return True
-        return False
-
-    def _hypotheses_hold_somewhere(self, effort: int) -> bool:
-        impossible = replace(self.problem, claim=self.contradiction.claim)
-        drafts = hunt.candidates(self.contradiction, self.options.seed, max(effort, 1))
-        return any(exact.shows(impossible, draft) for draft in drafts) or hunt.has_model(
-            self.contradiction
-        )
+                drafts = hunt.candidates(self.contradiction, self.options.seed, effort)
+                self.consistent = self._meet_hypotheses(drafts) or hunt.has_model(
+                    self.contradiction
+                )
+            if not (self.proved or self.options.refute_only):
+                self.accept_proof(self.prover.prove(self.goal, effort))
+        # Points on an equation that has no closed-form solution cannot be confirmed exactly.
+        believed = self.consistent or (self.samples > 0 and effort > 2)
+        self.doubt = _MAY_BE_VACUOUS if self.proved and not believed else ""
+        return self.proved is not None and believed
 
 
 class _OperatorAttempt(_Attempt):
@@ -185,12 +197,12 @@ class _OperatorAttempt(_Attempt):
                 return
             if self.counterexample:
                 continue
-            with time_limit(seconds_left() * (0.5, 0.6, 1)[effort]):
-                self.accept_proof(prove_with_operators(self.goal, self.prover, effort + 1))
+            if not self.options.refute_only:
+                with time_limit(seconds_left() * (0.3, 0.6, 1)[effort]):
+                    self.accept_proof(prove_with_operators(self.goal, self.prover, effort + 1))
             if not self.samples and (self.proved or effort):
-                with time_limit(seconds_left() / 3):
-                    self.accept_contradiction(
-                        prove_with_operators(self.contradiction, self.prover, 1)
-                    )
-            if self.proved:
+                with time_limit(min(seconds_left() / 3, 1)):
+                    proof = prove_with_operators(self.contradiction, self.prover, 1)
+                    self.accept_contradiction(proof)
+            if self.proved or (effort and self.options.refute_only):
                 return

@@ -15,6 +15,8 @@ class Options:
     simplify: bool = True
     explain: bool = False
     smt2: bool = False
+    # Look only, and briefly, for a counterexample or a contradiction among the hypotheses.
+    refute_only: bool = False
 
 
 @dataclass(frozen=True)

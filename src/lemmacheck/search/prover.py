@@ -25,12 +25,26 @@ class Prover:
         self._proved: dict[Goal, Proof] = {}
         self._failed_at: dict[Goal, int] = {}
         self._views: dict[Goal, View] = {}
+        self._blocked_by: dict[Goal, Goal] = {}
         self._active: set[Goal] = set()
 
     def view(self, goal: Goal) -> View:
         if goal not in self._views:
             self._views[goal] = View(goal)
         return self._views[goal]
+
+    def has_proved(self, goal: Goal) -> bool:
+        return goal in self._proved
+
+    def stuck_at(self, goal: Goal) -> Goal:
+        """Follow the most promising plan that failed down to the goal that it left open."""
+        seen = {goal}
+        while (deeper := self._blocked_by.get(goal, goal)) not in seen and not self.has_proved(
+            deeper
+        ):
+            goal = deeper
+            seen.add(goal)
+        return goal
 
     def plausible(self, goal: Goal) -> bool:
         return goal in self._proved or not self.view(goal).fails(goal.claim)
@@ -93,7 +107,10 @@ class Prover:
             return None
         if screen and not all(map(self.plausible, leaves)):
             return None
-        return finish()
+        proof = finish()
+        if proof is None:
+            self._blocked_by.setdefault(goal, next(g for g in leaves if not self.has_proved(g)))
+        return proof
 
     def _expand(
         self, goal: Goal, plan: Plan, effort: int, leaves: list[Goal]

@@ -89,7 +89,8 @@ def solutions(left: Term, right: Term, name: str, context: Callable[[], Context]
     if direct is not None:
         return list(direct)
     try:
-        return zeros(context().value(left - right), name, context())
+        known = context()
+        return zeros(known.value(left - right), name, known)
     except RejectedError:
         return []
 

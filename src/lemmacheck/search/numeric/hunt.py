@@ -41,8 +41,7 @@ def _counterexamples(
     arithmetic, valid = sampler.realise(levels, recipes, kind)
     plainly = valid & arithmetic.holds(negation(claim))
     tied = valid & ~plainly & arithmetic.holds(negation(claim), True)
-    wildness = (abs(recipes[..., sampler.POWER]) * (recipes[..., sampler.OFFSET] != 0)).sum(axis=1)
-    order = np.argsort(wildness, kind="stable")
+    order = np.argsort(sampler.wildness(recipes), kind="stable")
     for chosen, count, digits in ((plainly, 4, 80), (tied, 8, 3)):
         for index in order[chosen[order]][:count]:
             yield from exact.drafts(levels, recipes[index], digits)

@@ -15,8 +15,9 @@ _MOST_LANDMARKS = 10
 class Level:
     variable: Term
     whole: bool
-    # The hypotheses that can be checked once this name has a value.
-    checks: tuple[Term, ...]
+    # The hypotheses that can be checked once this name has a value, each with the positions of
+    # the landmarks at which it is tied.
+    checks: tuple[tuple[Term, tuple[int, ...]], ...]
     # Terms in the earlier names: 0, 1, boundaries, kinks, and the earlier names themselves.
     landmarks: tuple[Term, ...]
     # Positions of the landmarks that are boundaries of the hypotheses.
@@ -74,21 +75,27 @@ def lay_out(
         checks = tuple(h for h in waiting if name in h.free)
         waiting = [h for h in waiting if name not in h.free]
         equalities = [h for h in checks if h.op == "eq"]
-        sources = [_equations((h,)) for h in equalities] or [_equations(checks)]
-        solved = ([s for pair in pairs for s in solve(*pair, name)] for pairs in sources)
-        boundaries = next(filter(None, solved), [])[:_MOST_LANDMARKS]
+        edges = {h: [s for pair in _equations((h,)) for s in solve(*pair, name)] for h in checks}
+        if is_whole(name):
+            edges = {
+                h: [call(op, s) for s in found for op in ("ceil", "floor")]
+                for h, found in edges.items()
+            }
+        sources = [edges[h] for h in equalities] or [[s for h in checks for s in edges[h]]]
+        boundaries = next(filter(None, sources), [])[:_MOST_LANDMARKS]
         pairs = [p for p in _turning_points(watch) if name in free_names(*p) <= known]
         turns = [s for pair in pairs[:_MOST_LANDMARKS] for s in solve(*pair, name)]
         others = [*turns[:_MOST_LANDMARKS], *map(var, left[-4:])]
         if is_whole(name):
-            boundaries = [call(op, s) for s in boundaries for op in ("ceil", "floor")]
             others = [s if s.op == "var" and is_whole(s.name) else call("ceil", s) for s in others]
         landmarks = tuple(dict.fromkeys([ZERO, ONE, *boundaries, *others]))
         implicit = equalities and not boundaries and not is_whole(name)
         level = Level(
             variable=var(name),
             whole=is_whole(name),
-            checks=checks,
+            checks=tuple(
+                (h, tuple(i for i, s in enumerate(landmarks) if s in edges[h])) for h in checks
+            ),
             landmarks=landmarks,
             boundaries=tuple(sorted({landmarks.index(s) for s in boundaries})),
             fixed=bool(equalities and boundaries),

@@ -28,6 +28,11 @@ def on_landmark(recipes: Recipes) -> Array:
     return (recipes[..., SHARE] == 0) & (recipes[..., OFFSET] == 0)
 
 
+def wildness(recipes: Recipes) -> Array:
+    """How many orders of magnitude each point lies from its landmarks."""
+    return (abs(recipes[..., POWER]) * (recipes[..., OFFSET] != 0)).sum(axis=1)
+
+
 def _place(arithmetic: Arithmetic, level: Level, recipe: Array) -> None:
     marks = [arithmetic.values(landmark) for landmark in level.landmarks]
     mids, errors = np.array([m.mid for m in marks]), np.array([m.error for m in marks])
@@ -72,10 +77,11 @@ def realise(levels: list[Level], recipes: Recipes, kind: Kind) -> tuple[Arithmet
             _place(arithmetic, level, recipes[:, index])
             if level.equation is not None:
                 _settle(arithmetic, levels[:index], level, level.equation)
-            lenient = on_landmark(recipes[:, index]) | (level.equation is not None)
+            landed = np.where(on_landmark(recipes[:, index]), recipes[:, index, START], -1)
             valid &= abs(arithmetic.values(level.variable).mid) >= 0
-            for check in level.checks:
-                valid &= arithmetic.holds(check, lenient | (check.op in ("eq", "integer")))
+            for check, edges in level.checks:
+                tied = check.op in ("eq", "integer") or (landed[:, None] == edges).any(axis=1)
+                valid &= arithmetic.holds(check, tied)
     return arithmetic, valid
 
 

@@ -1,5 +1,6 @@
 """The seeded random test in mpmath that every scalar step gets. It is evidence, never proof."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ from flint import ctx
 
 from lemmacheck.kernel.proof import Goal
 from lemmacheck.search.numeric import exact, hunt, sampler
-from lemmacheck.search.numeric.arithmetic import Balls, Mpmath
+from lemmacheck.search.numeric.arithmetic import Array, Balls, Mpmath
 from lemmacheck.search.numeric.layout import lay_out
 from lemmacheck.terms.tree import RELATIONS, conjuncts, negation
 
@@ -17,7 +18,9 @@ _POINTS = 64
 class Trial(NamedTuple):
     samples: int
     smallest_margin: str | None
-    suspects: list[exact.Draft]
+    suspects: Iterable[exact.Draft]
+    # Exact points near those tested, which may meet the hypotheses.
+    examples: Iterable[exact.Draft]
 
 
 def random_test(goal: Goal, seed: int) -> Trial:
@@ -32,7 +35,7 @@ def random_test(goal: Goal, seed: int) -> Trial:
         if len(recipes):
             break
     else:
-        return Trial(0, None, [])
+        return Trial(0, None, [], [])
     recipes = recipes[: max(8, min(_POINTS, 20_000 // goal.claim.size))]
     arithmetic, valid = sampler.realise(levels, recipes, Mpmath)
     for hypothesis in goal.hypotheses:
@@ -46,8 +49,11 @@ def random_test(goal: Goal, seed: int) -> Trial:
             gap = arithmetic.values(right - left if part.op in ("le", "lt") else left - right).mid
             margins += list((abs(gap) if part.op in ("eq", "ne") else gap)[tested])
     smallest = min(margins).context.nstr(min(margins), 6) if margins else None
-    suspects = [d for i in np.flatnonzero(failing)[:3] for d in exact.drafts(levels, recipes[i])]
+    order = np.argsort(sampler.wildness(recipes), kind="stable")
+
+    def near(chosen: Array) -> Iterable[exact.Draft]:
+        return (d for i in order[chosen[order]][:3] for d in exact.drafts(levels, recipes[i]))
+
     columns = [arithmetic.values(level.variable).mid[tested] for level in levels]
-    return Trial(
-        len(set(zip(*columns, strict=True))) if levels else int(tested.sum()), smallest, suspects
-    )
+    distinct = len(set(zip(*columns, strict=True))) if levels else int(tested.sum())
+    return Trial(distinct, smallest, near(failing), near(valid))

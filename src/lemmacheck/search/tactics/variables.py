@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from lemmacheck.kernel.normal import Context
 from lemmacheck.kernel.proof import Goal, RejectedError, premises
 from lemmacheck.kernel.signs import RELATION_OF
 from lemmacheck.search.plans import FREE, MAIN, QUICK, Plan, apply, having
@@ -52,7 +51,7 @@ def generalise(prover: "Prover", view: View) -> Iterator[Plan]:
 def _change(view: View, old: str, value: Term, then: Plan) -> tuple[Plan, Goal] | None:
     """Name `value`, and put for `old` its expression in that name."""
     new = var(view.fresh("u"))
-    inverse = solutions(value, new, old, lambda: Context(view.goal.hypotheses, value, new))
+    inverse = solutions(value, new, old, view.scratch)
     if len(inverse) != 1:
         return None
     facts = _sign_facts(view, value, new)

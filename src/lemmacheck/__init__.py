@@ -8,9 +8,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lemmacheck.api import best as best
     from lemmacheck.api import catalogue as catalogue
     from lemmacheck.api import check as check
     from lemmacheck.api import prove as prove
+    from lemmacheck.bounds.bound import Bound as Bound
+    from lemmacheck.bounds.bound import bound as bound
+    from lemmacheck.bounds.dictionaries import babel as babel
+    from lemmacheck.bounds.dictionaries import representation_error as representation_error
+    from lemmacheck.bounds.errors import BoundWarning as BoundWarning
+    from lemmacheck.bounds.errors import HypothesisError as HypothesisError
+    from lemmacheck.bounds.errors import UndecidedError as UndecidedError
+    from lemmacheck.bounds.sweep import sweep as sweep
+    from lemmacheck.derivation.best import Best as Best
     from lemmacheck.derivation.model import Constant as Constant
     from lemmacheck.derivation.model import Erratum as Erratum
     from lemmacheck.derivation.paper import Paper as Paper
@@ -30,24 +40,34 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
-    "catalogue": "api",
-    "check": "api",
-    "prove": "api",
-    "Results": "derivation.result",
-    "Paper": "derivation.paper",
-    "calc": "derivation.paper",
-    "cases": "derivation.paper",
-    "every": "derivation.paper",
-    "have": "derivation.paper",
-    "step": "derivation.paper",
-    "suppose": "derivation.paper",
-    "use": "derivation.paper",
+    "best": "api",
+    "Best": "derivation.best",
+    "Bound": "bounds.bound",
+    "BoundWarning": "bounds.errors",
     "Constant": "derivation.model",
     "Erratum": "derivation.model",
+    "HypothesisError": "bounds.errors",
     "InputError": "terms.errors",
+    "Paper": "derivation.paper",
     "Result": "derivation.result",
+    "Results": "derivation.result",
+    "UndecidedError": "bounds.errors",
     "UnsoundError": "search.outcome",
     "Verdict": "kernel.verdict",
+    "babel": "bounds.dictionaries",
+    "bound": "bounds.bound",
+    "calc": "derivation.paper",
+    "cases": "derivation.paper",
+    "catalogue": "api",
+    "check": "api",
+    "every": "derivation.paper",
+    "have": "derivation.paper",
+    "prove": "api",
+    "representation_error": "bounds.dictionaries",
+    "step": "derivation.paper",
+    "suppose": "derivation.paper",
+    "sweep": "bounds.sweep",
+    "use": "derivation.paper",
 }
 __all__ = list(_HOMES)
 

@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -92,12 +93,19 @@ def _complain(message: str) -> int:
     return _BAD_INPUT
 
 
+def _show_warning(message: Warning | str, *place: object, **more: object) -> None:
+    erase = "\r\x1b[K" if sys.stderr.isatty() else ""
+    print(erase + printable(f"lemmacheck: warning: {message}"), file=sys.stderr)
+
+
 def main(words: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = _dispatch(sys.argv[1:] if words is None else words)
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            status = _dispatch(sys.argv[1:] if words is None else words)
         sys.stdout.flush()
     except InputError as error:
         return _complain(f"error: {error}")

@@ -1,7 +1,8 @@
 """One row of a report: a statement or a step, with its verdict."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any, Literal
 
 from lemmacheck.kernel.verdict import Verdict
@@ -9,9 +10,20 @@ from lemmacheck.search.outcome import Outcome
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.problem import Problem
 
+FAULTS = frozenset({Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS, Verdict.GAP})
+_STRICT_FAULTS = frozenset({Verdict.SKIPPED, Verdict.CONDITIONAL, Verdict.SUSPECT})
+_STATUSES_BY_RANK = (0, 3, 1, 2)
+
+
+class Displayed:
+    """Typeset in Jupyter. The report layer is looked up only then, since it lies above this one."""
+
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        return import_module("lemmacheck.report.notebook").mimebundle(self)
+
 
 @dataclass(frozen=True)
-class Result:
+class Result(Displayed):
     """The fields without an underscore are those of the JSON output. A dry run has no verdict."""
 
     id: str
@@ -30,11 +42,15 @@ class Result:
     file: str | None = None
     line: int | None = None
     column: int | None = None
+    # Of a false claim: the same with one constant changed, which is proved.
+    corrected: str | None = None
     # Of a step: the id of its statement, and the author's reason.
     _parent: str | None = field(default=None, repr=False)
     _reason: str = field(default="", repr=False)
     # A fault that a recorded erratum accounts for (True), or an erratum not found again (False).
     _as_recorded: bool | None = field(default=None, repr=False)
+    # Of a suspect step: the higher, the likelier it is a real slip.
+    _suspicion: float = field(default=0.0, repr=False)
     _problem: Problem | None = field(default=None, repr=False, compare=False)
     _outcome: Outcome | None = field(default=None, repr=False, compare=False)
 
@@ -61,3 +77,79 @@ class Result:
             "simplified": outcome.simplified,
         }
         return cls(id, kind, _problem=problem, _outcome=outcome, **(fields | more))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` writes."""
+        always = ("id", "kind", "verdict", "read", "seconds", "trusts", "cites", "message")
+        optional = ("witness", "samples", "simplified", "erratum", "needs", "corrected")
+        fields = {name: getattr(self, name) for name in (*always, *optional)}
+        fields |= {"file": self.file, "line": self.line, "column": self.column}
+        fields |= {"seconds": round(self.seconds, 4), "statement": self._parent}
+        fields |= {"reason": self._reason or None, "as_recorded": self._as_recorded}
+        if self._problem:
+            fields["assume"] = tuple(map(show, self._problem.assume))
+        if outcome := self._outcome:
+            fields["sides"] = outcome.judgement.sides if outcome.judgement else None
+            fields |= {"smallest_margin": outcome.smallest_margin, "left": outcome.left}
+            fields["explanation"] = outcome.explanation
+        return {
+            name: _plain(value)
+            for name, value in fields.items()
+            if name in always or value not in (None, ())
+        }
+
+    def __bool__(self) -> bool:
+        """Whether it is proved, so that `assert prove(...)` can fail."""
+        return self.verdict is Verdict.PROVED
+
+    def __str__(self) -> str:
+        return "\n".join(import_module("lemmacheck.report.detail").detail_lines(self))
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, tuple):
+        return list(value)
+    return value.value if isinstance(value, Verdict) else value
+
+
+def status_of(result: Result, strict: bool = False) -> int:
+    """The exit status if this were the only row."""
+    if result.verdict is Verdict.ERROR:
+        return 2
+    if result._as_recorded is not None:
+        return 0 if result._as_recorded else 1
+    if result.verdict in FAULTS or (strict and result.verdict in _STRICT_FAULTS):
+        return 1
+    return 3 if result.verdict is Verdict.UNKNOWN else 0
+
+
+def worst_status(*statuses: int) -> int:
+    return max(statuses, key=_STATUSES_BY_RANK.index, default=0)
+
+
+def exit_status(results: Iterable[Result], strict: bool = False) -> int:
+    return worst_status(*{status_of(result, strict) for result in results})
+
+
+class Results(Displayed, list[Result]):
+    """The rows of a check, in order. `results["an.id"]` finds a row by its id."""
+
+    def __getitem__(self, key: Any) -> Any:
+        if not isinstance(key, str):
+            return super().__getitem__(key)
+        for result in self:
+            if result.id == key:
+                return result
+        raise KeyError(key)
+
+    @property
+    def faults(self) -> "Results":
+        return Results(result for result in self if result.verdict in FAULTS)
+
+    def exit_status(self, strict: bool = False) -> int:
+        return exit_status(self, strict)
+
+    def __str__(self) -> str:
+        return "\n".join(import_module("lemmacheck.report.terminal").report_lines(self))

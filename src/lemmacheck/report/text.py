@@ -1,6 +1,8 @@
 """Text for a terminal. What a user wrote stays text: it never moves the cursor or sets a colour."""
 
 import os
+import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
@@ -14,8 +16,9 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
-def painted(text: str, style: str, stream: TextIO) -> str:
-    """Printable text, in colour if the stream is a terminal that wants it."""
+def painted(text: str, style: str, stream: TextIO | None = None) -> str:
+    """Printable text, in colour if the stream (standard output) is a terminal that wants it."""
+    stream = stream or sys.stdout
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not stream.isatty()
     return printable(text) if plain else f"\x1b[{_CODES[style]}m{printable(text)}\x1b[0m"
 
@@ -27,3 +30,11 @@ def table_lines(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     widths = [max(len(row[i]) for row in cells if i < len(row)) for i in range(count)]
     for row in cells:
         yield "  ".join(map(str.ljust, row, widths)).rstrip()
+
+
+def line_width() -> int:
+    return shutil.get_terminal_size(fallback=(120, 24)).columns
+
+
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."

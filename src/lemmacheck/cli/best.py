@@ -1,0 +1,45 @@
+"""`lemmacheck best`."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from lemmacheck.api import best
+from lemmacheck.cli.options import add_claim, add_limits, claim_and_hypotheses
+from lemmacheck.report.detail import best_lines
+from lemmacheck.report.text import painted
+
+_EXIT_STATUSES = {"never": 1, "vacuous": 1, "unknown": 3}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_claim(parser)
+    parser.add_argument(
+        "--for",
+        dest="name",
+        required=True,
+        metavar="NAME",
+        help="a constant in the claim, or a threshold in a hypothesis",
+    )
+    parser.add_argument(
+        "--direction",
+        choices=("least", "greatest"),
+        help="which end of the good values is wanted (default: found out)",
+    )
+    add_limits(parser)
+
+
+def run(arguments: Namespace) -> int:
+    claim, assume = claim_and_hypotheses(arguments)
+    found = best(
+        claim,
+        arguments.name,
+        assume,
+        direction=arguments.direction,
+        timeout=arguments.timeout,
+        seed=arguments.seed,
+    )
+    if arguments.json:
+        print(json.dumps(found.to_dict()))
+    else:
+        print(*best_lines(found, painted), sep="\n")
+    return _EXIT_STATUSES.get(found.status, 0)

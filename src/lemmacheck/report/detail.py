@@ -1,0 +1,113 @@
+"""Everything that is known of one row, as lines of text."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from lemmacheck.derivation.best import Best
+from lemmacheck.derivation.result import Result
+from lemmacheck.kernel.verdict import Verdict
+from lemmacheck.report.text import printable, table_lines
+from lemmacheck.syntax.printer import show
+
+Paint = Callable[[str, str], str]
+
+_STYLES = {
+    **dict.fromkeys((Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS, Verdict.GAP), "red"),
+    **dict.fromkeys((Verdict.UNKNOWN, Verdict.SUSPECT), "yellow"),
+    **dict.fromkeys((Verdict.CITED, Verdict.CONDITIONAL), "cyan"),
+    Verdict.ERROR: "red",
+    Verdict.PROVED: "green",
+}
+_LABEL_WIDTH = 12
+
+
+def unpainted(text: str, style: str) -> str:
+    return printable(text)
+
+
+def verdict_word(result: Result, paint: Paint, width: int = 0) -> str:
+    word = str(result.verdict or "read")
+    style = _STYLES.get(result.verdict, "dim") if result.verdict else "dim"
+    return paint(word, style) + " " * (width - len(word))
+
+
+def _findings(result: Result) -> Iterator[tuple[str, str]]:
+    """What went wrong, and what would mend it."""
+    outcome = result._outcome
+    judgement = outcome.judgement if outcome else None
+    tabulated = judgement.message if judgement and judgement.sides and result.witness else ""
+    yield "note", result.message.removeprefix(tabulated).lstrip("; ")
+    yield "witness", _assignments(result.witness)
+    if judgement:
+        yield "model", "\n".join(table_lines(judgement.table))
+        yield from zip(("left side", "right side"), judgement.sides or (), strict=False)
+    if outcome and result.verdict is Verdict.UNKNOWN:
+        yield "left open", outcome.left or ""
+    if result.needs:
+        yield "proved if", ", ".join(result.needs)
+    yield "proved as", result.corrected or ""
+    if result.erratum:
+        found = "recorded, but NOT found again" if result._as_recorded is False else "recorded"
+        yield "erratum", f"{result.erratum} ({found})"
+
+
+def _evidence(result: Result) -> Iterator[tuple[str, str]]:
+    outcome = result._outcome
+    yield "margin", result.simplified or ""
+    if result.samples is not None and (result.samples or result.verdict is Verdict.UNKNOWN):
+        margin = outcome.smallest_margin if outcome else None
+        closest = f", smallest margin {margin}" if margin else ""
+        yield "tested", counted(result.samples, "point") + closest
+
+
+def _trust(result: Result) -> Iterator[tuple[str, str]]:
+    yield "cites", "; ".join(result.cites)
+    yield "trusts", "; ".join(result.trusts)
+    yield "proof", "\n".join(result._outcome.explanation if result._outcome else ())
+
+
+def _context(result: Result) -> Iterator[tuple[str, str]]:
+    yield "assuming", ", ".join(map(show, result._problem.assume if result._problem else ()))
+    yield "reason", result._reason
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def field_lines(result: Result, full: bool) -> Iterator[str]:
+    """The labelled lines under a row's heading: all of them, or those that explain a fault."""
+    if full:
+        parts = [_context, _findings, _evidence, _trust]
+    else:
+        parts = [_findings, _evidence] if result.verdict is Verdict.UNKNOWN else [_findings]
+    return _labelled(field for part in parts for field in part(result))
+
+
+def _labelled(fields: Iterable[tuple[str, str]]) -> Iterator[str]:
+    for label, text in fields:
+        for number, line in enumerate(printable(text).splitlines()):
+            yield f"  {'' if number else label:<{_LABEL_WIDTH}}{line}"
+
+
+def _assignments(values: Mapping[str, str] | None) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in (values or {}).items())
+
+
+def detail_lines(result: Result, paint: Paint = unpainted) -> Iterator[str]:
+    yield f"{verdict_word(result, paint)}: {printable(result.read or result.id)}"
+    yield from field_lines(result, full=True)
+
+
+def best_lines(best: Best, paint: Paint = unpainted) -> Iterator[str]:
+    yield paint(best.message[0].upper() + best.message[1:] + ".", "bold")
+    witness = f", by {_assignments(best.witness)}" if best.witness else ""
+    fields = {
+        "claim": best.read,
+        "assuming": ", ".join(map(show, best._problem.assume if best._problem else ())),
+        "proved at": best.proved_at and f"{best.name} = {best.proved_at}",
+        "refuted at": best.refuted_at and f"{best.name} = {best.refuted_at}{witness}",
+        "numerically": best.estimate if best.estimate != best.closed_form else "",
+        "hardest at": ", ".join(best.extreme),
+        "trusts": "; ".join(best.trusts),
+    }
+    yield from _labelled((label, text or "") for label, text in fields.items())

@@ -1,0 +1,158 @@
+"""The way into the numerical search."""
+
+import math
+import random
+from collections.abc import Iterator
+from itertools import product
+
+from flint import arb, ctx
+
+from lemmacheck.kernel.balls import Ball, as_fraction, ball
+from lemmacheck.search.best import forms
+from lemmacheck.search.best.climb import PRECISION, Climb, Coordinates, Landscape, resolution
+from lemmacheck.search.best.guess import Guess, Place
+from lemmacheck.search.best.place import Locator, folded
+from lemmacheck.search.best.sharpness import Failures
+from lemmacheck.search.budget import time_limit
+from lemmacheck.terms.definedness import conditions
+from lemmacheck.terms.problem import Problem
+from lemmacheck.terms.tree import RELATIONS, Term, substitute
+
+_DIGITS = 18
+_SIZES = ("1e-30", "1e-6", "0.01", "0.1", "0.25", "0.5", "1", "2", "4", "10", "100", "1e4", "1e9")
+
+
+def estimate(problem: Problem, name: str, sign: int, seed: int, seconds: float) -> Guess | None:
+    """`sign` is as in Guess, or 0 to find it out. None if no point meets the hypotheses."""
+    with ctx.workprec(PRECISION), time_limit(seconds):
+        return _Survey(problem, name, random.Random(seed), seconds).guess(sign)
+    return None
+
+
+class _Survey:
+    """Looks for a failure at each value of a coarse grid, and climbs from the last that fails."""
+
+    def __init__(self, problem: Problem, name: str, chance: random.Random, seconds: float) -> None:
+        self.problem, self.name, self.chance, self.seconds = problem, name, chance, seconds
+        self.landscape = Landscape(problem, name)
+        self.ends = self.landscape.domain.range({}) or (None, None)
+        region = self.landscape.region
+        tame = [tuple(region.draw(chance)) for _ in range(60 if region.axes else 1)]
+        wild = [tuple(region.draw(chance, wild=True)) for _ in range(60 if region.axes else 0)]
+        self.draws: list[Coordinates] = list(dict.fromkeys([*tame, *wild]))
+        self.grid = [
+            v for v in self._values() if any(self.landscape.point(u, v) for u in self.draws)
+        ]
+        self.failing = [self._failing_at(value) for value in self.grid]
+
+    def _values(self) -> list[Ball]:
+        # A threshold can be astronomical, but a constant that large is taken for unbounded.
+        sizes = [*_SIZES, "1e30" if self.name in self.problem.claim.free else "1e1000"]
+        values = [arb(0), *(sign * arb(size) for size in sizes for sign in (1, -1))]
+        for end, inward in zip(self.ends, (1, -1), strict=True):
+            if end:
+                values += [end.value, *(end.value + inward * arb(size) for size in _SIZES[:4])]
+        return sorted(value.mid() for value in values)
+
+    def _failing_at(self, value: Ball) -> Coordinates | None:
+        return next((u for u in self.draws if self.landscape.failure(u, value)), None)
+
+    def guess(self, sign: int) -> Guess | None:
+        if not self.grid:
+            return None
+        if all(point is None for point in self.failing):
+            return Guess(sign or 1)
+        unbounded = None
+        for way in [sign] if sign else self._likely_signs():
+            climb = self._climb(way)
+            if climb is not None and not climb.arrived and self._settled(climb):
+                return self._finite(climb)
+            unbounded = unbounded or climb
+        return self._hopeless(unbounded, sign or 1)
+
+    def _likely_signs(self) -> list[int]:
+        """Of an interval of good values, the upper end, unless the claim is undefined there."""
+        good = [index for index, point in enumerate(self.failing) if point is None]
+        if not good or good[-1] == len(self.grid) - 1:
+            return [1, -1] if not good else [1]
+        above = good[-1] + 1
+        failure = self.landscape.failure(self.failing[above] or (), self.grid[above])
+        return [1] if good[0] > 0 and failure in conditions(self.problem.claim) else [-1]
+
+    def _start(self, sign: int) -> Climb | None:
+        """From the last failure before the safest run of good values, anchored at its end."""
+        pairs = list(zip(self.grid, self.failing, strict=True))[::-sign]
+        first_good = next((i for i, (_, point) in enumerate(pairs) if point is None), 0)
+        anchor = pairs[first_good][0]
+        later = [value for value, point in pairs[first_good + 1 :] if point is not None]
+        if pairs[first_good][1] is not None:
+            later.sort(key=lambda value: abs(value - 1))
+        for value, point in product(later, self.draws):
+            if self.landscape.failure(point, value) and not self.landscape.failure(point, anchor):
+                return Climb(self.landscape, point, value, anchor)
+        return None
+
+    def _climb(self, sign: int) -> Climb | None:
+        climb = self._start(sign)
+        if climb is not None:
+            # Out of time, the best point so far is still of use.
+            with time_limit(self.seconds / 2):
+                climb.scatter(self.chance, 150)
+                climb.polish(self.chance)
+                for _ in range(4):
+                    moved = climb.scatter(self.chance, 150) | climb.scatter(self.chance, 100, True)
+                    if climb.arrived or not moved:
+                        break
+                    climb.polish(self.chance)
+        return climb
+
+    def _settled(self, climb: Climb) -> bool:
+        """False if the value was still growing, however slowly, as the point left all bounds."""
+        nearer = [u if math.isinf(u) else max(-1e60, min(u, 1e60)) for u in climb.coordinates]
+        short = climb.edge() - climb.sign * (abs(climb.edge()) + 1) / 1000
+        return nearer == list(climb.coordinates) or climb.fails(nearer, short)
+
+    def _finite(self, climb: Climb) -> Guess:
+        place, failing, edge = self._located(climb)
+        closed = list(dict.fromkeys(self._forms(failing, place, edge)))
+        failures = Failures(self.problem, self.name, place, failing)
+        curves = tuple(failures.near(ball(closed[0]), climb.sign)) if closed else ()
+        return Guess(climb.sign, as_fraction(edge), place, tuple(closed[:2]), curves)
+
+    def _forms(self, failing: Term, place: Place, edge: Ball) -> Iterator[Term]:
+        if (short := forms.recognised(edge, _DIGITS, [failing])) is not None:
+            yield short
+            return
+        limits = [(name, limit.target, limit.side) for name, limit in place.limits.items()]
+        thresholds = [h for h in self.problem.assume if self.name in h.free]
+        for relation in (failing, *thresholds):
+            there = folded(substitute(relation, place.exact))
+            known = there.free <= {self.name, *place.limits} and len(limits) < 2
+            if relation.op in RELATIONS and known and self.name in there.free:
+                roots = forms.roots(there, self.name, limits[0] if limits else None)
+                yield from (root for root in roots if forms.agrees(root, edge, _DIGITS - 4))
+
+    def _hopeless(self, climb: Climb | None, sign: int) -> Guess:
+        """The claim seems to fail whatever the value."""
+        sign = climb.sign if climb else sign
+        safest = -1 if sign > 0 else 0
+        coordinates, value = self.failing[safest], self.grid[safest]
+        if coordinates is None:
+            if climb is None:
+                return Guess(sign)
+            coordinates, value = climb.coordinates, (climb.low / 1.01).mid()
+        held = Climb(self.landscape, coordinates, value, value + sign * resolution(value) / 2)
+        place, failing = self._located(held)[:2]
+        end = self.ends[sign > 0]
+        failures = Failures(self.problem, self.name, place, failing)
+        values = [each for each in self.grid if self.landscape.domain.admits({self.name: each})]
+        curves = failures.everywhere(folded(end.term) if end else None, values)
+        return Guess(sign, None, place, (), tuple(curves))
+
+    def _located(self, climb: Climb) -> tuple[Place, Term, Ball]:
+        """Where the climb ended, the part of the claim that fails there, and the edge."""
+        locator = Locator(climb, self.chance)
+        place, found = locator.place(), locator.climb
+        failing = self.landscape.failure(found.coordinates, found.low, found.pins)
+        assert failing is not None
+        return place, failing, max(climb.edge(), found.edge(), key=lambda edge: climb.sign * edge)

@@ -1,0 +1,52 @@
+"""Checks sources of every kind, in order, as one stream of rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from lemmacheck.derivation.model import Statement
+from lemmacheck.derivation.result import Result
+from lemmacheck.derivation.run import check_statements
+from lemmacheck.derivation.runner import Runner
+from lemmacheck.kernel.verdict import Verdict
+from lemmacheck.sources.claims import check_claims, numbered_lines
+from lemmacheck.sources.repairs import with_repairs
+from lemmacheck.sources.targets import Source
+from lemmacheck.terms.errors import InputError
+
+
+def check_sources(
+    sources: Iterable[Source], runner: Runner, *, allow_outside: bool = False, dry_run: bool = False
+) -> Iterator[Result]:
+    # Neighbouring statements go together, so that a lemma they share is checked once.
+    for path, group in groupby(
+        sources, lambda source: source if isinstance(source, Path) else None
+    ):
+        if path is None:
+            statements = [source for source in group if isinstance(source, Statement)]
+            rows = check_statements(statements, runner, dry_run)
+            yield from runner.map(lambda row: with_repairs(row, runner, patient=True), rows)
+        elif path.suffix.lower() == ".tex":
+            yield from _check_paper(path, runner, allow_outside, dry_run)
+        else:
+            yield from check_claims(path, runner, dry_run)
+
+
+def _check_paper(
+    path: Path, runner: Runner, allow_outside: bool, dry_run: bool
+) -> Iterator[Result]:
+    from lemmacheck.sources.tex.check import check_tex
+
+    try:
+        rows = check_tex(path, runner, dry_run, allow_outside)
+        yield from runner.map(lambda row: with_repairs(row, runner, patient=True), rows)
+    except InputError as error:
+        yield Result(path.name, "statement", Verdict.ERROR, message=str(error), file=str(path))
+
+
+def count_statements(sources: Sequence[Source]) -> int | None:
+    """How many statement rows there will be. None if that takes reading a paper."""
+    paths = [source for source in sources if isinstance(source, Path)]
+    if any(path.suffix.lower() == ".tex" for path in paths):
+        return None
+    return len(sources) - len(paths) + sum(1 for path in paths for _ in numbered_lines(path))

@@ -1,0 +1,36 @@
+"""What is bundled: statements, constants and bounds, by id."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from lemmacheck.derivation.model import Constant, Statement
+from lemmacheck.derivation.reading import read_statement
+from lemmacheck.syntax.printer import show
+from lemmacheck.syntax.reading import listed, read
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`read` is the claim, the constant's printed value or the bound, in plain syntax."""
+
+    id: str
+    kind: Literal["statement", "constant", "bound"]
+    title: str
+    read: str
+    erratum: str | None = None
+
+
+def entries(statements: Iterable[Statement]) -> Iterator[Entry]:
+    for statement in statements:
+        reading = read_statement(statement)
+        erratum = statement.erratum.grade if statement.erratum else None
+        title = statement.title
+        yield Entry(statement.id, "statement", title, show(reading.problem.claim), erratum)
+        for constant in listed(statement.constants):
+            if isinstance(constant, Constant):
+                id = ".".join(filter(None, [statement.id, constant.suffix]))
+                printed = show(reading.notation.expand(read(constant.name)))
+                yield Entry(id, "constant", constant.note or title, printed)
+        if reading.bound is not None:
+            yield Entry(statement.id, "bound", title, show(reading.bound), erratum)

@@ -1,0 +1,127 @@
+"""Resolves targets. All of them are resolved before any is checked, so a typo costs no time."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TypeAlias
+
+from lemmacheck.derivation import bundled
+from lemmacheck.derivation.model import Statement
+from lemmacheck.derivation.paper import Paper
+from lemmacheck.sources.claims import numbered_lines
+from lemmacheck.sources.python import load_python
+from lemmacheck.terms.errors import InputError
+
+Target: TypeAlias = str | os.PathLike[str] | Statement | Paper
+# A path is that of a `.jsonl` or `.tex` file.
+Source: TypeAlias = Statement | Path
+
+_SUFFIXES = (".py", ".jsonl", ".tex")
+
+
+def flattened(targets: Iterable[Target | Iterable[Target]]) -> Iterator[Target]:
+    for target in targets:
+        if isinstance(target, str | os.PathLike | Statement | Paper):
+            yield target
+        elif isinstance(target, Iterable) and not isinstance(target, bytes):
+            yield from flattened(target)
+        else:
+            kind = type(target).__name__
+            raise InputError(f"a target is an id, a path, a Paper or a statement, not {kind}")
+
+
+def load_targets(
+    targets: Iterable[Target | Iterable[Target]], run_python: bool = False
+) -> list[Source]:
+    """Each source once, in order. With no target, the bundled papers."""
+    given = list(flattened(targets))
+    sources: dict[object, Source] = {}
+    for target in given:
+        if not (found := _load(target, run_python)):
+            name = target.heading.id if isinstance(target, Paper) else target
+            raise InputError(f"{name} holds nothing to check")
+        for source in found:
+            sources.setdefault(_identity(source), source)
+    return list(sources.values() if given else bundled.statements())
+
+
+def _identity(source: Source) -> object:
+    # A file that is both named and imported by another makes its statements twice.
+    if isinstance(source, Path):
+        return source.resolve()
+    return source.id, os.path.realpath(source.place.file), source.place.line
+
+
+def _load(target: Target, run_python: bool) -> list[Source]:
+    if isinstance(target, Statement):
+        return [target]
+    if isinstance(target, Paper):
+        return list(target)
+    path = Path(os.path.expanduser(target))
+    exists = target != "" and os.path.exists(path)
+    if isinstance(target, str) and target in bundled.paper_ids() and exists:
+        warnings.warn(f"{target} is the bundled paper; write ./{target} for yours", stacklevel=2)
+    elif exists:
+        return _load_folder(path, run_python) if path.is_dir() else _load_file(path)
+    elif not isinstance(target, str) or "/" in target or path.suffix.lower() in _SUFFIXES:
+        raise InputError(f"there is no file {target}{_nearest_file(path)}")
+    if set(str(target)) & set("<>=≤≥"):
+        raise InputError(f"{target!r} is no id or file; to decide one claim, use `prove`")
+    return list(bundled.select(str(target)))
+
+
+def _nearest_file(path: Path) -> str:
+    names = os.listdir(path.parent) if os.path.isdir(path.parent) else []
+    near = get_close_matches(path.name, names, n=1)
+    return f"; did you mean {path.parent / near[0]}?" if near else ""
+
+
+def _load_file(path: Path) -> list[Source]:
+    suffix = path.suffix.lower()
+    if suffix not in _SUFFIXES:
+        raise InputError(f"{path}: expected a .py, .jsonl or .tex file, or a folder")
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        raise InputError(f"{path} is not a file that can be read")
+    if suffix == ".py":
+        return list(load_python(path))
+    return [path] if suffix == ".tex" or any(numbered_lines(path)) else []
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    """In order of name, leaving out what is hidden and any virtual environment."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith(".") and not Path(parent, name, "pyvenv.cfg").exists()
+        )
+        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        yield from (path for path in paths if path.suffix.lower() in _SUFFIXES and path.is_file())
+
+
+def _load_folder(folder: Path, run_python: bool) -> list[Source]:
+    files = list(_files_under(folder))
+    unwanted = _parts_of_papers([file for file in files if file.suffix.lower() == ".tex"])
+    scripts = [] if run_python else [file for file in files if file.suffix.lower() == ".py"]
+    if scripts:
+        which = scripts[0] if len(scripts) == 1 else f"{len(scripts)} .py files in {folder}"
+        warnings.warn(f"did not run {which}: a .py file is code; add --run-python", stacklevel=2)
+    wanted = (file for file in files if file not in scripts and file.resolve() not in unwanted)
+    return [source for file in wanted for source in _load_file(file)]
+
+
+def _parts_of_papers(files: list[Path]) -> set[Path]:
+    """The files that another one inputs. They are checked with it, under its macros."""
+    if len(files) < 2:
+        return set()
+    from lemmacheck.sources.tex.check import files_read
+
+    parts: set[Path] = set()
+    for file in files:
+        # Checking the file reports whatever is wrong with it.
+        with suppress(InputError), warnings.catch_warnings(action="ignore"):
+            parts |= {read.resolve() for read in files_read(file, False)} - {file.resolve()}
+    return parts

@@ -17,7 +17,7 @@ def awkward_dictionaries():
         yield random.integers(-1, 2, size=(n, p)).astype(float)
 
 
-@pytest.mark.parametrize("atoms", awkward_dictionaries())
+@pytest.mark.parametrize("atoms", list(awkward_dictionaries()))
 def test_babel_is_its_definition(atoms):
     p = atoms.shape[1]
     for k in range(p):
@@ -35,7 +35,7 @@ def test_babel_leaves_out_the_diagonal_in_every_batch():
     assert babel(atoms, 1) == pytest.approx(np.cos(np.pi / 2000), abs=1e-12)
 
 
-@pytest.mark.parametrize("atoms", awkward_dictionaries())
+@pytest.mark.parametrize("atoms", list(awkward_dictionaries()))
 def test_sparse_error_is_the_best_least_squares_fit(atoms):
     signals = np.random.default_rng(2).normal(size=(len(atoms), 5))
     for k in (1, 2, 3):
@@ -46,7 +46,7 @@ def test_sparse_error_is_the_best_least_squares_fit(atoms):
         assert (representation_error(atoms, signals, k=k, greedy=True) >= expected - 1e-10).all()
 
 
-@pytest.mark.parametrize("atoms", awkward_dictionaries())
+@pytest.mark.parametrize("atoms", list(awkward_dictionaries()))
 @pytest.mark.parametrize("radius", [0, 0.3, 1, 50])
 def test_l1_error_agrees_with_nonnegative_least_squares(atoms, radius):
     for x in np.random.default_rng(3).normal(size=(8, len(atoms))):

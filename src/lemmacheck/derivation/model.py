@@ -158,7 +158,7 @@ class Statement(Displayed):
     ours: Formulas = ()
     where: Mapping[object, Formula] | None = None
     proof: object = None
-    cited: Statement | str | None = None
+    cited: Statement | Use | str | None = None
     erratum: Erratum | None = None
     witness: object = None
     construction: str = ""

@@ -7,7 +7,9 @@ from lemmacheck.derivation import premises
 from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.reading import read
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import BINDERS, Term, call, rewrite, substitute, subterms, var
+from lemmacheck.terms.tree import BINDERS, MAX_DEPTH, Term, call, rewrite, substitute, subterms, var
+
+_MAX_SIZE = 100_000
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,10 @@ class Notation:
         for node in subterms(term):
             if node.op in BINDERS:
                 self._check_binding(node.name, node.args[0])
-        return instantiate(term, self.expanded)
+        expanded = instantiate(term, self.expanded)
+        if expanded.size > _MAX_SIZE or expanded.depth > MAX_DEPTH:
+            raise InputError("with its definitions expanded, the formula is too large")
+        return expanded
 
     def expand_value(self, value: Definition) -> Definition:
         for index in value.indices:

@@ -38,7 +38,7 @@ class Parts(TypedDict, total=False):
     ours: Formulas
     where: Mapping[Any, Formula]
     proof: Step | list[Step]
-    cited: Statement | str
+    cited: Statement | Use | str
     erratum: Erratum
     witness: Mapping[Any, Formula] | Formulas
     construction: str

@@ -109,11 +109,16 @@ def read_statement(statement: Statement, left_free: str | None = None) -> Readin
     for part in (*hypotheses, *conjuncts(claim)):
         premises.check_position(part)
 
+    sorts = declared_sorts(hypotheses)
+    for sliced in filter(None, map(premises.independent_slices, hypotheses)):
+        if not (sliced in sorts and sorts[sliced].random and sorts[sliced].sequence):
+            raise InputError(f"{sliced} is said to be independent, but is no random sequence")
+
     def piece(source: Formula, role: str) -> Term | None:
         if source is None:
             return None
         term = notation.expand(read(source))
-        if not term.scalar or is_random(term, declared_sorts(hypotheses)):
+        if not term.scalar or is_random(term, sorts):
             raise InputError(f"the {role} {show(term)} must be a formula in plain numbers")
         if term not in subterms(claim) or not term.free <= claim.free:
             raise InputError(f"the {role} {show(term)} does not occur in the claim")

@@ -1,13 +1,15 @@
-"""The relations that link a chain, and how they compose."""
+"""The relations that link a chain, how they compose, and how a chain joins up to a claim."""
 
 import re
 from collections.abc import Iterable
 
+from lemmacheck.syntax.printer import show
+from lemmacheck.syntax.reading import read
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import Term, call
+from lemmacheck.terms.tree import PROPOSITIONS, RELATIONS, Term, call
 
 # `follows` is `implies` from right to left.
-LOGICAL = ("iff", "implies", "follows")
+_LOGICAL = ("iff", "implies", "follows")
 _SPELLINGS = {
     "iff": r"<==> <=> ⇔ ⟺ iff \iff \Leftrightarrow \Longleftrightarrow",
     "implies": r"==> => ⇒ ⟹ implies \implies \Rightarrow \Longrightarrow",
@@ -25,7 +27,7 @@ _STRICT = {"le": "lt", "ge": "gt"}
 _MIRRORED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt", "eq": "eq", "ne": "ne"}
 
 
-def split_link(text: object) -> tuple[str, str]:
+def _split_link(text: object) -> tuple[str, str]:
     """The relation with which a link starts, and the rest of it."""
     found = _LEADING.fullmatch(text) if isinstance(text, str) else None
     if found is None or found[2] not in _BY_SPELLING:
@@ -34,6 +36,18 @@ def split_link(text: object) -> tuple[str, str]:
     if symbol.startswith("\\") and not dollar and rest.strip() and "$" not in rest:
         rest = f"${rest}$"
     return _BY_SPELLING[symbol], (dollar + rest).strip()
+
+
+def read_link(relation: str | None, side: object, before: Term) -> tuple[str, Term]:
+    name, rest = _split_link(side if relation is None else relation)
+    if relation is not None and rest:
+        raise InputError(f"expected a relation alone, but got {relation!r:.80}")
+    after = read(rest if relation is None else side)
+    if any((term.op in PROPOSITIONS) != (name in _LOGICAL) for term in (before, after)):
+        raise InputError(
+            "a chain links quantities by <=, == and the like, or relations by => and <=>"
+        )
+    return name, after
 
 
 def related(relation: str, left: Term, right: Term) -> Term:
@@ -55,11 +69,37 @@ def composed(relations: Iterable[str]) -> str:
     raise InputError("the relations of this chain point different ways, so its ends are unrelated")
 
 
-def entails(relation: str, wanted: str) -> bool:
+def joints(shown: Term, goal: Term) -> list[Term]:
+    """What must hold for a chain that shows one thing to show the goal."""
+    if shown.op in ("implies", "iff"):
+        left, right = shown.args
+        if right is goal or (left is goal and shown.op == "iff"):
+            return [left if right is goal else right]
+        if shown.op == "iff" and goal.op in ("implies", "iff") and {*goal.args} == {left, right}:
+            return []
+    elif goal.op in RELATIONS:
+        forms = [f for f in (shown, _mirrored(shown)) if _entails(f.op, goal.op)]
+        ways = [
+            [
+                call("eq", *ends)
+                for ends in zip(form.args, goal.args, strict=True)
+                if len({*ends}) > 1
+            ]
+            for form in forms
+        ]
+        if ways:
+            return min(ways, key=len)
+    raise InputError(
+        f"the chain shows {show(shown)}, which does not join up to the claim {show(goal)}; "
+        "if the claim follows from it, end the proof with have(claim)"
+    )
+
+
+def _entails(relation: str, wanted: str) -> bool:
     weaker = {"eq": ("le", "ge"), "lt": ("le", "ne"), "gt": ("ge", "ne")}
     return wanted == relation or wanted in weaker.get(relation, ())
 
 
-def mirrored(relation: Term) -> Term:
+def _mirrored(relation: Term) -> Term:
     """`b >= a` for `a <= b`."""
     return Term(_MIRRORED[relation.op], reversed(relation.args))

@@ -2,18 +2,27 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from lemmacheck.derivation import premises
 from lemmacheck.derivation.model import FALSE_STATEMENT, UNSTATED, Statement
-from lemmacheck.derivation.outline import DerivationError, Outline, outline
+from lemmacheck.derivation.outline import Outline, outline
+from lemmacheck.derivation.proofs import DerivationError
 from lemmacheck.derivation.reading import searchable
 from lemmacheck.derivation.result import Result
 from lemmacheck.derivation.runner import Runner, Stopped
-from lemmacheck.derivation.tally import Question, Tally, dry_rows, error_row
+from lemmacheck.derivation.tally import FALSIFIED, Tally, dry_rows, error_row
 from lemmacheck.kernel.proof import RejectedError
 from lemmacheck.search.outcome import Outcome
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
+
+
+class _Question(NamedTuple):
+    problem: Problem
+    refute_only: bool
+    # The statement whose table of values is to be judged, in place of a search.
+    suggested_by: Statement | None = None
 
 
 def check_statements(
@@ -30,7 +39,7 @@ def check_statements(
     asked = {s: _questions(read) for s, read in outlines.items() if isinstance(read, Outline)}
     distinct = list(dict.fromkeys(q for questions in asked.values() for q in questions.values()))
 
-    def answer(question: Question) -> tuple[Question, Outcome]:
+    def answer(question: _Question) -> tuple[_Question, Outcome]:
         if question.suggested_by is not None:
             arguments = (question.problem, question.suggested_by.witness)
             judged = runner.call_one(f"{__name__}:judge_values", arguments, runner.options.timeout)
@@ -39,7 +48,7 @@ def check_statements(
         return question, runner.decide_one(question.problem, options)
 
     stream = runner.map(answer, distinct)
-    answers: dict[Question, Outcome] = {}
+    answers: dict[_Question, Outcome] = {}
     verdicts: dict[Statement, Result] = {}
     waiting: dict[Statement, list[Result]] = {}
     for statement, read in outlines.items():
@@ -47,6 +56,8 @@ def check_statements(
             while any(question not in answers for question in asked[statement].values()):
                 answers.update([next(stream)])
             outcomes = {key: answers[question] for key, question in asked[statement].items()}
+            if "witness" in outcomes and outcomes["witness"].verdict not in FALSIFIED:
+                outcomes |= {key: answer(q)[1] for key, q in _about_claim(read).items()}
             rows = Tally(read, outcomes, verdicts).rows()
         else:
             rows = [error_row(statement, read)]
@@ -94,21 +105,28 @@ def _in_order_of_use(wanted: list[Statement]) -> dict[Statement, Outline | Deriv
     return done
 
 
-def _questions(read: Outline) -> dict[object, Question]:
+def _questions(read: Outline) -> dict[object, _Question]:
     """What to ask the kernel, under the keys that Tally expects."""
-    statement, problem = read.statement, read.reading.problem
-    questions: dict[object, Question] = {}
-    if read.witness is not None:
+    statement = read.statement
+    questions: dict[object, _Question] = {}
+    if read.witness is None:
+        questions |= _about_claim(read)
+    else:
         complete = isinstance(statement.witness, Mapping)
-        questions["witness"] = Question(read.witness, False, statement if complete else None)
-    if not (read.proof or statement.cited):
-        # Once a witness is offered, a long search for a proof would be wasted.
-        questions["claim"] = Question(problem, refute_only=read.witness is not None)
-    elif not premises.mentions_premise(problem.claim):
-        said_false = statement.erratum and statement.erratum.grade in (FALSE_STATEMENT, UNSTATED)
-        narrowed = replace(problem, assume=searchable(read.reading.hypotheses))
-        questions["search"] = Question(narrowed, not said_false or read.witness is not None)
+        questions["witness"] = _Question(read.witness, False, statement if complete else None)
     for line in read.lines:
         if line.problem is not None and not premises.mentions_premise(line.problem.claim):
-            questions[line] = Question(line.problem, refute_only=line.cited is not None)
+            questions[line] = _Question(line.problem, refute_only=line.cited is not None)
     return questions
+
+
+def _about_claim(read: Outline) -> dict[object, _Question]:
+    statement, problem = read.statement, read.reading.problem
+    if not (read.proof or statement.cited):
+        return {"claim": _Question(problem, refute_only=False)}
+    if premises.mentions_premise(problem.claim):
+        return {}
+    # Where a counterexample is expected, the whole search is worth its time.
+    said_false = statement.erratum and statement.erratum.grade in (FALSE_STATEMENT, UNSTATED)
+    narrowed = replace(problem, assume=searchable(read.reading.hypotheses))
+    return {"claim": _Question(narrowed, refute_only=not said_false)}

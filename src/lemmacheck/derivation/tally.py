@@ -2,28 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from lemmacheck.derivation import premises
 from lemmacheck.derivation.context import Line
 from lemmacheck.derivation.model import FALSE_STATEMENT, Erratum, Statement
-from lemmacheck.derivation.outline import DerivationError, Outline
+from lemmacheck.derivation.outline import Outline
+from lemmacheck.derivation.proofs import DerivationError
 from lemmacheck.derivation.result import Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Outcome, UnsoundError
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.problem import Problem
 
-_DISPROVED = (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS)
+FALSIFIED = (Verdict.REFUTED, Verdict.UNDEFINED)
+_DISPROVED = (*FALSIFIED, Verdict.VACUOUS)
 _FAULTY = (*_DISPROVED, Verdict.GAP, Verdict.ERROR)
 _NOT_FOUND = "the recorded erratum was not found again"
-
-
-class Question(NamedTuple):
-    problem: Problem
-    refute_only: bool
-    # The statement whose table of values is to be judged, in place of a search.
-    suggested_by: Statement | None = None
 
 
 @dataclass(frozen=True)
@@ -102,7 +97,7 @@ def _sentences(*parts: str) -> str:
 
 
 class Tally:
-    """`outcomes` is keyed by line, and by "claim", "search" and "witness" for the statement."""
+    """`outcomes` is keyed by line, and by "claim" and "witness" for the statement."""
 
     def __init__(
         self, read: Outline, outcomes: Mapping[object, Outcome], lemmas: Mapping[Statement, Result]
@@ -234,17 +229,22 @@ class Tally:
             _as_recorded=as_recorded,
         )
 
+    def _contradicts_hypotheses(self, line: Line) -> bool:
+        beneath = self._beneath(line)
+        sound = beneath.verdict is Verdict.PROVED and not beneath.cites
+        return sound and self._own_verdict(line) is Verdict.VACUOUS
+
     def _judged(self, support: _Support) -> Result:
         statement, problem = self.read.statement, self.read.reading.problem
         row = _statement_row(self.read)
         witness = self.outcomes.get("witness")
-        own = self.outcomes.get("claim") or self.outcomes.get("search") or Outcome(None)
-        if witness is not None and witness.verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
+        own = self.outcomes.get("claim", Outcome(None))
+        if witness is not None and witness.verdict in FALSIFIED:
             row = _decided(row, problem, witness)
             row = replace(row, cites=(statement.construction,)) if statement.construction else row
         else:
             row = _decided(row, problem, own)
-        if "claim" in self.outcomes:
+        if not (self.read.proof or statement.cited):
             return row
         proved = support.verdict is Verdict.PROVED
         if row.verdict in _DISPROVED:
@@ -255,12 +255,12 @@ class Tally:
                 return row
         cites = (*support.cites, *([statement.id] if isinstance(statement.cited, str) else []))
         verdict, message = support.verdict, self._blame(support)
-        if proved and statement.cited:
+        if any(map(self._contradicts_hypotheses, support.faults)):
+            verdict, message = Verdict.VACUOUS, "the hypotheses contradict each other"
+        elif proved and statement.cited:
             source = statement.cited
-            verdict, message = (
-                Verdict.CITED,
-                source if isinstance(source, str) else f"as {source.id}",
-            )
+            verdict = Verdict.CITED if cites else Verdict.PROVED
+            message = source if isinstance(source, str) else f"as {self.read.uses[-1].id}"
         elif proved and self.read.reading.finiteness:
             message = "the expectations and norms in the claim are taken to be finite"
         return replace(

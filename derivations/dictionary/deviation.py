@@ -1,0 +1,215 @@
+"""Appendix A: Lemmas 31 to 33, the probabilistic part of the fast rate."""
+
+from lemmacheck import Erratum, calc, every, have, step, use
+
+from . import paper
+from .algebra import lemma36
+from .setting import SAMPLE_MEANS, VARIANCES, centres, some_centre, whole
+
+lemma32 = paper.lemma(
+    "32",
+    title="Bernstein's inequality",
+    cited=use("classical.bernstein", v="sigma^2"),
+    given=[
+        "X is independent sequence",
+        "all(E[X[i]] == 0, i, 1, m)",
+        "all(abs(X[i]) <= c, i, 1, m)",
+    ],
+    ours=[*whole("m"), "c > 0", "epsilon > 0", "sum(Var[X[i]], i, 1, m)/m == sigma^2"],
+    claim="P[sum(X[i], i, 1, m)/m > epsilon] <= exp(-m*epsilon^2/(2*sigma^2 + 2*c*epsilon/3))",
+)
+
+_POSITIVE = ["m >= 1", "y > 0", "V_g >= 0"]
+_EPSILON = "2*y/(3*m) + sqrt(2*y*V_g/m)"
+
+quadratic = paper.part(
+    "lemma31",
+    "quadratic",
+    title="When Bernstein's bound is small enough",
+    given=[*_POSITIVE, "epsilon > 0"],
+    claim="exp(-m*epsilon^2/(2*V_g + 2*epsilon/3)) <= exp(-y)"
+    " iff 0 <= epsilon^2 - 2*y/(3*m)*epsilon - 2*y*V_g/m",
+    proof=calc(
+        "exp(-m*epsilon^2/(2*V_g + 2*epsilon/3)) <= exp(-y)",
+        step("<=> -m*epsilon^2/(2*V_g + 2*epsilon/3) <= -y"),
+        step("<=> y <= m*epsilon^2/(2*V_g + 2*epsilon/3)"),
+        step("<=> y*(2*V_g + 2*epsilon/3) <= m*epsilon^2"),
+        step("<=> 0 <= epsilon^2 - 2*y/(3*m)*epsilon - 2*y*V_g/m"),
+    ),
+)
+
+roots = paper.part(
+    "lemma31",
+    "roots",
+    title="A deviation beyond both roots",
+    given=_POSITIVE,
+    where={
+        "u": "2*y/(3*m)",
+        "Delta": "u^2 + 8*y*V_g/m",
+        "r_1": "(u - sqrt(Delta))/2",
+        "r_2": "(u + sqrt(Delta))/2",
+        "epsilon": _EPSILON,
+    },
+    claim="0 <= epsilon^2 - 2*y/(3*m)*epsilon - 2*y*V_g/m",
+    proof=[
+        have(
+            "r_2 == (u + sqrt((2*y/(3*n))^2 + 8*y*V_g/m))/2",
+            corrected="r_2^2 - u*r_2 - 2*y*V_g/m == 0",
+            erratum=Erratum("typo", "the roots have `3*n` for `3*m`"),
+        ),
+        calc("sqrt(Delta)", step(">= sqrt(u^2)"), step("== u"), only=_POSITIVE),
+        have(
+            "r_1 < 0",
+            corrected="r_1 <= 0",
+            only=_POSITIVE,
+            erratum=Erratum("typo", "the lower root is 0 when the variance is"),
+        ),
+        have("r_2 > 0", only=_POSITIVE),
+        have("r_2 <= epsilon", by=use(lemma36, a="u^2", b="8*y*V_g/m"), only=_POSITIVE),
+        have("0 <= epsilon^2 - 2*y/(3*m)*epsilon - 2*y*V_g/m", only=_POSITIVE),
+    ],
+)
+
+_RANGE = "forall i: 0 <= g[i] <= 1"
+_MEAN = "forall i: E[g[i]] == E_g"
+_VARIANCE = "forall i: Var[g[i]] == V_g"
+
+single = paper.part(
+    "lemma31",
+    "single",
+    title="The deviation of one function",
+    given=["g is independent sequence", _RANGE, _MEAN, _VARIANCE, "y > 0"],
+    ours=whole("m"),
+    where={"X[i]": "E_g - g[i]", "g_bar": "sum(g[i], i, 1, m)/m", "epsilon": _EPSILON},
+    claim="P[E_g - g_bar > epsilon] <= exp(-y)",
+    proof=[
+        have("V_g >= 0", since="Var[g[1]] == V_g", only=_VARIANCE),
+        have("0 <= E_g <= 1", since=["E[g[1]] == E_g", "0 <= g[1] <= 1"], only=[_RANGE, _MEAN]),
+        have("epsilon > 0", only=_POSITIVE),
+        every("1 <= i <= m", have("abs(X[i]) <= 1", only=[_RANGE, "0 <= E_g <= 1"])),
+        every("1 <= i <= m", have("E[X[i]] == 0", only=_MEAN)),
+        every("1 <= i <= m", have("Var[X[i]] == V_g", only=_VARIANCE)),
+        have(
+            "sum(Var[X[i]], i, 1, m)/m == sqrt(V_g)^2",
+            only=[*whole("m"), "V_g >= 0", "all(Var[X[i]] == V_g, i, 1, m)"],
+        ),
+        have("sum(X[i], i, 1, m)/m == E_g - g_bar", only=whole("m")),
+        use(lemma32, c=1, sigma="sqrt(V_g)"),
+        calc(
+            "P[E_g - g_bar > epsilon]",
+            step(
+                "== P[sum(X[i], i, 1, m)/m > epsilon]",
+                only=[*whole("m"), *_POSITIVE, "sum(X[i], i, 1, m)/m == E_g - g_bar"],
+            ),
+            step("<= exp(-m*epsilon^2/(2*sqrt(V_g)^2 + 2*1*epsilon/3))"),
+            step("== exp(-m*epsilon^2/(2*V_g + 2*epsilon/3))", only=[*_POSITIVE, "epsilon > 0"]),
+            step("<= exp(-y)", by=[roots, quadratic], only=[*_POSITIVE, "epsilon > 0"]),
+        ),
+    ],
+)
+
+SIZES = [*whole("m"), "d >= 1", "C >= e", "x >= 0"]
+Y = {"y": "d*log(C*m) + x"}
+DEVIATION = {"epsilon[j]": "2*y/(3*m) + sqrt(2*y*V_g[j]/m)"}
+_EACH = "all(P[E_g[j] - g_bar[j] > epsilon[j]] <= exp(-y), j, 1, N)"
+_COUNT = [*SIZES, "N >= 1", "N <= (C*m)^d"]
+
+lemma31 = paper.lemma(
+    "31",
+    given=[*centres(), *VARIANCES, "N <= (C*m)^d"],
+    ours=[*SIZES, *whole("N")],
+    where={**Y, **DEVIATION, "g_bar[j]": SAMPLE_MEANS["g_bar[j]"]},
+    claim=some_centre("E_g[j] - g_bar[j] > epsilon[j]") + " <= exp(-x)",
+    proof=[
+        have("y > 0", only=SIZES),
+        have(
+            "2*y/(3*m) <= (2*d*log(C*m) + x)/(3*m)",
+            corrected="2*y/(3*m) == 2*(log((C*m)^d) + x)/(3*m)",
+            only=SIZES,
+            erratum=Erratum("typo", "the last display loses the brackets round `d*log(C*m) + x`"),
+        ),
+        every("1 <= j <= N", use(single, {"g[i]": "g[j, i]"}, E_g="E_g[j]", V_g="V_g[j]")),
+        calc(
+            some_centre("E_g[j] - g_bar[j] > epsilon[j]"),
+            step(
+                "<= sum(P[E_g[j] - g_bar[j] > epsilon[j]], j, 1, N)",
+                only=_EACH,
+                note="the union bound",
+            ),
+            step("<= N*exp(-y)", only=[_EACH, *whole("N")]),
+            step("== exp(log(N) - y)", only=_COUNT),
+            step("<= exp(log((C*m)^d) - y)", only=_COUNT),
+            step("== exp(-x)", only=SIZES),
+        ),
+    ],
+)
+
+triangle = paper.part(
+    "lemma33",
+    "triangle",
+    title="The triangle inequality in mean square",
+    given=["U is random", "W is random", "finite(E[U^2])", "finite(E[W^2])"],
+    claim="finite(E[(U + W)^2]) and sqrt(E[(U + W)^2]) <= sqrt(E[U^2]) + sqrt(E[W^2])",
+)
+
+_CLOSE = ["f is random", "g is random", "abs(f - g) <= epsilon"]
+_SQUARE_INTEGRABLE = ["finite(Var[f])", "finite(Var[g])"]
+
+spread = paper.part(
+    "lemma33",
+    "spread",
+    title="The standard deviations are close",
+    given=_CLOSE,
+    ours=_SQUARE_INTEGRABLE,
+    claim="sqrt(Var[f]) - sqrt(Var[g]) <= 2*epsilon",
+    proof=calc(
+        "sqrt(Var[f]) - sqrt(Var[g])",
+        step("== sqrt(E[(f - E[f])^2]) - sqrt(E[(g - E[g])^2])"),
+        step(
+            "<= sqrt(E[(f - E[f] - (g - E[g]))^2])",
+            by=use(triangle, U="f - E[f] - (g - E[g])", W="g - E[g]"),
+        ),
+        step(
+            "<= sqrt(E[(f - g)^2]) + sqrt(E[(E[g] - E[f])^2])",
+            by=use(triangle, U="f - g", W="E[g] - E[f]"),
+        ),
+        step("<= epsilon + abs(E[f - g])", since="E[(f - g)^2] <= epsilon^2"),
+        step("<= 2*epsilon"),
+    ),
+)
+
+lemma33 = paper.lemma(
+    "33",
+    given=_CLOSE,
+    ours=_SQUARE_INTEGRABLE,
+    claim="abs(E[f] - E[g]) <= epsilon and sqrt(Var[g]) - sqrt(Var[f]) <= 2*epsilon",
+    proof=[
+        have("abs(E[f] - E[g]) <= epsilon"),
+        have(
+            "sqrt(E[(f - E[f] + g - E[g])^2]) <= 2*epsilon",
+            corrected="sqrt(E[(f - E[f] - (g - E[g]))^2]) <= 2*epsilon",
+            erratum=Erratum("typo", "the third line adds `g - E[g]` where it should subtract it"),
+        ),
+        use(spread, f="g", g="f"),
+    ],
+)
+
+paper.sharp(
+    lemma33,
+    claim="sqrt(Var[g]) - sqrt(Var[f]) <= epsilon",
+    proof=calc(
+        "sqrt(Var[g]) - sqrt(Var[f])",
+        step("<= sqrt(Var[g - f])", by=use(triangle, U="g - f - E[g - f]", W="f - E[f]")),
+        step("<= sqrt(E[(g - f)^2])"),
+        step("<= epsilon", since="E[(g - f)^2] <= epsilon^2"),
+    ),
+)
+
+on_sample = paper.part(
+    lemma33,
+    "sample",
+    title="The first part, for the empirical distribution",
+    given=["f is sequence", "g is sequence", "forall i: abs(f[i] - g[i]) <= epsilon"],
+    ours=whole("m"),
+    claim="abs(sum(f[i], i, 1, m)/m - sum(g[i], i, 1, m)/m) <= epsilon",
+)

@@ -1,0 +1,285 @@
+"""Section 5: feature spaces. Propositions 26 and 30, Lemmas 28 and 29, and Theorem 14."""
+
+from lemmacheck import Erratum, calc, have, step, use
+
+from . import paper
+from .setting import centres, members, some_member, weaken, whole
+from .slow_rates import sharp21
+
+paper.proposition(
+    "26",
+    given=["d is vector sequence", "x is vector", "a is sequence"],
+    ours=whole("p"),
+    claim="norm(sum(a[i]*d[i], i, 1, p) - x)^2"
+    " == sum(a[i]*sum(a[j]*dot(d[i], d[j]), j, 1, p), i, 1, p)"
+    " + dot(x, x) - 2*sum(a[i]*dot(x, d[i]), i, 1, p)",
+    note="`d[i]` and `x` stand for their features, so each inner product is one call of the kernel.",
+)
+
+_HOELDER = ["L > 0", "alpha > 0"]
+
+lemma28 = paper.lemma(
+    "28",
+    given=[*_HOELDER, "0 <= r <= epsilon", "s <= L*r^alpha"],
+    claim="s <= L*epsilon^alpha",
+    note="`r` is the distance from a point to its centre, and `s` that between their images.",
+)
+radius = paper.part(
+    lemma28,
+    "radius",
+    title="The radius with which to begin",
+    given=[*_HOELDER, "epsilon > 0"],
+    claim="L*((epsilon/L)^(1/alpha))^alpha == epsilon",
+)
+
+_KERNEL = [
+    "abs(dot(u, u) - dot(u, v)) <= L*h^alpha",
+    "abs(dot(v, v) - dot(u, v)) <= L*h^alpha",
+]
+lemma29 = paper.lemma(
+    "29",
+    given=["u is vector", "v is vector", *_KERNEL],
+    ours=[*_HOELDER, "h >= 0"],
+    claim="norm(u - v) <= sqrt(2*L)*h^(alpha/2)",
+    proof=[
+        calc(
+            "norm(u - v)^2",
+            step("== dot(u, u) - dot(u, v) + dot(v, v) - dot(u, v)", only=[]),
+            step("<= 2*L*h^alpha"),
+        ),
+        calc(
+            "norm(u - v)",
+            step("<= sqrt(2*L*h^alpha)", only="norm(u - v)^2 <= 2*L*h^alpha"),
+            step("== sqrt(2*L)*h^(alpha/2)", only=[*_HOELDER, "h >= 0"]),
+        ),
+    ],
+    note="`u` and `v` are the features of two points at distance `h`.",
+)
+paper.variant(
+    lemma29,
+    "narrow_root",
+    claim="norm(u - v) <= sqrt(2)*L*h^(alpha/2)",
+    erratum=Erratum("typo", "the text is ambiguous; the root must cover `2*L`"),
+    witness={"L": "1/2", "alpha": 1, "h": 1, "u": ("1/2", 0), "v": ("-1/2", 0)},
+)
+
+
+def _needs(members, smoothness):
+    return (
+        f'premise("every {{epsilon}}-cover of the errors of {{p}} atoms from R, {members}, has at '
+        "least {N} members, where R has covers of size (C/epsilon)^n for C = {C} and n = {n}, "
+        f'the features have norms at most {{gamma}}, and {smoothness}")'
+    )
+
+
+_L1 = "with coefficients in the l1 ball of radius {lambda}"
+_SPARSE = "with norms at least {rho}, Babel function at most {delta} and {k}-sparse coefficients"
+_SMOOTH_MAP = "the feature map is {L}-Hoelder of order {alpha}"
+_SMOOTH_KERNEL = "the kernel is {L}-Hoelder of twice the order {alpha}"
+_RANGES = [*whole("n", "p"), *_HOELDER, "C > 0", "gamma > 0", "epsilon > 0"]
+_COVERING = (
+    "the covering argument of Section 3: moving each atom's feature by r moves the error by "
+)
+_COVERING += "at most lambda*r"
+_UNIT = {"n": 1, "p": 1, "C": 1, "lambda": 1, "N": 2}
+
+
+def _size(ratio):
+    return f"N <= (C*({ratio})^(1/alpha))^(n*p)"
+
+
+def _enough(constant, ranges):
+    """The scalar steps of the repaired proof: the radius of the cover of R is small enough."""
+    return {
+        "cited": _COVERING,
+        "proof": calc(
+            f"lambda*({constant}*((epsilon/lambda/({constant}))^(1/alpha))^alpha)",
+            step(
+                "== lambda*(epsilon/lambda)", by=use(radius, L=constant, epsilon="epsilon/lambda")
+            ),
+            step("== epsilon"),
+            only=[*_HOELDER, "epsilon > 0", *ranges],
+        ),
+    }
+
+
+proposition30 = paper.proposition(
+    "30",
+    given=_needs(_L1, _SMOOTH_MAP),
+    ours=[*_RANGES, "lambda > 0"],
+    claim=_size("lambda*gamma*L/epsilon"),
+    cited=_COVERING,
+    proof=[
+        have(
+            "lambda*(epsilon/(lambda*gamma)) <= epsilon",
+            only=["lambda > 0", "gamma > 0", "epsilon > 0"],
+            note="a cover of the features at this radius is said to be enough",
+        ),
+        have(
+            "L*((lambda*gamma*L/epsilon)^(-1/alpha))^alpha == epsilon/(lambda*gamma)",
+            only=[*_HOELDER, "lambda > 0", "gamma > 0", "epsilon > 0"],
+        ),
+    ],
+    erratum=Erratum("false statement", "the factor `gamma` is wrong when `gamma < 1`"),
+    witness={**_UNIT, "gamma": "1/100", "L": "1/100", "alpha": 1, "epsilon": "1/10000"},
+    construction="R is [0, 1] and the feature of t is (cos(t), sin(t))/100. At the signal 1, the "
+    "atoms 0 and 1 have errors sin(1)/100 and 0, which are over 2*epsilon apart.",
+)
+paper.repaired(
+    proposition30,
+    given=[_needs(_L1, _SMOOTH_MAP), "epsilon <= lambda*L*C^alpha"],
+    claim=_size("lambda*L/epsilon"),
+    **_enough("L", ["lambda > 0"]),
+)
+
+kernel = paper.variant(
+    proposition30,
+    "kernel",
+    title="The case of a smooth kernel",
+    given=_needs(_L1, _SMOOTH_KERNEL),
+    cited=_COVERING,
+    proof=have("sqrt(2*L) <= L", only="L > 0", note="Lemma 29's constant is taken to be L"),
+    erratum=Erratum("false statement", "Lemma 29 gives `sqrt(2*L)`, not `L`"),
+    witness={
+        **_UNIT,
+        "gamma": "sqrt(10001)/100",
+        "L": "1/10000",
+        "alpha": "1/2",
+        "epsilon": "sqrt(10001)/1000000",
+    },
+    construction="R is [0, 1] and the kernel is 1 + L*min(s, t). At the signal 1, the atoms 0 and "
+    "1 have errors 1/100 and 0, which are over 2*epsilon apart.",
+)
+paper.repaired(
+    kernel,
+    given=[_needs(_L1, _SMOOTH_KERNEL), "epsilon <= lambda*sqrt(2*L)*C^alpha"],
+    claim=_size("lambda*sqrt(2*L)/epsilon"),
+    **_enough("sqrt(2*L)", ["lambda > 0"]),
+)
+
+_SPARSITY = [*whole("k"), "delta >= 0"]
+_LONG_ATOMS = ["0 < rho <= gamma", "delta < rho^2"]
+_LAMBDA = {"lambda": "gamma*sqrt(k/(rho^2 - delta))"}
+
+sparse = paper.variant(
+    proposition30,
+    "sparse",
+    title="The case of sparse coefficients",
+    given=[_needs(_SPARSE, _SMOOTH_MAP), "delta < 1"],
+    ours=[*_RANGES, *_SPARSITY, "rho >= 0"],
+    claim=_size("k*gamma^2*L/(epsilon*(1 - delta))"),
+    cited=_COVERING,
+    proof=[
+        have("rho >= 1", only="rho >= 0", note="Proposition 3 needs atoms of norm at least 1"),
+        have(
+            "gamma*k*(1 - delta)*gamma == k*gamma^2/(1 - delta)",
+            corrected="gamma*k/(1 - delta)*gamma == k*gamma^2/(1 - delta)",
+            only=[*_SPARSITY, "delta < 1", "gamma > 0"],
+            erratum=Erratum("typo", "the proof's `gamma*k*(1 - delta)` is a quotient"),
+        ),
+    ],
+    erratum=Erratum("false statement", "short atoms need large coefficients"),
+    witness={
+        **dict.fromkeys(["n", "p", "k", "gamma", "L", "alpha"], 1),
+        "C": 32,
+        "rho": "1/100",
+        "delta": 0,
+        "epsilon": "1/7",
+        "N": 435,
+    },
+    construction="R has the 30 unit vectors e_i and the 435 vectors (e_i + e_j)/(100*sqrt(2)), "
+    "which are their own features. The errors of the short atoms are 1 - 1/sqrt(2) apart, which is "
+    "over 2*epsilon.",
+)
+paper.repaired(
+    sparse,
+    given=[_needs(_SPARSE, _SMOOTH_MAP), *_LONG_ATOMS, "epsilon <= lambda*L*C^alpha"],
+    ours=[*_RANGES, *_SPARSITY],
+    where=_LAMBDA,
+    claim=_size("lambda*L/epsilon"),
+    **_enough("L", [*_SPARSITY, *_LONG_ATOMS]),
+)
+
+paper.part(
+    proposition30,
+    "separation",
+    title="In each counterexample the errors are over twice the radius apart",
+    claim="sin(1)/100 > 2/10000 and 1/100 > 2*sqrt(10001)/1000000 and 1 - 1/sqrt(2) > 2/7",
+)
+
+_SIZES = [*whole("n", "p", "m"), *_SPARSITY, *_HOELDER, "C > 0", "x > 0"]
+
+theorem14 = paper.theorem(
+    "14",
+    given=[
+        "G is random",
+        'premise("{G} is the true less the empirical mean error, on {m} independent signals from '
+        "R, of a dictionary of {p} atoms from R with Babel function at most {delta} and {k}-sparse "
+        "coefficients, where R has covers of size (C/epsilon)^n for C = {C} and n = {n}, the "
+        f'features have norms at most {{gamma}}, and {_SMOOTH_MAP}")',
+        "delta < 1",
+    ],
+    ours=[*_SIZES, "gamma > 0"],
+    where={
+        "epsilon": "gamma*(sqrt(n*p*log(sqrt(m)*C^alpha*k*gamma^2*L/(1 - delta))/(2*alpha*m))"
+        " + sqrt(x/(2*m))) + sqrt(4/m)"
+    },
+    claim="P[G > epsilon] <= exp(-x)",
+    bound="epsilon",
+    failure="exp(-x)",
+    erratum=Erratum("false statement", "it inherits the faults of Proposition 30"),
+    witness={
+        **dict.fromkeys(["alpha", "k", "x"], 1),
+        "C": 2,
+        "n": 12,
+        "gamma": "1/4",
+        "L": "1/2",
+        "delta": 0,
+        "m": 256,
+        "p": 256,
+        "G": ["(1/4)*(4096 - 256)/4096"],
+    },
+    construction="R has 4096 equally likely points at mutual distance 1, with orthogonal features "
+    "of norm 1/4. The dictionary has 256 distinct atoms that include the sample, so the error is 0 "
+    "on the sample and 1/4 at each of the other 3840 points.",
+)
+
+_RADIUS = "1/sqrt(m)"
+_COVER = _needs(_SPARSE, _SMOOTH_MAP).replace("{epsilon}", "{" + _RADIUS + "}")
+_FINE = "sqrt(m)*C^alpha*lambda*L >= 1"
+_NUMBERS = [*_SIZES, *_LONG_ATOMS, _FINE, "lambda > 0"]
+
+paper.repaired(
+    theorem14,
+    given=[*centres("gamma"), *members("h", _RADIUS, "gamma"), _COVER, *_LONG_ATOMS, _FINE],
+    ours=[*_SIZES, *whole("N", "M")],
+    where={
+        **_LAMBDA,
+        "h_bar[j, l]": "sum(h[j, l, i], i, 1, m)/m",
+        "d": "n*p/alpha",
+        "C_1": "C^alpha*lambda*L",
+        "derived": "gamma*(sqrt(d*log(C_1*sqrt(m))/(2*m)) + sqrt(x/(2*m))) + sqrt(4/m)",
+        "epsilon": "gamma*(sqrt(n*p*log(sqrt(m)*C^alpha*lambda*L)/(2*alpha*m))"
+        " + sqrt(x/(2*m))) + sqrt(4/m)",
+    },
+    claim=some_member("E_h[j, l] > h_bar[j, l] + epsilon") + " <= exp(-x)",
+    proof=[
+        have("lambda > 0", only=[*_SPARSITY, *_LONG_ATOMS]),
+        calc(
+            "N",
+            step(
+                "<= (C*(lambda*L/(1/sqrt(m)))^(1/alpha))^(n*p)",
+                by=use(sparse, epsilon=_RADIUS),
+                only=[*_NUMBERS, _COVER],
+            ),
+            step("== (C_1*sqrt(m))^d", only=_NUMBERS),
+        ),
+        have("gamma > 0 and C_1 > 0 and d > 0", only=_NUMBERS),
+        use(sharp21, f="h", E_f="E_h", B="gamma", C="C_1"),
+        have("derived <= epsilon", only=_NUMBERS),
+        weaken("E_h[j, l]", "h_bar[j, l]", "derived", "epsilon"),
+    ],
+    bound="epsilon",
+    failure="exp(-x)",
+    note="Every atom's feature has norm at least `rho`.",
+)

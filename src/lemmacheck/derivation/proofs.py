@@ -1,0 +1,393 @@
+"""Turns a statement's proof into lines, each with the problem that the kernel must decide.
+
+Nothing is decided here. The invariant: if every line holds, then each fact of a context is defined
+and true, almost surely, wherever the statement's hypotheses and the context's scope are.
+"""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from lemmacheck.derivation import bundled, premises, relations
+from lemmacheck.derivation.context import Context, Line
+from lemmacheck.derivation.instance import instance_of
+from lemmacheck.derivation.model import (
+    TYPO,
+    Assertion,
+    Cases,
+    Chain,
+    Erratum,
+    Every,
+    Formulas,
+    Link,
+    Place,
+    Statement,
+    Supposition,
+    Use,
+)
+from lemmacheck.derivation.notation import Definition
+from lemmacheck.derivation.reading import (
+    Reading,
+    check_erratum,
+    check_formula,
+    propositions,
+    read_statement,
+)
+from lemmacheck.syntax.printer import show
+from lemmacheck.syntax.reading import listed, read, read_proposition
+from lemmacheck.terms.definedness import conditions
+from lemmacheck.terms.errors import InputError
+from lemmacheck.terms.sorts import is_random
+from lemmacheck.terms.tree import (
+    TRUE,
+    Term,
+    bind,
+    call,
+    conjunction,
+    conjuncts,
+    disjunction,
+    var,
+)
+
+
+class DerivationError(InputError):
+    """A derivation that cannot be read, with the place of the step at fault."""
+
+    def __init__(self, cause: str, place: Place) -> None:
+        super().__init__(cause)
+        self.args = (cause, place)
+        self.place = place
+
+
+@contextmanager
+def located(place: Place) -> Iterator[None]:
+    try:
+        yield
+    except DerivationError:
+        raise
+    except InputError as error:
+        raise DerivationError(str(error), place) from None
+
+
+@dataclass(frozen=True)
+class _Goal:
+    written: Term
+    claim: Term
+
+
+class ProofReader:
+    def __init__(self, statement: Statement, reading: Reading) -> None:
+        self.statement = statement
+        self.reading = reading
+        self.notation = reading.notation
+
+    def whole(self) -> list[Line]:
+        statement, reading = self.statement, self.reading
+        steps = listed(statement.proof)
+        if isinstance(statement.cited, Statement):
+            steps.append(Use(statement.place, statement.cited, {}))
+        elif isinstance(statement.cited, Use):
+            steps.append(statement.cited)
+        if not steps:
+            return []
+        context = Context(dict.fromkeys(reading.hypotheses))
+        lines: list[Line] = []
+        for finite in reading.finiteness:
+            lines += self.defined(finite, context, statement.place)
+            context = context.adding(finite, None)
+        if isinstance(statement.cited, str):
+            return lines + self.sequence(steps, context)[0]
+        goal = _Goal(reading.written_claim, reading.claim)
+        return lines + self.proof(steps, goal, context, statement.place)
+
+    def expand(self, written: Term, context: Context) -> Term:
+        claim = self.notation.expand(written)
+        check_formula(claim, context.facts)
+        return claim
+
+    def side(self, note: str, needs: list[Term], context: Context, place: Place) -> list[Line]:
+        """The line that shows side conditions. It has no problem if they are known already."""
+        if not needs:
+            return []
+        rests_on = context.sources(*needs)
+        missing = []
+        for need in conjuncts(*needs):
+            if context.knows(need):
+                continue
+            if not premises.mentions_premise(need):
+                missing.append(need)
+                continue
+            left = premises.conditions_for(need, context.facts)
+            if left is None or any(is_random(c, context.sorts) for c in left):
+                raise InputError(
+                    f"{show(premises.in_words(need))} is needed here: assume it in given=, "
+                    "or discharge it with have(..., cited=...)"
+                )
+            missing += [c for c in left if not context.knows(c)]
+            rests_on += context.sources(*filter(premises.mentions_premise, context.facts), *left)
+        claim = conjunction(missing)
+        line = Line("side", place, claim, claim, rests_on=rests_on, note=note)
+        return [context.pose(line, claim)] if missing else [line] if rests_on else []
+
+    def defined(self, term: Term, context: Context, place: Place) -> list[Line]:
+        return self.side("it is defined", list(conditions(term)), context, place)
+
+    def sequence(self, steps: list[object], context: Context) -> tuple[list[Line], Context]:
+        lines = []
+        for step in steps:
+            lines.append(line := self.step(step, context))
+            context = context.adding(line.claim, line)
+        return lines, context
+
+    def step(self, step: object, context: Context) -> Line:
+        if not isinstance(step, Use | Assertion | Chain | Supposition | Cases | Every):
+            raise InputError(
+                f"expected a step, such as have(...) or calc(...), but got {step!r:.80}"
+            )
+        with located(step.place):
+            match step:
+                case Link():
+                    raise InputError("step(...) belongs in a calc; here write have(...)")
+                case Cases():
+                    raise InputError("cases must end a proof: write have(claim, proof=cases(...))")
+                case Assertion():
+                    printed = read_proposition(step.claim)
+                    fixed = printed if step.corrected is None else read_proposition(step.corrected)
+                    return self.assertion("have", step, printed, fixed, context)
+                case Use():
+                    return self.use(step, context)
+                case Chain():
+                    return self.chain(step, context)
+                case Supposition():
+                    return self.supposition(step, None, context)
+                case Every():
+                    return self.every(step, context)
+
+    def proof(self, steps: list[object], goal: _Goal, context: Context, place: Place) -> list[Line]:
+        """Lines that end by showing the goal."""
+        last = steps[-1] if steps else None
+        if isinstance(last, Cases):
+            lines, context = self.sequence(steps[:-1], context)
+            with located(last.place):
+                return [*lines, self.cases(last, goal, context)]
+        lines, context = self.sequence(steps, context)
+        place = lines[-1].place if lines else place
+        conclusion = Line("conclusion", place, goal.written, goal.claim)
+        with located(place):
+            if context.knows(goal.claim) or premises.mentions_premise(goal.claim):
+                return lines + self.side("the claim", [goal.claim], context, place)
+            if isinstance(last, Chain):
+                needs = relations.joints(lines[-1].claim, goal.claim)
+                return lines + self.side("the chain joins up to the claim", needs, context, place)
+        return [*lines, context.pose(conclusion, goal.claim)]
+
+    def narrow(self, only: Formulas, context: Context, place: Place) -> tuple[list[Line], Context]:
+        if only is None:
+            return [], context
+        written = [*conjuncts(*propositions(only))]
+        lines, wider = self.reasons(written, context, place, chained=False)
+        return lines, wider.narrowed(map(self.notation.expand, written))
+
+    def reasons(
+        self, formulas: list[Term], context: Context, place: Place, chained: bool
+    ) -> tuple[list[Line], Context]:
+        """With `chained`, a reason is shown even if known, and may rely on those before it."""
+        lines, result = [], context
+        for written in formulas:
+            if not chained and context.knows(self.notation.expand(written)):
+                continue
+            claim = self.expand(written, context)
+            line = Line("since", place, written, claim)
+            if context.knows(claim) or premises.mentions_premise(claim):
+                line.children = self.side("the premise applies", [claim], context, place)
+            else:
+                (result if chained else context).pose(line, claim)
+            lines.append(line)
+            result = result.adding(claim, line)
+        return lines, result
+
+    def assertion(
+        self, kind: str, step: Assertion, printed: Term, written: Term, context: Context
+    ) -> Line:
+        check_erratum(step.erratum)
+        claim = self.expand(written, context)
+        line = Line(kind, step.place, written, claim, label=step.label, note=step.note)
+        line.children, context = self.narrow(step.only, context, step.place)
+        target = claim
+        if kind == "link" and claim.op == "implies":
+            # The first proposition is defined by the link before, and only where that is reached.
+            context, target = context.supposing(claim.args[0]), claim.args[1]
+        lines, context = self.reasons(
+            [*propositions(step.since)], context, step.place, chained=True
+        )
+        uses = [u if isinstance(u, Use) else Use(step.place, u, {}) for u in listed(step.by)]  # type: ignore[arg-type]
+        applied, context = self.sequence([*uses], context)
+        line.children += lines + applied
+        if step.corrected is None:
+            line.erratum = step.erratum
+        else:
+            misprint = Line("printed", step.place, printed, self.expand(printed, context))
+            misprint.erratum = step.erratum or Erratum(TYPO)
+            line.children.append(context.pose(misprint, misprint.claim))
+        if step.proof is not None:
+            goal = _Goal(written if target is claim else written.args[1], target)
+            line.children += self.proof(listed(step.proof), goal, context, step.place)
+        elif step.cited is not None:
+            line.cited = step.cited
+            context.pose(line, premises.in_words(target))
+        elif premises.mentions_premise(target):
+            line.children += self.side("the premise applies", [target], context, step.place)
+        else:
+            context.pose(line, target)
+        return line
+
+    def chain(self, chain: Chain, context: Context) -> Line:
+        if not chain.links:
+            raise InputError("a chain needs a start and at least one link")
+        lines, context = self.narrow(chain.only, context, chain.place)
+        start = before = read(chain.start)
+        links = []
+        for link in chain.links:
+            if not isinstance(link, Link):
+                raise InputError(f"a link is step(...) or text, but got {link!r:.80}")
+            with located(link.place):
+                shown_as, printed = relations.read_link(link.relation, link.claim, before)
+                relation, after = shown_as, printed
+                if isinstance(link.corrected, str):
+                    relation, after = relations.read_link(None, link.corrected, before)
+                elif link.corrected is not None:
+                    relation, after = relations.read_link(link.relation, link.corrected, before)
+                as_printed = relations.related(shown_as, before, printed)
+                written = relations.related(relation, before, after)
+                lines.append(self.assertion("link", link, as_printed, written, context))
+            links.append(relation)
+            before = after
+        written = relations.related(relations.composed(links), start, before)
+        claim = self.notation.expand(written)
+        if claim.op == "implies":
+            lines += self.defined(claim.args[0], context, chain.place)
+        return Line("calc", chain.place, written, claim, lines)
+
+    def supposition(self, block: Supposition, goal: _Goal | None, context: Context) -> Line:
+        written = read_proposition(block.condition)
+        condition = self.expand(written, context)
+        if premises.mentions_premise(condition):
+            raise InputError("a premise cannot be supposed: put it in given=")
+        lines = self.defined(condition, context, block.place)
+        inside = context.supposing(condition)
+        if goal is not None:
+            lines += self.proof([*block.steps], goal, inside, block.place)
+        elif block.steps:
+            lines += self.sequence([*block.steps], inside)[0]
+        else:
+            raise InputError("suppose needs at least one step")
+        shown = goal.claim if goal else lines[-1].claim
+        return Line("suppose", block.place, written, call("implies", condition, shown), lines)
+
+    def cases(self, split: Cases, goal: _Goal, context: Context) -> Line:
+        branches = []
+        for branch in split.branches or [None]:
+            if not isinstance(branch, Supposition):
+                raise InputError("each case is suppose(condition, steps...)")
+            with located(branch.place):
+                branches.append(self.supposition(branch, goal, context))
+        cover = disjunction(branch.claim.args[0] for branch in branches)
+        lines = self.side("the cases cover everything", [cover], context, split.place)
+        return Line("cases", split.place, goal.written, goal.claim, lines + branches)
+
+    def every(self, block: Every, context: Context) -> Line:
+        op, name, written = _scope(block.scope)
+        if name in context.names | self.notation.names | self.reading.names:
+            raise InputError(f"{name} is in use here, so it cannot stand for every index")
+        if not block.steps:
+            raise InputError("every needs at least one step")
+        guard = self.expand(written, context)
+        if is_random(guard, context.sorts):
+            raise InputError(f"the range of {name} must not be random")
+        inside = context if op == "forall_real" else context.supposing(call("integer", var(name)))
+        limits = (guard.args[0].args[0], guard.args[1].args[1]) if op == "all" else ()
+        if limits:
+            lines = self.defined(bind("all", name, TRUE, *limits), context, block.place)
+        else:
+            lines = self.defined(guard, inside, block.place)
+        lines += self.sequence([*block.steps], inside.supposing(guard))[0]
+        last = lines[-1]
+        if op == "forall_real" and (context.events or is_random(last.claim, context.sorts)):
+            raise InputError(
+                f"what holds almost surely for each real {name} need not do so for all at once"
+            )
+
+        def quantified(body: Term, guard: Term) -> Term:
+            if limits:
+                return bind(op, name, body, guard.args[0].args[0], guard.args[1].args[1])
+            return bind(op, name, body if guard is TRUE else call("implies", guard, body))
+
+        claim = conjunction(quantified(part, guard) for part in conjuncts(last.claim))
+        body = last.claim if last.kind == "suppose" else last.written
+        return Line("every", block.place, quantified(body, written), claim, lines, note=block.scope)
+
+    def use(self, use: Use, context: Context) -> Line:
+        check_erratum(use.erratum)
+        named = lemma = self.resolve(use.lemma)
+        while lemma.repair not in (None, self.statement) and not use.as_printed:
+            lemma = lemma.repair or lemma
+        try:
+            said = read_statement(lemma)
+        except InputError as error:
+            raise InputError(f"{lemma.id} cannot be read: {error.cause}") from None
+        given = tuple(Definition.read(head, body) for head, body in use.values.items())
+        values = {value.name: self.notation.expand_value(value) for value in given}
+        for name in sorted(values.keys() - said.names):
+            if lemma is not named and name in read_statement(named).names:
+                del values[name]
+                continue
+            raise InputError(f"{lemma.id} has no {name}; it has {', '.join(sorted(said.names))}")
+        for name in sorted(said.names - values.keys()):
+            if name not in context.names | self.notation.names | self.reading.names:
+                raise InputError(f"{lemma.id} needs a value for {name}")
+            values[name] = self.notation.expanded.get(name) or Definition(name, (), var(name))
+        sliced = {f: s for f in context.facts if (s := premises.independent_slices(f))}
+        instance = instance_of(said, values, context.sorts, {*sliced.values()})
+        line = Line("use", use.place, premises.in_words(instance.gives), instance.gives)
+        line.rests_on = context.sources(*sliced)
+        context = context if instance.pointwise else context.outside_events()
+        line.children, context = self.narrow(use.only, context, use.place)
+        note = f"the hypotheses of {lemma.id} hold"
+        line.children += self.side(note, [*instance.needs], context, use.place)
+        in_place_of = None if lemma is named else named
+        return replace(
+            line, lemma=lemma, in_place_of=in_place_of, values=given, erratum=use.erratum
+        )
+
+    def resolve(self, lemma: object) -> Statement:
+        if isinstance(lemma, Statement):
+            return lemma
+        if not isinstance(lemma, str):
+            raise InputError(f"expected a statement or its id, but got {lemma!r:.80}")
+        siblings = self.statement.siblings
+        found = siblings.get(lemma) or siblings.get(f"{self.statement.paper.id}.{lemma}")
+        if found := found or bundled.find(lemma):
+            return found
+        ids = [*siblings, *(statement.id for statement in bundled.statements())]
+        near = difflib.get_close_matches(lemma, ids, n=1, cutoff=0.5)
+        raise InputError(f"there is no statement {lemma!r}" + "".join(f"; try {n}" for n in near))
+
+
+def _scope(text: str) -> tuple[str, str, Term]:
+    """The binder, its name and its range."""
+    if not isinstance(text, str):
+        raise InputError('a scope is text, such as "1 <= j <= n"')
+    if text.count("<=") == 2 and not text.lstrip().startswith("real "):
+        guard = read_proposition(text)
+        if [part.op for part in guard.args] == ["le", "le"]:
+            (low, index), (same, high) = (part.args for part in guard.args)
+            if index is same and index.op == "var" and index.name not in low.free | high.free:
+                return "all", index.name, guard
+    whole = read(f"forall {text}: true")
+    body = whole.args[0]
+    if body is not TRUE and (body.op != "implies" or body.args[1] is not TRUE):
+        raise InputError("a scope has one name; nest every(...) for more")
+    return whole.op, whole.name, TRUE if body is TRUE else body.args[0]

@@ -1,0 +1,138 @@
+"""The hypotheses in force, and the instances of quantified ones that some terms call for."""
+
+from collections.abc import Iterable, Iterator
+
+from lemmacheck.kernel.operators.algebra import Algebra, written
+from lemmacheck.search.operators.scope import Known, Scope
+from lemmacheck.search.operators.shapes import gap_of, grouped
+from lemmacheck.terms.tree import BINDERS, RELATIONS, SCALAR_OPS, Term, subterms
+
+QUANTIFIERS = ("forall", "forall_real", "all")
+_MAX_VALUES = 6
+
+
+def core(formula: Term) -> Term:
+    """A formula without the quantifiers and guards round it."""
+    if formula.op == "implies":
+        return core(formula.args[1])
+    return core(formula.args[0]) if formula.op in (*QUANTIFIERS, "surely") else formula
+
+
+def unpacked(scope: Scope, facts: Iterable[Known]) -> list[Known]:
+    """With `surely` taken off, and the guards that can be proved."""
+    found: list[Known] = []
+    for fact in facts:
+        formula = fact.formula
+        if formula.op in ("surely", "implies") and (inner := scope.apply("specialise", formula)):
+            found += unpacked(scope, inner)
+        else:
+            found.append(fact)
+    return found
+
+
+def hypotheses(scope: Scope) -> list[Known]:
+    plain = [fact for fact in scope.given if fact.formula.op != "surely"]
+    return scope.remembered("hypotheses", lambda: unpacked(scope, scope.given), plain)
+
+
+def _ground_parts(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[Term]:
+    """The operator terms at any depth, but for those with a name bound above them."""
+    if term.scalar:
+        return
+    if term.op not in SCALAR_OPS and bound.isdisjoint(term.free):
+        yield term
+    for place, arg in enumerate(term.args):
+        inner = term.op in BINDERS and not place
+        yield from _ground_parts(arg, bound | {term.name} if inner else bound)
+
+
+def ground_parts(*terms: Term) -> list[Term]:
+    return list(dict.fromkeys(part for term in terms for part in _ground_parts(term)))
+
+
+def _solved(algebra: Algebra, name: str, gap: Term) -> Iterator[Term]:
+    """The value of a name at which `gap` is 0, if it is linear in the name."""
+    groups = grouped(algebra.polynomial(gap), lambda atom: name in atom.free)
+    moving = [monomial for monomial in groups if monomial]
+    if len(moving) == 1 and len(moving[0]) == 1 and moving[0][0][0].op == "var":
+        weight, rest = written(groups[moving[0]]), written(groups.get((), {}))
+        if moving[0][0][1] == 1:
+            yield algebra.canonical(-rest / weight)
+
+
+def _matches(algebra: Algebra, name: str, pattern: Term, term: Term) -> Iterator[Term]:
+    if name not in pattern.free:
+        return
+    if pattern.op in RELATIONS and term.op in RELATIONS:
+        yield from _solved(algebra, name, gap_of(pattern) - gap_of(term))
+    elif pattern.op == "var":
+        yield term
+    elif (pattern.op, len(pattern.args)) == (term.op, len(term.args)) and (
+        pattern.op not in ("add", "mul")
+    ):
+        if pattern.op == "index" and pattern.args[0] is not term.args[0]:
+            return
+        if pattern.op in BINDERS or pattern.value == term.value:
+            for pair in zip(pattern.args, term.args, strict=True):
+                yield from _matches(algebra, name, *pair)
+    elif pattern.op in ("add", "mul", "neg", "div") and not algebra.is_vector(pattern):
+        for value in () if algebra.is_vector(term) else _solved(algebra, name, pattern - term):
+            yield _cancelled(algebra, value)
+
+
+def _cancelled(algebra: Algebra, value: Term) -> Term:
+    """A guess at a value, so `x/x` may be dropped."""
+    result = {}
+    for monomial, weight in algebra.polynomial(value).items():
+        kept = tuple((atom, power) for atom, power in monomial if (atom, -power) not in monomial)
+        result[kept] = weight
+    return written(result)
+
+
+def values_for(algebra: Algebra, formula: Term, terms: list[Term]) -> list[Term]:
+    """The values of a bound name at which a part of the formula becomes one of the terms."""
+    name, parts = formula.name, list(subterms(formula.args[0]))
+    inner = {part.name for part in parts if part.op in BINDERS} - {name}
+    patterns = [p for p in parts if name in p.free and p.op not in (*SCALAR_OPS, *QUANTIFIERS)]
+    found = []
+    for term in terms:
+        hidden = {part.name for part in subterms(term) if part.op in BINDERS} - term.free
+        for pattern in patterns:
+            if pattern.op != term.op:
+                continue
+            for value in _matches(algebra, name, pattern, term):
+                unbound = value.free - term.free - formula.free
+                if not unbound & (inner | hidden) and not algebra.is_vector(value):
+                    found.append(algebra.canonical(value))
+    return list(dict.fromkeys(found))[:_MAX_VALUES]
+
+
+def instance_at(scope: Scope, formula: Term, value: Term) -> list[Known]:
+    """If the value is not known to be in the range, the instance keeps that as a guard."""
+    if special := scope.apply("specialise", formula, value):
+        return unpacked(scope, special)
+    guarded = scope.apply("instance", formula, value) if formula.op == "all" else []
+    return [*guarded, *filter(None, [scope.lookup(formula)])] if guarded else []
+
+
+def instances(scope: Scope, fact: Known, terms: list[Term]) -> list[Known]:
+    found: list[Known] = []
+    try:
+        values = values_for(scope.algebra, fact.formula, terms)
+    except ValueError:
+        return []
+    for value in values:
+        for special in instance_at(scope, fact.formula, value):
+            nested = special.formula.op in QUANTIFIERS and special.formula is not fact.formula
+            found += instances(scope, special, terms) if nested else [special]
+    return found
+
+
+def said_of(scope: Scope, term: Term, finite: bool = False) -> list[Known]:
+    """The hypotheses and instances that may concern a term: those on existence, or the others."""
+    found: list[Known] = []
+    for fact in hypotheses(scope):
+        if (core(fact.formula).op == "finite") == finite:
+            quantified = fact.formula.op in QUANTIFIERS
+            found += instances(scope, fact, ground_parts(term)) if quantified else [fact]
+    return found

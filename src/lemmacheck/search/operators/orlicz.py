@@ -1,0 +1,93 @@
+"""Facts about the Orlicz norm."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from lemmacheck.kernel.operators.algebra import written
+from lemmacheck.kernel.operators.probability import orlicz_moment
+from lemmacheck.search.operators.matching import said_of
+from lemmacheck.search.operators.pool import Pool
+from lemmacheck.search.operators.scope import Known, Level, Scope, Shown
+from lemmacheck.search.operators.shapes import gap_of, grouped, is_comparison, monomial_term, solutions
+from lemmacheck.terms.tree import ONE, Term, call
+
+
+def _norm(variable: Term) -> Term:
+    return call("psi2norm", variable)
+
+
+def moments(scope: Scope, term: Term) -> Iterator[Known]:
+    """The definition, at the norm itself and at each bound that the hypotheses put on it."""
+    if term.op != "psi2norm":
+        return
+    key, scales = scope.algebra.canonical(term), [term]
+    for fact in said_of(scope, term):
+        if is_comparison(scope.algebra, fact.formula):
+            found = solutions(scope.algebra, gap_of(fact.formula), lambda atom: atom is key)
+            scales += [value for _, value in found]
+    for scale in dict.fromkeys(scales):
+        yield from scope.apply("orlicz_scale", term, scale)
+
+
+def finite_moment(scope: Scope, term: Term) -> list[Term]:
+    return [orlicz_moment(term, term + 1)] if scope.apply("orlicz_scale", term, term + 1) else []
+
+
+def triangle(scope: Scope, term: Term) -> list[Known]:
+    if term.op != "psi2norm":
+        return []
+    (body,), algebra = term.args, scope.algebra
+    if body.op == "abs":
+        return scope.apply("orlicz_triangle", term, ((ONE, _norm(*body.args)),))
+    if body.op in ("max", "min", "add"):
+        parts = tuple((ONE, _norm(part)) for part in body.args)
+        if facts := scope.apply("orlicz_triangle", term, parts):
+            return facts
+    groups = grouped(algebra.polynomial(body), algebra.is_random)
+    parts = tuple((call("abs", written(w)), _norm(monomial_term(m))) for m, w in groups.items())
+    if len(parts) == 1 and algebra.equal(parts[0][1], term):
+        return []
+    facts = scope.apply("orlicz_triangle", term, parts)
+    if len(parts) == 1:
+        ((weight, part),) = parts
+        facts += scope.apply("orlicz_triangle", part, ((1 / weight, term),))
+        facts += _homogeneous_from_below(scope, term, weight, part)
+    return facts
+
+
+def _homogeneous_from_below(scope: Scope, term: Term, weight: Term, part: Term) -> list[Known]:
+    """The factor may be 0, and then there is nothing to divide by."""
+    nonzero, bound = call("gt", weight, 0), call("le", part, 1 / weight * term)
+    inner = scope.assuming(nonzero)
+    if not inner.apply("orlicz_triangle", part, ((1 / weight, term),)):
+        return []
+    return scope.lemma(call("implies", nonzero, bound))
+
+
+def monotonicity(pool: Pool) -> Iterator[Known]:
+    for smaller, larger in permutations(pool.of("psi2norm")[:6], 2):
+        yield from pool.scope.apply("orlicz_triangle", smaller, ((ONE, larger),))
+
+
+def existence(scope: Scope, term: Term, sources: list[Term]) -> Iterator[object]:
+    yield triangle(scope, term)
+    for source in sources:
+        if source.op == "psi2norm":
+            yield scope.apply("orlicz_triangle", term, ((ONE, source),), level=Level.PLAIN)
+    for bound in scope.search.norm_bounds.get(scope.algebra.canonical(term), ()):
+        yield scope.apply("orlicz_at_most", term, bound, level=Level.FULL)
+
+
+def bound_in(scope: Scope, claim: Term) -> tuple[Term, Term] | None:
+    """The norm and its bound, if the claim has that form."""
+    if claim.op in ("le", "ge"):
+        term, bound = claim.args if claim.op == "le" else claim.args[::-1]
+        if term.op == "psi2norm":
+            return term, bound
+    return None
+
+
+def by_definition(pool: Pool) -> Shown | None:
+    if found := bound_in(pool.scope, pool.claim):
+        pool.scope.apply("orlicz_at_most", *found, level=Level.FULL)
+    return pool.scope.directly(pool.claim)

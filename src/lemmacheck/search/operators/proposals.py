@@ -1,0 +1,106 @@
+"""Antiderivatives and antidifferences. sympy proposes them; the kernel checks them."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import sympy
+
+from lemmacheck.kernel.operators.algebra import Algebra, written
+from lemmacheck.kernel.operators.law import with_constants_named
+from lemmacheck.search.operators.shapes import grouped, monomial_term
+from lemmacheck.terms.symbolic import from_sympy, to_sympy
+from lemmacheck.terms.tree import Term, substitute, total, var
+
+_SYMPY_FAILURES = (ArithmeticError, NotImplementedError, TypeError, sympy.PolynomialError)
+_Proposer = Callable[[Any, Any], Any]
+
+
+@lru_cache(maxsize=512)
+def _asked(propose: _Proposer, function: Term, name: str) -> Term | None:
+    # Positive symbols spare sympy its case splits. What is wrong for other signs is not proved.
+    symbols = {n: sympy.Symbol(n, positive=True) for n in function.free | {name}}
+    try:
+        answer = propose(to_sympy(function, symbols), symbols[name])
+        return None if answer is None else from_sympy(answer)
+    except (ValueError, *_SYMPY_FAILURES):
+        return None
+
+
+def ask(algebra: Algebra, propose: _Proposer, function: Term, point: Term) -> Term | None:
+    plain, constants = with_constants_named(algebra, function, point.free)
+    name = "x" if "x" not in plain.free else point.name
+    answer = _asked(propose, substitute(plain, {point.name: var(name)}), name)
+    return answer and substitute(answer, {**constants, name: point})
+
+
+def termwise(algebra: Algebra, propose: _Proposer, function: Term, point: Term) -> Term | None:
+    """For a linear proposer: without its constant factors, each term is quicker and remembered."""
+    parts = []
+    groups = grouped(algebra.polynomial(function), lambda atom: point.name in atom.free)
+    for monomial, weight in groups.items():
+        if (answer := ask(algebra, propose, monomial_term(monomial), point)) is None:
+            return ask(algebra, propose, function, point) if len(groups) > 1 else None
+        parts.append(written(weight) * answer)
+    return total(parts)
+
+
+def _integrated(function: Any, x: Any) -> Any:
+    function = sympy.powsimp(function)
+    growth = sympy.cancel(x * function.diff(x) / function)
+    if not growth.has(x):
+        return x * function * (sympy.log(x) if growth == -1 else 1 / (growth + 1))
+    for weight in (1, x):
+        if not (rate := sympy.cancel(growth / x - sympy.diff(weight, x) / weight) / weight).has(x):
+            return function / weight / rate
+    answer = sympy.integrate(function, x, conds="none", meijerg=False)
+    return None if answer.has(sympy.Integral) else answer
+
+
+def elementary_primitive(function: Any, x: Any) -> Any:
+    answer = _integrated(function, x)
+    return None if answer is None or answer.has(sympy.erf) else answer
+
+
+def primitive_without_bell(function: Any, x: Any) -> Any:
+    """The part of the antiderivative that is not an error function."""
+    answer = _integrated(function, x)
+    return None if answer is None else answer.replace(sympy.erf, lambda _: sympy.S.Zero)
+
+
+def bell_weight(function: Any, x: Any) -> Any:
+    """What multiplies the exponential of `function` once `primitive_without_bell` is taken off."""
+    (bell,) = (part for part in function.atoms(sympy.exp) if part.has(x))
+    weight = sympy.simplify((function - primitive_without_bell(function, x).diff(x)) / bell)
+    return None if weight.has(x) else weight
+
+
+def antidifference(function: Any, k: Any) -> Any:
+    """`F` with `F(k) - F(k - 1) == function`."""
+    if function.is_polynomial(k):
+        j = sympy.Dummy()
+        return sympy.expand(sympy.summation(function.subs(k, j), (j, 1, k)))
+    following = function.subs(k, k + 1)
+    ratio = sympy.powsimp(sympy.expand_power_exp(following / function), force=True)
+    ratio = ratio.replace(sympy.exp, lambda exponent: sympy.exp(sympy.expand(exponent)))
+    if not ratio.has(k):
+        return following / (ratio - 1)
+    if function.is_rational_function(k) and sympy.degree(sympy.denom(function), k) < 2:
+        return None
+    if not ratio.is_rational_function(k):
+        return None
+    certificate = sympy.concrete.gosper.gosper_term(function, k)
+    return None if certificate is None else sympy.together((certificate * function).subs(k, k + 1))
+
+
+def stationary_point(function: Any, x: Any) -> Any:
+    slope = sympy.numer(sympy.together(sympy.expand_log(function, force=True).diff(x)))
+    if not slope.is_polynomial(x) or sympy.degree(slope, x) != 1:
+        return None
+    lead, rest = sympy.Poly(slope, x).all_coeffs()
+    return sympy.cancel(-rest / lead)
+
+
+def crossing(function: Any, x: Any) -> Any:
+    roots = sympy.solve(function, x, check=False)
+    return next((root for root in roots if not root.could_extract_minus_sign()), None)

@@ -1,0 +1,142 @@
+"""The entry point, and the order in which the methods are tried: the cheapest first."""
+
+from contextlib import suppress
+
+from lemmacheck.kernel.proof import Goal, Proof, RejectedError
+from lemmacheck.search.operators import (
+    comparisons,
+    integrals,
+    linearity,
+    orlicz,
+    probability,
+    sums,
+    tactics,
+    vectors,
+)
+from lemmacheck.search.operators.finiteness import show_finite
+from lemmacheck.search.operators.pool import Joint, Pool, Single
+from lemmacheck.search.operators.scope import Known, Level, Scope, Search, Shown
+from lemmacheck.search.prover import Prover
+from lemmacheck.terms.tree import BINDERS, Term, conjuncts, subterms
+
+_BASIC: list[Single] = [linearity.definition, linearity.expansion, linearity.exchanged]
+_BASIC_JOINT: list[Joint] = [sums.at_indices]
+_PLAIN: list[Single] = [*_BASIC, linearity.sign, integrals.evaluation, sums.as_exponential]
+_PLAIN_JOINT: list[Joint] = [
+    *_BASIC_JOINT,
+    sums.one_term,
+    sums.shifted,
+    sums.aligned,
+    vectors.projections,
+    vectors.written_products,
+    vectors.triangles,
+]
+_STAGES: list[tuple[list[Single], list[Joint]]] = [
+    (
+        [
+            sums.closed_form,
+            sums.double_sum,
+            probability.layers,
+            probability.independence,
+            vectors.under_operator,
+            orlicz.triangle,
+        ],
+        [integrals.aligned, sums.equal_arguments, sums.product_pairs, orlicz.monotonicity],
+    ),
+    (
+        [comparisons.bounds, sums.integral_test, sums.product_bounds, probability.from_tails],
+        [integrals.by_its_bound, sums.at_limits, probability.best_exponent, vectors.all_pairs],
+    ),
+]
+# These relate every two or three terms, so each runs once.
+_LAST: list[tuple[list[Single], list[Joint]]] = [
+    ([orlicz.moments], [probability.markov]),
+    ([], [probability.exclusions]),
+    ([], [comparisons.cauchy_schwarz]),
+    ([], [comparisons.jensen]),
+    ([], [comparisons.monotonicity]),
+    ([comparisons.chord], [vectors.gram]),
+    ([probability.moments], [probability.markov]),
+]
+_EARLY_TACTICS = [tactics.coordinates, tactics.tangent, tactics.union]
+_LATE_TACTICS = [
+    tactics.potential,
+    tactics.with_hypotheses,
+    tactics.induction,
+    tactics.logarithms,
+    orlicz.by_definition,
+    tactics.vanishing,
+    tactics.both_ways,
+    tactics.degenerate,
+]
+
+
+def prove_with_operators(goal: Goal, prover: Prover, effort: int) -> Proof | None:
+    """The effort, from 1 to 3, is how hard the scalar prover tries on the goals that it is left."""
+    formulas = (*goal.hypotheses, goal.claim)
+    names = goal.names | {part.name for part in subterms(*formulas) if part.op in BINDERS}
+    search = Search(prover, effort, _strategy, goal.names, set(names))
+    scope = Scope(search, None, [*map(Known, conjuncts(*goal.hypotheses))], None)
+    for part in conjuncts(goal.claim):
+        if found := orlicz.bound_in(scope, part):
+            search.norm_bounds.setdefault(scope.algebra.canonical(found[0]), []).append(found[1])
+    shown = scope.closed(scope.show(goal.claim, Level.FULL))
+    return shown and shown.proof
+
+
+def _strategy(scope: Scope, claim: Term, level: Level) -> Shown | None:
+    with suppress(RejectedError, ValueError):
+        if claim.op == "finite":
+            return show_finite(scope, claim)
+        if claim.op == "or" and all(part.op == "finite" for part in claim.args):
+            facts = [fact for part in claim.args for fact in [scope.lookup(part)] if fact]
+            return scope.scalar(claim, facts, 0) if facts else None
+        return _by_facts(Pool(scope, claim), level)
+    return None
+
+
+def _by_facts(pool: Pool, level: Level) -> Shown | None:
+    effort = pool.scope.search.effort
+    pool.saturate(_BASIC, _BASIC_JOINT, wide=False)
+    if shown := pool.decide(0):
+        return shown
+    if level is Level.QUICK:
+        pool.saturate([*_BASIC, linearity.sign], _BASIC_JOINT, wide=False)
+        return pool.decide(min(effort - 1, 1))
+    for wide in (False, True):
+        pool.saturate(_PLAIN, _PLAIN_JOINT, wide)
+        if shown := pool.decide(1):
+            return shown
+    if level is Level.FULL and pool.terms and (shown := _by_all_means(pool)):
+        return shown
+    return pool.decide(effort + level)
+
+
+def _by_all_means(pool: Pool) -> Shown | None:
+    singles, joints = [*_PLAIN], [*_PLAIN_JOINT]
+    if shown := _first(pool, _EARLY_TACTICS):
+        return shown
+    rich = pool.copy()
+    for more_singles, more_joints in _STAGES:
+        singles += more_singles
+        joints += more_joints
+        rich.saturate(singles, joints, wide=True)
+        if shown := rich.decide(1):
+            return shown
+    for once in _LAST:
+        trial = rich.copy()
+        trial.extend(*once)
+        if len(trial.facts) > len(rich.facts):
+            trial.saturate(singles, joints, wide=True)
+            if shown := trial.decide(1):
+                return shown
+            rich = trial
+    return _first(pool, _LATE_TACTICS) or rich.decide(pool.scope.search.effort + 1)
+
+
+def _first(pool: Pool, methods: list) -> Shown | None:
+    for method in methods:
+        with suppress(RejectedError, ValueError):
+            if shown := method(pool):
+                return shown
+    return None

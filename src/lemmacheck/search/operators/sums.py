@@ -1,0 +1,242 @@
+"""Facts about sums, products and extremes over a range of integers."""
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from lemmacheck.kernel.operators.law import same_range
+from lemmacheck.search.operators import proposals
+from lemmacheck.search.operators.comparisons import rewritten_bodies
+from lemmacheck.search.operators.integrals import evaluation
+from lemmacheck.search.operators.linearity import alone, expansion, related
+from lemmacheck.search.operators.matching import QUANTIFIERS, hypotheses, instance_at
+from lemmacheck.search.operators.pool import Pool, facts_of
+from lemmacheck.search.operators.scope import Known, Level, Scope
+from lemmacheck.search.operators.shapes import Opened, operator_terms, rough
+from lemmacheck.terms.tree import ONE, ZERO, Term, bind, call, number, subterms
+
+_MAX_RANGES = 14
+
+
+def at_indices(pool: Pool) -> Iterator[Known]:
+    """A maximum is at least each of its terms, and so is a sum of non-negative ones."""
+    indices = pool.indices()
+    for term in pool.of("maxof", "minof", "exists", "all"):
+        for index in indices:
+            facts = pool.scope.apply("instance", term, index)
+            yield from pool.scope.detach(facts) or facts
+
+
+def one_term(pool: Pool) -> Iterator[Known]:
+    indices = pool.indices()
+    for term in pool.of("sum"):
+        if term.name in term.args[0].free and not pool.algebra.is_vector(term):
+            for index in indices:
+                yield from pool.scope.apply("one_term", term, index)
+
+
+def at_limits(pool: Pool) -> Iterator[Known]:
+    """What the hypotheses and the extremes say at the ends of each range."""
+    scope = pool.scope
+    ranged = [t for t in pool.claimed if t.op in ("sum", "prod", "maxof", "minof")]
+    universal = [f.formula for f in hypotheses(scope) if f.formula.op in QUANTIFIERS[::2]]
+    for term in ranged:
+        for formula in universal:
+            if any(name in formula.free for name in term.args[0].free & scope.algebra.sorts.keys()):
+                yield from instance_at(scope, formula, term.args[1])
+        if term.op in ("maxof", "minof"):
+            for limit in term.args[1:]:
+                yield from scope.apply("instance", term, limit)
+
+
+def _offset(pool: Pool, term: Term) -> tuple[Term, int] | None:
+    """The change of index after which the first entry in the body is `a[i]`."""
+    opened = Opened(pool.scope.home(term), term)
+    entries = (part for part in subterms(opened.body) if part.op in ("index", "opaque"))
+    for place in (arg for entry in entries for arg in entry.args if opened.varies(arg)):
+        for sign in (1, -1):
+            rest = pool.algebra.canonical(opened.point - sign * place)
+            if not opened.varies(rest):
+                return None if (rest, sign) == (ZERO, 1) else (rest, sign)
+    return None
+
+
+def shifted(pool: Pool) -> Iterator[Known]:
+    """Change the index of a sum where that gives it the body of another."""
+    terms = [t for t in pool.of("sum", "prod") if t.name in t.args[0].free][:_MAX_RANGES]
+    algebra, done = pool.algebra, set()
+    for term, other in combinations(terms[::-1], 2):
+        if term.op != other.op or other in done:
+            continue
+        opened = Opened(pool.scope.home(term, other), term)
+        target, point = opened.body_of(other), opened.point
+        if algebra.equal(opened.body, target):
+            continue
+        (_, low, high), (_, other_low, other_high) = term.args, other.args
+        changes = [(number(step), 1) for step in (1, -1, 2, -2)]
+        changes += [(low - other_low, 1), (high - other_high, 1), (low + other_high, -1)]
+        changes += filter(None, [_offset(pool, term)])
+        for offset, sign in changes:
+            moved = opened.at(opened.body, offset + sign * point)
+            if algebra.equal(moved, target):
+                done.add(term)
+                yield from pool.scope.apply("reindex", term, algebra.canonical(offset), sign)
+                break
+
+
+def aligned(pool: Pool) -> Iterator[Known]:
+    """Split each range at the limits of the others."""
+    algebra = pool.algebra
+    terms = [t for t in pool.of("sum", "prod") if t.name in t.args[0].free][:_MAX_RANGES]
+    for term, other in permutations(terms, 2):
+        _, low, high = term.args
+        if same_range(algebra, term, other) or algebra.constant(high - low) is not None:
+            continue
+        alike = algebra.equal(term, other.with_args((other.args[0], low, high)))
+        if not (alike or {term, other} <= set(pool.claimed)):
+            continue
+        if algebra.constant(other.args[2] - other.args[1]) is not None:
+            continue
+        for middle in (algebra.canonical(other.args[1] - 1), other.args[2]):
+            if not algebra.equal(middle, low - 1) and not algebra.equal(middle, high):
+                yield from pool.scope.apply("split", term, middle)
+    for term in terms:
+        _, low, high = term.args
+        for index in pool.indices() if term in pool.claimed else ():
+            if algebra.equal(index, low) or algebra.equal(index, high):
+                middle = low if algebra.equal(index, low) else algebra.canonical(high - 1)
+                yield from pool.scope.apply("split", term, middle)
+
+
+def _explicit(scope: Scope, term: Term) -> Opened | None:
+    """A sum of a known function of its index, too long to write out."""
+    if term.op != "sum" or scope.apply("write_out", term):
+        return None
+    opened = Opened(scope, term)
+    return opened if opened.leaves(opened.body) == [opened.point] else None
+
+
+def telescoped(scope: Scope, opened: Opened, op: str, function: Term) -> list[Known]:
+    """Compare each term with `F(i) - F(i - 1)`."""
+    facts = scope.apply("telescope", opened.of(function))
+    if not facts:
+        return []
+    compared = related(scope, op, alone(opened.operator), alone(facts[0].formula.args[0]), Level.PLAIN)
+    return compared and facts + compared
+
+
+def closed_form(scope: Scope, term: Term) -> list[Known]:
+    if not (opened := _explicit(scope, term)) or scope.algebra.is_vector(term):
+        return []
+    function = proposals.termwise(opened.algebra, proposals.antidifference, opened.body, opened.point)
+    if not function or not (facts := telescoped(scope, opened, "eq", function)):
+        return []
+    # The sum of the differences has served, and would only bring in more terms.
+    value = call("eq", term, facts[0].formula.args[1])
+    return scope.have(value, scope.scalar(value, facts, 0))
+
+
+def integral_test(scope: Scope, term: Term) -> Iterator[Known]:
+    """A monotone function's term lies between its integrals over the unit steps on each side."""
+    opened = _explicit(scope, term)
+    if not opened or facts_of(closed_form, scope, term) or facts_of(expansion, scope, term):
+        return
+    algebra, (_, low, high) = opened.algebra, term.args
+    if algebra.equal(opened.body, 1 / opened.point**2):
+        yield from scope.apply("inverse_squares", high)
+    primitive = proposals.termwise(algebra, proposals.elementary_primitive, opened.body, opened.point)
+    if not primitive:
+        return
+    early, late = (rough(algebra, opened.at(opened.body, number(k))) for k in (20, 21))
+    behind, ahead = ("le", "ge") if late < early else ("ge", "le")
+    yield from _against_steps(scope, opened, ahead, primitive, 1)
+    whole = _against_steps(scope, opened, behind, primitive, 0)
+    yield from whole
+    for peeled in (1, 4)[: scope.search.effort]:
+        middle = algebra.canonical(low + (peeled - 1))
+        rest = term.with_args((term.args[0], algebra.canonical(middle + 1), high))
+        if facts := scope.apply("split", term, middle):
+            yield from facts + _against_steps(scope, Opened(scope, rest), behind, primitive, 0, opened)
+
+
+def _against_steps(
+    scope: Scope, opened: Opened, op: str, primitive: Term, ahead: int, source: Opened | None = None
+) -> list[Known]:
+    """`primitive` is in the index of `source`, if that is given."""
+    point, inner = opened.point, opened.scope
+    function = (source or opened).at(primitive, point + ahead if ahead else point)
+    start = opened.algebra.canonical(point + (ahead - 1))
+    step = bind("integral", point.name, opened.body, start, opened.algebra.canonical(start + 1))
+    unit = step.with_args((ONE, *step.args[1:]))
+    difference = function - opened.at(function, point - 1)
+    bound = call(op, opened.body, difference)
+    if not inner.lemma(bound, Level.PLAIN):
+        facts = facts_of(evaluation, inner, step)
+        facts = facts and facts + related(inner, op, ((opened.body, unit),), alone(step), Level.PLAIN)
+        if not facts or not inner.have(bound, inner.scalar(bound, facts + facts_of(evaluation, inner, unit) + inner.given, 1)):
+            return []
+    facts = telescoped(scope, opened, op, function)
+    value = facts and call(op, opened.operator, facts[0].formula.args[1])
+    return scope.have(value, scope.scalar(value, facts, 0)) if value else []
+
+
+def double_sum(scope: Scope, term: Term) -> list[Known]:
+    return scope.apply("exchange", term) if term.op == term.args[0].op == "sum" else []
+
+
+def same_terms(scope: Scope, first: Term, second: Term, level: Level = Level.QUICK) -> list[Known]:
+    return scope.detach(scope.apply("congruence", first, second), level)
+
+
+def as_exponential(scope: Scope, term: Term) -> list[Known]:
+    """A product of positive factors is the exponential of a sum."""
+    if term.op != "prod":
+        return []
+    opened = Opened(scope, term)
+    body = opened.algebra.canonical(opened.body)
+    exponent = body.args[0] if body.op == "exp" else call("log", opened.body)
+    facts = scope.apply("exponentiate", bind("sum", opened.point.name, exponent, *term.args[1:]))
+    exponentials = facts[0].formula.args[0]
+    if opened.algebra.equal(term, exponentials):
+        return facts
+    equal = same_terms(scope, term, exponentials, Level.PLAIN)
+    value = call("eq", term, facts[0].formula.args[1])
+    return equal and scope.have(value, scope.scalar(value, facts + equal, 0))
+
+
+def product_bounds(scope: Scope, term: Term) -> Iterator[Known]:
+    if term.op != "prod" or term.args[0].op == "exp" or term.name not in term.args[0].free:
+        return
+    opened = Opened(scope, term)
+    yield from scope.apply("factorwise", term, opened.of(call("exp", opened.body - 1)), level=Level.PLAIN)
+    for body in rewritten_bodies(opened):
+        yield from scope.apply("factorwise", term, opened.of(body))
+        yield from scope.apply("factorwise", opened.of(body), term)
+
+
+def product_pairs(pool: Pool) -> Iterator[Known]:
+    """Compare the products of the claim with each other, and with exponentials of its sums."""
+    scope = pool.scope
+    products = [term for term in pool.claimed if term.op == "prod"]
+    for first, second in permutations(products, 2):
+        yield from scope.apply("factorwise", first, second, level=Level.PLAIN)
+
+
+def equal_arguments(pool: Pool) -> Iterator[Known]:
+    """Entries, opaque terms and ranges are equal where their arguments are."""
+    algebra = pool.algebra
+    terms = pool.of("index", "opaque", "sum", "prod", "maxof", "minof")[: 2 * _MAX_RANGES]
+    for first, second in combinations(terms, 2):
+        if (first.op, len(first.args)) != (second.op, len(second.args)):
+            continue
+        pairs = list(zip(first.args, second.args, strict=True))
+        if first.op == "opaque":
+            if first.value == second.value:
+                yield from pool.scope.apply("congruence", first, second)
+        elif any(algebra.constant(a - b) for a, b in pairs[1:]):
+            continue
+        elif first.op == "index":
+            if first.args[0] is second.args[0]:
+                yield from pool.scope.apply("congruence", first, second)
+        elif not same_range(algebra, first, second) and operator_terms(first.args[0]):
+            if algebra.equal(first, second.with_args((second.args[0], *first.args[1:]))):
+                yield from same_terms(pool.scope, first, second)

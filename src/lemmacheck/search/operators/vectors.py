@@ -1,0 +1,122 @@
+"""Facts about norms and inner products."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from lemmacheck.kernel.operators.algebra import Algebra, Polynomial, added, scaled, written
+from lemmacheck.kernel.operators.law import LINEAR
+from lemmacheck.kernel.operators.linear import Combination
+from lemmacheck.search.operators.linearity import alone, related, sign
+from lemmacheck.search.operators.pool import Pool, facts_of
+from lemmacheck.search.operators.scope import Known, Level, Scope
+from lemmacheck.search.operators.shapes import Opened, operator_terms
+from lemmacheck.terms.tree import Term, call, subterms
+
+_MAX_VECTORS = 8
+
+
+def _is_equation(algebra: Algebra, formula: Term) -> bool:
+    return formula.op == "eq" and algebra.is_vector(formula.args[0])
+
+
+def _basis(pool: Pool) -> list[Term]:
+    """The vector atoms of the pool, and those that are constant under its operators."""
+    algebra = pool.algebra
+    products = [t for t in pool.terms.values() if t.op in ("dot", "norm")]
+    vectors = [arg for term in products for arg in term.args]
+    equations = (f for f in (pool.claim, *pool.facts) if _is_equation(algebra, f))
+    vectors += [side for equation in equations for side in equation.args]
+    for term in pool.of(*LINEAR):
+        if not algebra.is_vector(term) and any(p.op == "dot" for p in subterms(term)):
+            opened = Opened(pool.scope.home(term), term)
+            inner = (t for t in operator_terms(algebra.canonical(opened.body)) if t.op == "dot")
+            vectors += [arg for t in inner for arg in t.args if not opened.varies(arg)]
+    atoms = (atom for vector in vectors for atom in algebra.along(algebra.polynomial(vector)))
+    return list(dict.fromkeys(atoms))[: 2 * _MAX_VECTORS]
+
+
+def projections(pool: Pool) -> Iterator[Known]:
+    """An equation of vectors, and an operator on vectors, seen along each vector of the pool."""
+    if not any(sort.vector for sort in pool.algebra.sorts.values()) and not pool.of("dot", "norm"):
+        return
+    scope, basis = pool.scope, _basis(pool)
+    for formula in [f for f in pool.facts if _is_equation(pool.algebra, f)]:
+        for vector in basis:
+            along = (call("dot", side, vector) for side in formula.args)
+            yield from scope.detach(scope.apply("congruence", *along))
+    for term in (vector for vector in basis if vector.op in LINEAR):
+        for vector in basis:
+            wanted = pool.algebra.canonical(call("dot", term, vector))
+            projected = scope.apply("project", term, vector)
+            inside = projected and pool.algebra.canonical(projected[-1].formula.args[1])
+            if vector is term or wanted in pool.terms or inside in pool.terms:
+                yield from projected
+
+
+def written_products(pool: Pool) -> Iterator[Known]:
+    for term in pool.written_vectors():
+        if term.op == "dot":
+            yield from pool.scope.apply("cauchy_schwarz", *term.args)
+
+
+def _normed(pool: Pool) -> list[Term]:
+    vectors = (arg for term in pool.written_vectors() for arg in term.args)
+    by_norm = {pool.algebra.canonical(call("norm", v)): v for v in list(vectors)[::-1]}
+    return list(by_norm.values())[::-1][:_MAX_VECTORS]
+
+
+def all_pairs(pool: Pool) -> Iterator[Known]:
+    for pair in combinations(_normed(pool), 2):
+        yield from pool.scope.apply("cauchy_schwarz", *pair)
+
+
+def gram(pool: Pool) -> Iterator[Known]:
+    for pair in combinations(_basis(pool)[:_MAX_VECTORS], 2):
+        yield from pool.scope.apply("cauchy_schwarz", *pair)
+
+
+def _in_terms_of(algebra: Algebra, target: Term, vectors: tuple[Term, ...]) -> Combination | None:
+    """Gaussian elimination, with rational pivots."""
+    rows: list[tuple[Polynomial, dict[Term, Polynomial]]] = [
+        (algebra.polynomial(vector), {vector: algebra.polynomial(call("exp", 0))}) for vector in vectors
+    ]
+    rows.append((algebra.polynomial(target), {}))
+    while len(rows) > 1:
+        (pivot_row, pivot_made), *rows = rows
+        pivots = [(v, c[()]) for v, c in algebra.along(pivot_row).items() if set(c) == {()}]
+        if not pivots:
+            return None
+        atom, size = pivots[0]
+        for place, (row, made) in enumerate(rows):
+            factor = scaled(algebra.along(row).get(atom, {}), -1 / size)
+            more = {v: algebra.multiplied([factor, c]) for v, c in pivot_made.items()}
+            made = {v: added(made.get(v, {}), more.get(v, {})) for v in {**made, **more}}
+            rows[place] = added(row, algebra.multiplied([factor, pivot_row])), made
+    ((rest, made),) = rows
+    if rest or not all(made.get(vector) for vector in vectors):
+        return None
+    return tuple((written(scaled(made[vector], -1)), vector) for vector in vectors)
+
+
+def triangles(pool: Pool) -> Iterator[Known]:
+    algebra, vectors = pool.algebra, _normed(pool)
+    equations = [f.args[0] - f.args[1] for f in pool.facts if _is_equation(algebra, f)][:2]
+    for target in vectors:
+        others = [vector for vector in (*vectors, *equations) if vector is not target]
+        groups = (group for size in (1, 2, 3, 4) for group in combinations(others, size))
+        found = (parts for group in groups if (parts := _in_terms_of(algebra, target, group)))
+        for _, parts in zip(range(3), found, strict=False):
+            yield from pool.scope.apply("triangle", target, parts)
+
+
+def under_operator(scope: Scope, term: Term) -> list[Known]:
+    """The norm of a sum is at most the sum of the norms, since `|S|^2` is the sum of `dot(v, S)`."""
+    if term.op != "norm" or (whole := term.args[0]).op not in LINEAR:
+        return []
+    opened = Opened(scope, whole)
+    norms, along = (opened.of(body) for body in (call("norm", opened.body), call("dot", opened.body, whole)))
+    facts = scope.apply("project", whole, whole)
+    facts += related(scope, "le", alone(along), ((term, norms),), Level.PLAIN)
+    facts += facts_of(sign, scope, norms) + scope.apply("meaning", term)
+    bound = call("le", term, norms)
+    return scope.have(bound, scope.scalar(bound, facts, 0))

@@ -2,8 +2,9 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import TypeGuard
 
 from lemmacheck.syntax.plain import is_variable_name, parse
 from lemmacheck.syntax.printer import show
@@ -19,10 +20,22 @@ def _is_sympy(source: object) -> bool:
     return "sympy" in sys.modules and isinstance(source, sys.modules["sympy"].Basic)
 
 
-def read(source: object) -> Term:
-    """An expression or a proposition. Raises InputError."""
+def is_latex(source: object) -> TypeGuard[str]:
+    # The quoted label of an opaque term may hold a backslash.
+    return isinstance(source, str) and bool(re.search(r"[$\\]", re.sub('"[^"]*"', "", source)))
+
+
+def read(source: object, context: Iterable[Term] = ()) -> Term:
+    """An expression or a proposition. Raises InputError.
+
+    LaTeX is read in the light of `context`: its declarations, and the names that it uses.
+    """
     if isinstance(source, Term):
         return source
+    if is_latex(source):
+        from lemmacheck.syntax.latex.formula import read_latex
+
+        return read_latex(source, context)
     if isinstance(source, str):
         return parse(source)
     if isinstance(source, bool):
@@ -46,8 +59,8 @@ def read(source: object) -> Term:
     return term
 
 
-def read_proposition(source: object) -> Term:
-    term = read(source)
+def read_proposition(source: object, context: Iterable[Term] = ()) -> Term:
+    term = read(source, context)
     if term.op not in PROPOSITIONS:
         raise InputError(f"expected a relation, such as x <= y, but got {show(term)[:80]}")
     return term
@@ -80,14 +93,26 @@ def listed(sources: object) -> list[object]:
 def read_problem(claim: object, assume: object = ()) -> Problem:
     """A claim and its hypotheses, with their sorts checked. Raises InputError."""
     sources = listed(assume)
-    hypotheses = conjuncts(*map(read_proposition, sources), *implied_hypotheses(claim, *sources))
-    problem = Problem(hypotheses, read_proposition(claim))
+    implied = implied_hypotheses(claim, *sources)
+    given: Sequence[object] = [*sources, *implied]
+    claimed = claim
+    if any(map(is_latex, [claim, *sources])):
+        given, claimed = _read_together(claim, given)
+    problem = Problem(conjuncts(*map(read_proposition, given)), read_proposition(claimed))
     if _is_sympy(claim) and problem.claim in (TRUE, FALSE):
         raise InputError(
             f"sympy reduced the claim to {claim} as it was built; "
             "pass evaluate=False, or give the claim as text"
         )
     return well_sorted(problem)
+
+
+def _read_together(claim: object, given: Sequence[object]) -> tuple[Sequence[Term], Term]:
+    from lemmacheck.syntax.latex.formula import read_latex_problem
+
+    # Plain text goes as text too, since `t in R` leaves no trace in a tree.
+    first, *others = (s if isinstance(s, str) else read(s) for s in (claim, *given))
+    return read_latex_problem(first if is_latex(first) else read(first), others)
 
 
 def well_sorted(problem: Problem) -> Problem:

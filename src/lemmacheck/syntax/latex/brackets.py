@@ -1,0 +1,122 @@
+"""Pairs the brackets and the bars of a formula."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from lemmacheck.syntax.latex import vocabulary as known
+from lemmacheck.syntax.latex.nodes import MAX_NESTING, Node, Nodes, has, refuse
+
+_CLOSERS = {"(": (")", "]"), "[": ("]", ")"), r"\{": (r"\}",), r"\begin": (r"\end",)}
+_CLOSERS |= {f"\\l{name}": (f"\\r{name}",) for name in ("angle", "floor", "ceil")}
+OPENINGS = frozenset(_CLOSERS)
+CLOSINGS = frozenset(closing for closings in _CLOSERS.values() for closing in closings)
+_SIDED = {r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVert": r"\|"}
+_BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
+CONDITIONING = frozenset({r"\mid", *_BARS, *_SIDED})
+_SEPARATORS = {*known.INFIXES, *known.ALL_RELATIONS, *known.PUNCTUATION, ":", r"\mid"}
+_MAX_TRIES = 2000
+
+
+def nest(nodes: Nodes, depth: int = 0) -> list[Node]:
+    """Each pair becomes a group, and layout is dropped. Bars with no partner stay as they are."""
+    stack: list[tuple[Node | None, list[Node]]] = [(None, [])]
+    for node in nodes:
+        if depth + len(stack) > MAX_NESTING:
+            raise refuse("the formula is nested too deep", node)
+        if node.kind == "fault":
+            raise refuse(node.text, node)
+        if node.symbol in known.LAYOUT or node.kind in ("tag", "label"):
+            continue
+        if node.symbol in OPENINGS:
+            stack.append((node, []))
+            continue
+        if node.symbol in CLOSINGS:
+            opening, items = stack.pop()
+            if opening is None or node.text not in _CLOSERS[opening.text]:
+                raise refuse(f"this {node.text} has no opening bracket to match", node)
+            node = Node("group", opening.text, opening.position, _with_bars(items), node.text)
+        elif node.items:
+            node = replace(node, items=tuple(nest(node.items, depth + len(stack))))
+        stack[-1][1].append(node)
+    opening, items = stack[-1]
+    if opening is not None:
+        raise refuse(f"this {opening.text} is never closed", opening)
+    return list(_with_bars(items))
+
+
+def _with_bars(nodes: list[Node]) -> tuple[Node, ...]:
+    if not has(nodes, CONDITIONING):
+        return tuple(nodes)
+    # A mistyped `\lVert x \lVert` prints as a norm, so the sides of bars are only a first try.
+    unsided = [replace(n, text=_SIDED[n.text]) if n.symbol in _SIDED else n for n in nodes]
+    for row in (_doubled(nodes), nodes, unsided):
+        for signed in (False, True):
+            pairings = list(islice(_pairings(row, signed), 2))
+            if len(pairings) > 1 and has(row, {"|"}):
+                raise refuse(
+                    r"ambiguous: |a|b|c| may be |a|*b*|c| or |a*|b|*c|; write \left| and \right|",
+                    next(node for node in row if node.symbol == "|"),
+                )
+            if pairings:
+                return _grouped(row, pairings[0])
+    return tuple(nodes)
+
+
+def _doubled(nodes: list[Node]) -> list[Node]:
+    """`||x||` as a norm, if every bar is doubled."""
+    row: list[Node] = []
+    for node in nodes:
+        if node.symbol == "|" and row and row[-1].symbol == "|":
+            row[-1] = replace(row[-1], text=r"\|")
+        else:
+            row.append(node)
+    return nodes if has(row, {"|"}) else row
+
+
+def _pairings(nodes: list[Node], signed: bool) -> Iterator[tuple[int, ...]]:
+    """The indices of the bars that open, for each way to pair them; the flattest first.
+
+    Unless `signed`, a bar between a quantity and a sign closes: |x| - 2|y| holds no |-2|.
+    """
+    bars = [index for index, node in enumerate(nodes) if node.symbol in CONDITIONING - {r"\mid"}]
+    stack: list[tuple[int, tuple[str, ...], tuple[int, ...]]] = [(0, (), ())]
+    for _ in range(_MAX_TRIES + 2 * len(bars)):
+        if not stack:
+            return
+        count, waiting, opened = stack.pop()
+        if count == len(bars):
+            if not waiting:
+                yield opened
+            continue
+        index = bars[count]
+        text = nodes[index].text
+        bar = _SIDED.get(text, text)
+        before = nodes[index - 1].symbol if index else ","
+        after = nodes[index + 1] if index + 1 < len(nodes) else None
+        after_operand = before not in _SEPARATORS and opened[-1:] != (index - 1,)
+        needs_close = after is None or after.kind == "script" or after.symbol in _SEPARATORS
+        if after is not None and (after.symbol in known.SIGNS or after.symbol == r"\cdot"):
+            needs_close = after_operand and not signed and text == bar
+        if not needs_close and not text.startswith(r"\r") and len(waiting) < MAX_NESTING:
+            stack.append((count + 1, (*waiting, bar), (*opened, index)))
+        if waiting[-1:] == (bar,) and not text.startswith(r"\l"):
+            if after_operand or before == r"\cdot":
+                stack.append((count + 1, waiting[:-1], opened))
+
+
+def _grouped(nodes: list[Node], opened: tuple[int, ...]) -> tuple[Node, ...]:
+    stack: list[list[Node]] = [[]]
+    for index, node in enumerate(nodes):
+        if index in opened:
+            stack.append([node])
+        elif node.symbol in CONDITIONING and node.symbol != r"\mid":
+            first, *items = stack.pop()
+            bar = _SIDED.get(first.text, first.text)
+            if bar == "|" and len(items) == 1 and items[0].encloses(r"\lvert"):
+                bar, items = r"\|", list(items[0].items)
+            opening, closing = _BARS[bar]
+            stack[-1].append(Node("group", opening, first.position, tuple(items), closing))
+        else:
+            stack[-1].append(node)
+    return tuple(stack[0])

@@ -1,0 +1,433 @@
+"""Tokens to nodes: commands take their arguments, and what is only for the eye is dropped."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from lemmacheck.syntax.latex import vocabulary as known
+from lemmacheck.syntax.latex.nodes import MAX_NESTING, Kind, Node, braced, has, spelled, unbraced
+from lemmacheck.syntax.latex.tokens import Token, placed, without_unicode
+from lemmacheck.terms.errors import InputError
+
+_DIGRAPHS = {"<=": r"\le", ">=": r"\ge", "==": "=", ":=": ":=", "=:": ":=", "=>": r"\implies"}
+_DIGRAPHS |= {"<<": r"\ll", ">>": r"\gg", r"\not=": r"\ne", r"\not\in": r"\notin"}
+_DIGRAPHS |= {r"\arg\min": r"\argmin", r"\arg\max": r"\argmax", r"\lim\sup": r"\limsup"}
+_DIGRAPHS |= {r"\not" + relation: r"\nleq" for relation in (r"\le", r"\ge", "<", ">")}
+_OPENINGS = {"|": r"\lvert", r"\|": r"\lVert", "<": r"\langle", r"\rvert": r"\lvert"}
+_CLOSINGS = {"|": r"\rvert", r"\|": r"\rVert", ">": r"\rangle", r"\lvert": r"\rvert"}
+_CHAINED = {*known.ALL_RELATIONS, *known.ARROWS}
+_NUMBER = re.compile(r"[0-9]+(?:(?:\\,|\{,\})[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+")
+_LENGTH = re.compile(r" ?-?[0-9.]* ?(?:pt|mm|cm|em|ex|mu|in|\\jot|\\baselineskip|\\\w+amount) ?")
+_DEFINING = re.compile(r"def\.?|\.|Delta|\\(?:triangle|cdot|vartriangle)|\$?\\Delta\$?", re.I)
+_NOT_EQUALITY = re.compile(r"\(?(?:d|D|D_cal|L_cal|law|dist|p|\\P|\?|!)\)?")
+_TRANSPARENT = {"split", "aligned", "gathered", "multlined", "alignedat", "array", "subarray"}
+_BRACKET_FOLLOWS = {"(", "[", r"\{", "_", *known.OPENING_SIZES, *known.SIZES}
+_FUNCTION_ENDINGS = ("log", "ln", "exp", "sqrt", "min", "max", "sin", "cos")
+
+
+def clean(tokens: Iterable[Token]) -> list[Node]:
+    """Raises InputError where the braces do not balance."""
+    return _Cleaner(without_unicode(tokens)).row(None)
+
+
+def _is_letter(text: str) -> bool:
+    return len(text) == 1 and text.isascii() and text.isalpha()
+
+
+def _looks_like_word(run: str) -> bool:
+    if run in known.WORDS or run in known.TYPED_WORDS or run.endswith(_FUNCTION_ENDINGS):
+        return True
+    tail = run[1:]
+    in_order = list(run) == sorted(set(run))
+    return len(run) > 3 and tail.islower() and not in_order and bool(set(tail) & set("aeiou"))
+
+
+def _joined(nodes: list[Node]) -> list[Node]:
+    """Join the symbols that are typed as two, and resolve `\\over`."""
+    joined: list[Node] = []
+    for node in nodes:
+        last = joined[-1].symbol if joined else ""
+        if last and node.symbol and last + node.symbol in _DIGRAPHS:
+            kept = node if last == ":" else joined[-1]
+            joined[-1] = replace(kept, text=_DIGRAPHS[last + node.symbol])
+        elif last in _CHAINED and node.kind == "script":
+            joined[-1] = _annotated(joined[-1], spelled(node.items))
+        else:
+            joined.append(node)
+    for index, node in enumerate(joined):
+        if node.symbol in (r"\over", r"\choose"):
+            parts = (braced(part, node.position) for part in (joined[:index], joined[index + 1 :]))
+            name = r"\frac" if node.symbol == r"\over" else r"\binom"
+            return [Node("command", name, joined[0].position, tuple(parts))]
+    return joined
+
+
+def _annotated(relation: Node, note: str) -> Node:
+    """A mark on a relation is a reason, unless it makes a definition or an equality in law."""
+    note = note.replace(" ", "")
+    if relation.text == "=" and _DEFINING.fullmatch(note.strip("()")):
+        return replace(relation, text=":=")
+    if relation.text in known.RELATIONS and _NOT_EQUALITY.fullmatch(note) and note != "(d)":
+        return replace(relation, text=r"\approx")
+    return relation
+
+
+def _word(text: str, position: int, kind: Kind = "word") -> Node:
+    if text in known.WORDS:
+        return Node("symbol", known.WORDS[text], position)
+    return Node("letter" if text == "e" else kind, text, position)
+
+
+def _in_font(nodes: list[Node], font: str) -> list[Node]:
+    if font in ("rm", "it"):
+        return _as_word(nodes, font)
+    styled = []
+    for node in nodes:
+        meaning = known.BLACKBOARD.get(node.text) if font == "bb" or node.text == "1" else None
+        if meaning:
+            node = Node("symbol", meaning, node.position)
+        elif node.kind == "letter":
+            node = replace(node, text=f"{node.text}_{font}")
+        elif node.kind == "run":
+            node = _word(node.text, node.position)
+        elif node.kind in ("accent", "group"):
+            node = replace(node, items=tuple(_in_font(list(node.items), font)))
+        styled.append(node)
+    return styled
+
+
+def _as_word(nodes: list[Node], font: str) -> list[Node]:
+    """`\\mathrm{KL}` is one name. Its leading letters are, in `\\mathrm{KL_2}`."""
+    if [node.text for node in nodes] == [r"\P", "r"]:
+        return nodes[:1]
+    text, count = "", 0
+    for node in nodes:
+        hyphen = node.symbol == "-" and 0 < count < len(nodes) - 1 and len(text) > 1
+        if node.kind in ("letter", "run", "word") or (text and node.kind == "number"):
+            text += node.text
+        elif node.symbol == r"\_" or hyphen:
+            text += "_"
+        elif node.symbol[1:] in known.WORDS:
+            text += node.symbol[1:]
+        else:
+            break
+        count += 1
+    if not text:
+        return nodes
+    position = nodes[0].position
+    name = Node("letter", text, position) if font == "it" else _word(text, position)
+    return [name, *nodes[count:]]
+
+
+class _Cleaner:
+    def __init__(self, tokens: list[Token], depth: int = 0) -> None:
+        self.tokens = tokens
+        self.index = 0
+        self.depth = depth
+
+    def peek(self, ahead: int = 0) -> str:
+        index = self.index + ahead
+        return self.tokens[index].text if index < len(self.tokens) else ""
+
+    def upcoming(self) -> str:
+        while self.peek() == " ":
+            self.index += 1
+        return self.peek()
+
+    def accept(self, text: str) -> bool:
+        found = self.upcoming() == text
+        self.index += found
+        return found
+
+    def row(self, opening: Token | None, closing: str = "}") -> list[Node]:
+        nodes: list[Node] = []
+        while self.upcoming() not in ("", closing):
+            token = self.tokens[self.index]
+            if token.text in known.FONT_SWITCHES:
+                self.index += 1
+                rest = self.nested(token, opening, closing)
+                return _joined(nodes + _in_font(rest, known.FONTS[token.text]))
+            nodes += self.run() if _is_letter(token.text) else self.number() or self.item()
+        if self.peek() == "" and opening is not None:
+            raise InputError(f"this {opening.text} is never closed", None, opening.position)
+        if self.peek() and opening is None:
+            raise InputError("this } closes nothing", None, self.tokens[self.index].position)
+        self.index += 1
+        return _joined(nodes)
+
+    def descend(self, token: Token) -> None:
+        self.depth += 1
+        if self.depth > 2 * MAX_NESTING:
+            raise InputError("the formula is nested too deep", None, token.position)
+
+    def nested(self, token: Token, opening: Token | None, closing: str = "}") -> list[Node]:
+        self.descend(token)
+        nodes = self.row(opening, closing)
+        self.depth -= 1
+        return nodes
+
+    def run(self) -> list[Node]:
+        start = self.index
+        while _is_letter(self.peek()):
+            self.index += 1
+        letters = self.tokens[start : self.index]
+        text, position = "".join(token.text for token in letters), letters[0].position
+        if len(text) == 1 or not _looks_like_word(text):
+            return [Node("letter", token.text, token.position) for token in letters]
+        if text in known.WORDS and self.upcoming() in _BRACKET_FOLLOWS:
+            return [_word(text, position)]
+        return [Node("run", text, position)]
+
+    def number(self) -> list[Node]:
+        if self.peek() not in "0123456789.":
+            return []
+        if self.peek() == self.peek(1) == self.peek(2) == ".":
+            self.index += 3
+            return [Node("symbol", r"\dots", self.tokens[self.index - 3].position)]
+        end = 0
+        while (text := self.peek(end)) and (text in "0123456789.{,}" or text == r"\,"):
+            end += 1
+            if text == "," and self.peek(end) != "}":
+                break
+        match = _NUMBER.match("".join(self.peek(ahead) for ahead in range(end)))
+        if match is None:
+            return []
+        position = self.tokens[self.index].position
+        self.index += len(match[0]) - match[0].count("\\")
+        return [Node("number", re.sub(r"[^0-9.]", "", match[0]), position)]
+
+    def raw_argument(self, command: Token, opening: str = "{", closing: str = "}") -> list[Token]:
+        if not self.upcoming():
+            raise InputError(f"{command.text} lacks its argument", None, command.position)
+        start, depth = self.index, 0
+        while self.index < len(self.tokens):
+            depth += (self.peek() == opening) - (self.peek() == closing)
+            self.index += 1
+            if depth <= 0:
+                taken = self.tokens[start : self.index]
+                return taken[1:-1] if len(taken) > 1 else taken
+        raise InputError(f"this {opening} is never closed", None, self.tokens[start].position)
+
+    def skip_option(self, command: Token) -> None:
+        if self.upcoming() == "[":
+            self.raw_argument(command, "[", "]")
+
+    def argument(self, command: Token) -> list[Node]:
+        text = self.upcoming()
+        if text in ("", "}", "^", "_", "&", "\\\\"):
+            raise InputError(f"{command.text} lacks its argument", None, command.position)
+        token = self.tokens[self.index]
+        if self.accept("{"):
+            return list(unbraced(self.nested(token, token)))
+        if text in "0123456789":
+            self.index += 1
+            return [Node("number", text, token.position)]
+        return self.item()
+
+    def item(self) -> list[Node]:
+        token = self.tokens[self.index]
+        self.index += 1
+        self.descend(token)
+        nodes = self.meaning(token, known.SYNONYMS.get(token.text, token.text))
+        self.depth -= 1
+        return nodes
+
+    def meaning(self, token: Token, text: str) -> list[Node]:
+        position = token.position
+        if _is_letter(text) or text in known.GREEK:
+            return [Node("letter", text.removeprefix("\\"), position)]
+        if text == "{":
+            return self.grouped(self.nested(token, token), position)
+        if text in ("^", "_"):
+            return self.script(token, text)
+        if text in known.INVISIBLE:
+            return []
+        if text in known.WIDE_SPACES:
+            wide = self.upcoming() in known.WIDE_SPACES
+            return [Node("symbol", r"\quad", position)] if wide else []
+        if text in known.SIZES or text in known.OPENING_SIZES or text in known.CLOSING_SIZES:
+            return self.delimiter(token)
+        if text in known.FONTS:
+            self.accept("*")
+            return _in_font(self.argument(token), known.FONTS[text])
+        if text in known.ACCENTS:
+            return [Node("accent", known.ACCENTS[text], position, tuple(self.argument(token)))]
+        if text in (r"\frac", r"\binom", r"\sqrt", "√"):
+            return self.command(token, text)
+        if text in known.TEXT:
+            return self.text(token)
+        if text in known.CUSTOMARY and text != known.CUSTOMARY[text]:
+            return clean(placed(known.CUSTOMARY[text], position))
+        if text in known.CUSTOMARY_DELIMITERS:
+            self.accept("*")
+            opening, closing = known.CUSTOMARY_DELIMITERS[text]
+            inner = self.argument(token)
+            return [Node("symbol", opening, position), *inner, Node("symbol", closing, position)]
+        if text in known.OTHER_FUNCTIONS and text != r"\arg":
+            return [Node("word", text[1:], position)]
+        return self.decoration(token, text)
+
+    def decoration(self, token: Token, text: str) -> list[Node]:
+        position = token.position
+        if text in known.ANNOTATIONS or text == r"\hspace":
+            self.accept("*")
+            self.skip_option(token)
+            self.raw_argument(token)
+            return [Node("symbol", r"\quad", position)] if text == r"\hspace" else []
+        if text in known.WRAPPERS:
+            if text in (r"\smash", r"\smashoperator"):
+                self.skip_option(token)
+            inner = self.argument(token)
+            if text == r"\substack":
+                return [
+                    replace(node, text=",") if node.symbol == "\\\\" else node for node in inner
+                ]
+            return inner
+        if text in known.HIGHLIGHTS or text == r"\textcolor":
+            return self.highlight(token)
+        if text in (r"\overset", r"\stackrel", r"\underset"):
+            note, base = self.argument(token), self.argument(token)
+            if len(base) == 1 and base[0].symbol in _CHAINED:
+                return [_annotated(base[0], spelled(note))]
+            if text == r"\underset":
+                return [*base, Node("script", "_", position, tuple(note))]
+        elif text in (r"\tag", r"\label") or text in known.REFERENCES:
+            self.accept("*")
+            self.skip_option(token)
+            words = written(self.raw_argument(token))
+            if text in known.REFERENCES:
+                return [Node("text", f"({words})", position)]
+            return [Node("tag" if text == r"\tag" else "label", words, position)]
+        elif text in (r"\intertext", r"\shortintertext"):
+            self.raw_argument(token)
+            text = "\\\\"
+        elif text in (r"\begin", r"\end"):
+            return self.environment(token)
+        elif text in ("\\\\", r"\displaybreak", r"\MoveEqLeft", r"\kern", r"\mkern", r"\hskip"):
+            self.skip_length(token)
+            return [Node("symbol", text, position)] if text == "\\\\" else []
+        return [Node("symbol", text, position)]
+
+    def skip_length(self, token: Token) -> None:
+        if token.text == "\\\\" and self.peek() == "*":
+            self.index += 1
+        ahead = [self.peek(count) for count in range(14)]
+        pattern = rf"\[(?:{_LENGTH.pattern}|\d(?=\]))\]" if ahead[0] == "[" else _LENGTH.pattern
+        match = re.match(pattern, "".join(ahead))
+        if match and (ahead[0] == "[" or token.text in (r"\kern", r"\mkern", r"\hskip")):
+            length = 0
+            while length < match.end():
+                length += len(self.peek())
+                self.index += 1
+
+    def grouped(self, inner: list[Node], position: int) -> list[Node]:
+        """Braces print nothing: they are kept only where they can be meant as brackets."""
+        if not inner or (len(inner) == 1 and inner[0].kind != "number"):
+            return inner
+        loose = has([inner[0], inner[-1]], known.INFIXES) or has(inner, _CHAINED)
+        if loose and not has(inner, {"(", "[", r"\{"}):
+            return inner
+        return [braced(inner, position)]
+
+    def script(self, token: Token, text: str) -> list[Node]:
+        first = self.upcoming()
+        if first.isdigit() and self.peek(1).isdigit():
+            digits = first + self.peek(1)
+            cause = (
+                f"ambiguous: TeX sets {text}{digits} as {text}{{{first}}} followed by {digits[1]}; "
+                f"write {text}{{{digits}}} or {text}{{{first}}} \\cdot {digits[1]}"
+            )
+            self.index += 2
+            return [Node("fault", cause, token.position)]
+        inner = self.argument(token)
+        return [Node("script", text, token.position, tuple(inner))] if inner else []
+
+    def delimiter(self, size: Token) -> list[Node]:
+        if self.upcoming() == "{" or not self.peek():
+            return []
+        token = self.tokens[self.index]
+        self.index += 1
+        text = known.SYNONYMS.get(token.text, token.text)
+        if size.text in known.OPENING_SIZES:
+            text = _OPENINGS.get(text, text)
+        elif size.text in known.CLOSING_SIZES:
+            text = _CLOSINGS.get(text, text)
+        elif text == "|" and size.text.endswith(("m", "middle")):
+            text = r"\mid"
+        return [] if text == "." else [Node("symbol", text, token.position)]
+
+    def command(self, token: Token, text: str) -> list[Node]:
+        position, parts = token.position, []
+        if text in (r"\sqrt", "√"):
+            if text == "√" or self.upcoming() == "(":
+                return [Node("symbol", r"\sqrt", position)]
+            if self.accept("["):
+                parts.append(self.nested(token, Token("[", position), "]"))
+        else:
+            parts.append(self.argument(token))
+        parts.append(self.argument(token))
+        return [Node("command", text, position, tuple(braced(part, position) for part in parts))]
+
+    def highlight(self, token: Token) -> list[Node]:
+        self.skip_option(token)
+        if token.text == r"\textcolor":
+            self.raw_argument(token)
+        inner = self.argument(token)
+        if token.text.startswith((r"\under", r"\over")) and self.upcoming() in ("^", "_"):
+            self.index += 1
+            self.argument(token)
+        return self.grouped(inner, token.position)
+
+    def environment(self, token: Token) -> list[Node]:
+        name = written(self.raw_argument(token))
+        if name not in _TRANSPARENT:
+            # These pair like brackets, which keeps the inner rows apart from the display's.
+            fault = Node("fault", f"the {name} environment is not read", token.position)
+            return [fault, Node("symbol", token.text, token.position)]
+        if token.text == r"\begin":
+            if self.upcoming() == "[" and self.peek(1) in "tbc" and self.peek(2) == "]":
+                self.index += 3
+            if name in ("alignedat", "array", "subarray"):
+                self.raw_argument(token)
+        return []
+
+    def text(self, token: Token) -> list[Node]:
+        spaced = self.index > 1 and self.tokens[self.index - 2].text in known.WIDE_SPACES
+        content = self.raw_argument(token)
+        words = written(content)
+        if words.strip() in ("", *known.PUNCTUATION):
+            return [Node("symbol", mark, token.position) for mark in words.strip()]
+        applied = self.upcoming() in _BRACKET_FOLLOWS
+        if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", words) and words.lower() not in known.PROSE:
+            return [_word(words, token.position, "text" if spaced and not applied else "word")]
+        if "$" not in words or words.lower().split()[0].strip("(,") not in known.PROSE:
+            return [Node("text", words, token.position)]
+        if words.strip().startswith("("):
+            return [Node("text", words, token.position)]
+        # `\text{for $x > 0$}` says the same as `\text{for } x > 0`.
+        pieces: list[list[Token]] = [[]]
+        for part in content:
+            if part.text == "$":
+                pieces.append([])
+            else:
+                pieces[-1].append(part)
+        nodes: list[Node] = []
+        for count, piece in enumerate(pieces):
+            if count % 2:
+                nodes += _Cleaner(piece, self.depth).row(None)
+            elif (prose := written(piece).strip()) in known.PUNCTUATION:
+                nodes.append(Node("symbol", prose, piece[0].position))
+            elif prose:
+                nodes.append(Node("text", f" {prose} ", piece[0].position))
+        return nodes
+
+
+def written(tokens: Iterable[Token]) -> str:
+    """Tokens as they would be typed, with plain spaces."""
+    text = "".join(
+        " "
+        if token.text in known.WIDE_SPACES or token.text in (r"\quad", r"\qquad")
+        else token.text + "\0" * (len(token.text) > 2)
+        for token in tokens
+    )
+    return re.sub(r"\0(?=\w)", " ", text).replace("\0", "")

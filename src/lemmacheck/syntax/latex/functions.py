@@ -1,0 +1,280 @@
+"""Functions and operators that have a fixed meaning: log, max, E, P, norms, inner products."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lemmacheck.syntax.latex import logic
+from lemmacheck.syntax.latex import vocabulary as known
+from lemmacheck.syntax.latex.brackets import CONDITIONING
+from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, has, refuse, spelled, split, unbraced
+from lemmacheck.syntax.latex.opaque import opaque, pattern, unread
+from lemmacheck.syntax.latex.spelling import letters
+from lemmacheck.terms.tree import ONE, TWO, Term, call
+
+if TYPE_CHECKING:
+    from lemmacheck.syntax.latex.parser import Parser
+
+_ROUNDING = {r"\lfloor": "floor", r"\lceil": "ceil"}
+_NOUNS = {"E": "expectation", "P": "probability", "Var": "variance"}
+_SET_BUILDING = {":", r"\dots", *CONDITIONING, *known.ALL_RELATIONS}
+
+
+def function(parser: Parser, cursor: Cursor) -> Term | None:
+    """None if no function stands next."""
+    node = cursor.next
+    if node.kind == "command":
+        return _command(parser, cursor.take())
+    if node.kind == "group":
+        return _fenced(parser, cursor)
+    if node.kind == "accent":
+        return unread(parser, [cursor.take()], "a formula under an accent")
+    if node.symbol in known.FUNCTIONS or node.symbol == r"\sqrt":
+        return _elementary(parser, cursor)
+    if node.symbol in (r"\max", r"\min"):
+        return _extremum(parser, cursor)
+    if node.symbol in known.AVERAGES:
+        return _average(parser, cursor, known.AVERAGES[node.symbol])
+    if node.symbol == r"\ind" or node.kind == "number":
+        return _indicator(parser, cursor)
+    return None
+
+
+def _holds_event(node: Node) -> bool:
+    return node.is_bracket and has(node.items, known.ALL_RELATIONS)
+
+
+def is_indicator(cursor: Cursor) -> bool:
+    """A plain 1 or I, before an event."""
+    after = cursor.peek(1)
+    below = after.kind == "script" and after.text == "_" and cursor.next.text == "1"
+    return cursor.next.text in ("1", "I", "I_bf") and (below or _holds_event(after))
+
+
+def lettered(parser: Parser, cursor: Cursor) -> Term | None:
+    """An operator that is written as an ordinary letter or word, such as E[X]."""
+    node, after = cursor.next, cursor.peek(1)
+    if node.kind not in ("letter", "word") or node.text in parser.bound:
+        return None
+    if is_indicator(cursor):
+        return _indicator(parser, cursor)
+    if node.text in ("opaque", "opaque_vector") and after.encloses("("):
+        cursor.index += 2
+        label, *pieces = split(after.items, {","})[0]
+        arguments = [parser.quantity(piece, after) for piece in pieces]
+        return Term(node.text, arguments, logic.quoted(label, after))
+    letter = node.text.removesuffix("_bf")
+    if after.kind == "script" and after.text == "_":
+        after = cursor.peek(2)
+    styled = node.kind == "word" or node.text != letter
+    if letter == "P" and (_holds_event(after) or (styled and after.is_bracket)):
+        return _average(parser, cursor, "P")
+    plain_bracket = after.encloses("[") and node.text not in parser.scope.numbers
+    if letter == "E" and (plain_bracket or (styled and parser.starts_factor(after))):
+        return _average(parser, cursor, "E")
+    return None
+
+
+def _command(parser: Parser, node: Node) -> Term:
+    if node.text == r"\frac" and _is_derivative(parser, *(part.items for part in node.items)):
+        cause = (
+            f"ambiguous: {spelled([node])[:60]} may be a derivative, which is not read, or a "
+            r"quotient; for a quotient, write \cdot after each d"
+        )
+        raise refuse(cause, node)
+    parts = [parser.quantity(part.items, part) for part in node.items]
+    if node.text == r"\frac":
+        return parts[0] / parts[1]
+    if node.text == r"\sqrt":
+        return call("sqrt", parts[0]) if len(parts) == 1 else parts[1] ** (ONE / parts[0])
+    if not parser.scope.document:
+        raise refuse("binomial coefficients are not read", node)
+    return opaque("binom(.,.)", parts)
+
+
+def _is_derivative(parser: Parser, top: Nodes, bottom: Nodes) -> bool:
+    if not top or len(bottom) < 2 or not top[0].text == bottom[0].text == "d":
+        return False
+    declared = "d" in parser.scope.numbers and top[0].kind == "letter"
+    named = bottom[1].kind in ("letter", "accent") or bottom[1].symbol in known.AVERAGES
+    return named and not declared
+
+
+def _fenced(parser: Parser, cursor: Cursor) -> Term:
+    start, node = cursor.index, cursor.take()
+    if node.text in _ROUNDING:
+        return call(_ROUNDING[node.text], parser.quantity(node.items, node))
+    if node.text == r"\lvert":
+        if has(node.items, {r"\cup", r"\cap", r"\setminus"}) or (
+            len(node.items) == 1 and node.items[0].encloses(r"\{")
+        ):
+            return call("abs", unread(parser, [node], "the size of a set"))
+        return call("abs", parser.quantity(node.items, node))
+    if node.text == r"\lVert":
+        return _norm(parser, cursor, node)
+    if node.text != r"\langle":
+        raise refuse("an interval is not a number", node)
+    pieces = split(node.items, {",", r"\mid", "|"})[0]
+    if len(pieces) != 2:
+        raise refuse("an inner product needs two arguments", node)
+    if cursor.at_script("_") and spelled(cursor.take().items) != "2":
+        return unread(parser, cursor.since(start), "another inner product")
+    return call("dot", *(parser.quantity(piece, node) for piece in pieces))
+
+
+def _norm(parser: Parser, cursor: Cursor, node: Node) -> Term:
+    if cursor.at_script("^") and cursor.peek(1).kind == "script":
+        # The power is left for the caller.
+        nodes, index = list(cursor.nodes), cursor.index
+        nodes[index : index + 2] = nodes[index + 1], nodes[index]
+        cursor.nodes = nodes
+    below = cursor.take().items if cursor.at_script("_") else ()
+    kind = spelled(below)
+    if kind in ("2", "ell_2", "psi_2") or not (kind or parser.scope.other_norm):
+        return call("psi2norm" if kind == "psi_2" else "norm", parser.quantity(node.items, node))
+    if not parser.scope.document:
+        raise refuse(f"only the Euclidean norm is read, not the norm {kind[:30]}", node)
+    label, arguments = pattern(parser, node.items)
+    if below and all(part.kind in ("number", "symbol") for part in below):
+        label += f"||_{kind}"
+    else:
+        kind, more = pattern(parser, below, subscript=True)
+        label, arguments = label + "||" + f"_{kind}" * bool(below), arguments + more
+    return call("abs", opaque("||" + label, arguments))
+
+
+def _bracket_next(cursor: Cursor) -> Node | None:
+    inner = unbraced([cursor.next])
+    return inner[0] if len(inner) == 1 and inner[0].is_bracket else None
+
+
+def _elementary(parser: Parser, cursor: Cursor) -> Term:
+    start, node = cursor.index, cursor.take()
+    op = known.FUNCTIONS.get(node.text, "sqrt")
+    below, above = cursor.scripts()
+    if below is not None and op != "log":
+        raise refuse(f"{op} takes no subscript", below)
+    base = parser.quantity(below.items, below) if below else None
+
+    def applied(argument: Term) -> Term:
+        if base is None:
+            return call(op, argument)
+        return call("log2", argument) if base is TWO else call(op, argument) / call(op, base)
+
+    bracket = _bracket_next(cursor)
+    if bracket is not None:
+        cursor.take()
+        argument = parser.quantity(bracket.items, bracket)
+        if cursor.at_script("^") and op != "sqrt":
+            script = cursor.take()
+            power = parser.quantity(script.items, script)
+            fix = "put brackets round the whole, or the power inside them"
+            readings = applied(argument) ** power, applied(argument**power)
+            raise parser.ambiguous(script, cursor.since(start), *readings, fix)
+    else:
+        argument = _lone_factor(parser, cursor)
+        if op == "sqrt" and argument.op == "pow":
+            raise refuse("ambiguous: put brackets round what is under the root", node)
+        divided = cursor.accept("/")
+        if divided or (parser.starts_factor(cursor.next) and not parser.starts_operator(cursor)):
+            after, join = _lone_factor(parser, cursor), "div" if divided else "mul"
+            readings = applied(call(join, argument, after)), call(join, applied(argument), after)
+            fix = "put brackets round the argument"
+            raise parser.ambiguous(node, cursor.since(start), *readings, fix)
+    if above is None:
+        return applied(argument)
+    if above.items[0].kind in ("symbol", "group") and spelled(above.items)[:1] != "-":
+        return unread(parser, cursor.since(start), f"a variant of {op}")
+    if spelled(above.items) == "- 1":
+        cause = f"ambiguous: {op}^{{-1}} may be 1/{op} or the inverse function; write one of those"
+        raise refuse(cause, above)
+    return applied(argument) ** parser.quantity(above.items, above)
+
+
+def _lone_factor(parser: Parser, cursor: Cursor) -> Term:
+    node = cursor.next
+    factor = parser.factor(cursor)
+    if factor.transposed or factor.doubtful:
+        raise refuse("put brackets round an argument that has a transpose in it", node)
+    return factor.term
+
+
+def _extremum(parser: Parser, cursor: Cursor) -> Term:
+    start, node = cursor.index, cursor.take()
+    bracket = _bracket_next(cursor)
+    assert bracket is not None, "without a bracket, it is a binder"
+    cursor.take()
+    pieces = split(bracket.items, {",", ";"})[0]
+    if len(pieces) < 2 or has(bracket.items, _SET_BUILDING):
+        return unread(parser, cursor.since(start), "an extremum over a set")
+    return call(node.text[1:], *(parser.quantity(piece, bracket) for piece in pieces))
+
+
+def _average(parser: Parser, cursor: Cursor, op: str) -> Term:
+    start, node = cursor.index, cursor.take()
+    below, above = cursor.scripts()
+    squared = above is not None and spelled(above.items) == "2"
+    other = above is not None and not squared
+    if below is not None:
+        other |= not parser.scope.one_measure or not letters([below]).isdisjoint(parser.bound)
+    bracket = _bracket_next(cursor)
+    if bracket is None:
+        if op == "P" or not parser.starts_factor(cursor.next):
+            return unread(parser, cursor.since(start), "a distribution")
+        argument = _unbracketed(parser, cursor)
+    else:
+        cursor.take()
+        if op == "E":
+            _check_reach(parser, cursor, bracket, start)
+        if has(bracket.items, {";", *CONDITIONING}):
+            return unread(parser, cursor.since(start), f"a conditional {_NOUNS[op]}")
+    if other:
+        what = f"{'an' if op == 'E' else 'a'} {_NOUNS[op]} under one of several distributions"
+        return unread(parser, cursor.since(start), what)
+    if bracket is not None:
+        read = logic.event if op == "P" else type(parser).quantity
+        argument = read(parser, bracket.items, node)
+    parser.findings.measure_dropped |= below is not None
+    return call(op, argument) ** 2 if squared else call(op, argument)
+
+
+def _check_reach(parser: Parser, cursor: Cursor, bracket: Node, start: int) -> None:
+    """By custom E(X - a)^2 is the mean of the square, and E[X]^2 the square of the mean."""
+    square = bracket.text == "["
+    powered = cursor.at_script("^") and (not square or has(bracket.items, known.SIGNS))
+    multiplied = parser.starts_factor(cursor.next) and not parser.starts_operator(cursor)
+    if powered or (multiplied and not square and has(bracket.items, known.SIGNS)):
+        written = spelled([*cursor.since(start), cursor.next])[:80]
+        cause = (
+            f"ambiguous: in {written}, the expectation may be of the bracket alone or also of what "
+            "follows it; write E[...] round all of its argument, and (E[...])^2 for a power of it"
+        )
+        raise refuse(cause, cursor.next)
+
+
+def _unbracketed(parser: Parser, cursor: Cursor) -> Term:
+    start = cursor.index
+    argument = parser.product(
+        cursor, lambda at: at.next.symbol in known.TIMES or parser.starts_operator(at)
+    )
+    following = split(cursor.rest, known.SIGNS)[0][0]
+    averaged = any(node.symbol in known.AVERAGES for node in following[:2])
+    if not averaged and letters(following) & letters(cursor.since(start)) - set(parser.bound):
+        cause = "ambiguous: the expectation may or may not take in the next factor; add brackets"
+        raise refuse(cause, cursor.next)
+    return argument
+
+
+def _indicator(parser: Parser, cursor: Cursor) -> Term:
+    start, node = cursor.index, cursor.take()
+    if cursor.at_script("_"):
+        below = cursor.take()
+        if cursor.next.encloses("(") and not has(cursor.next.items, known.INFIXES):
+            cursor.take()
+            return unread(parser, cursor.since(start), "the indicator of a set")
+        return call("ind", logic.event(parser, below.items, node))
+    bracket = _bracket_next(cursor)
+    if bracket is None:
+        return unread(parser, [node], "a vector of ones")
+    cursor.take()
+    return call("ind", logic.event(parser, bracket.items, node))

@@ -1,0 +1,226 @@
+"""A name as a number, an entry of a sequence, or a function applied to its arguments."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lemmacheck.syntax.latex import functions
+from lemmacheck.syntax.latex import vocabulary as known
+from lemmacheck.syntax.latex.brackets import CONDITIONING
+from lemmacheck.syntax.latex.nodes import Cursor, Node, has, refuse, spelled, unbraced
+from lemmacheck.syntax.latex.opaque import opaque, pattern, unread
+from lemmacheck.syntax.latex.spelling import Name, identifier, is_transposition, take_name
+from lemmacheck.terms.tree import Term, call, subterms, var
+
+if TYPE_CHECKING:
+    from lemmacheck.syntax.latex.parser import Parser
+
+_INDEX_OPS = ("var", "num", "add", "mul", "neg", "pow")
+_FUNCTION_LETTERS = ("f", "g", "h", "F", "phi", "varphi", "psi", "Phi", "Psi", "ell")
+_LISTING = {",", ";", ":", *CONDITIONING, *known.ALL_RELATIONS}
+
+
+def sequence_stem(name: str, arity: int) -> str:
+    """What an undeclared sequence is called until we know that its letter is not also a number."""
+    return f"{name}[{',' * (arity - 1)}]"
+
+
+def is_argument_list(node: Node) -> bool:
+    """`(x)` or `(x, y)`: nobody brackets a factor like that."""
+    if not node.encloses("("):
+        return False
+    inner = Cursor(node.items, node)
+    name = take_name(inner)
+    bare = name is not None and inner.done and name.superscript is None
+    return bare or has(node.items, _LISTING) or [item.kind for item in node.items] == ["number"]
+
+
+def named(parser: Parser, cursor: Cursor) -> tuple[Term, Node | None] | None:
+    """If a name stands next: its value, and the power that it is still to be raised to."""
+    _check_letters(parser, cursor)
+    start = cursor.index
+    special = functions.lettered(parser, cursor)
+    if special is not None:
+        return special, None
+    gradient = cursor.accept(r"\nabla")
+    scripts = cursor.scripts() if gradient else (None, None)
+    name = take_name(cursor)
+    if name is None:
+        if not gradient:
+            return None
+        if not cursor.next.is_bracket and cursor.next.symbol not in known.FUNCTIONS:
+            raise refuse("cannot tell what the gradient is of", cursor.peek(-1))
+        parser.factor(cursor)
+        return unread(parser, cursor.since(start), "a gradient"), None
+    if gradient:
+        cursor.index += cursor.next.is_bracket
+        if any(scripts) or not parser.scope.document:
+            return unread(parser, cursor.since(start), "a gradient"), None
+        cursor.index -= cursor.peek(-1).is_bracket
+    bracket = unbraced([cursor.next])[0] if len(unbraced([cursor.next])) == 1 else cursor.next
+    if bracket.is_bracket and (gradient or not _multiplies(parser, name, bracket)):
+        cursor.take()
+        return _applied(parser, cursor, name, bracket, gradient), None
+    if gradient or name.place.kind == "run" or _is_tagged(parser, name):
+        return _tagged(parser, cursor, name, start, gradient)
+    return _value(parser, name), name.superscript
+
+
+def worded(parser: Parser, cursor: Cursor) -> Term:
+    """`\\text{total regret}` is a name."""
+    node = cursor.next
+    if not parser.scope.document or any(sign in node.text for sign in "$\\("):
+        raise refuse(f"the words {node.text.strip()[:40]!r} stand inside a formula", node)
+    cursor.take()
+    return opaque(identifier(node.text), map(var, parser.bound))
+
+
+def _check_letters(parser: Parser, cursor: Cursor) -> None:
+    """Italic letters multiply, unless they spell a word or a declared name."""
+    node, scope = cursor.next, parser.scope
+    if node.kind == "run" and node.text not in known.WORDS and set(node.text) <= scope.numbers:
+        letters = [Node("letter", letter, node.position) for letter in node.text]
+        cursor.nodes = [*cursor.nodes[: cursor.index], *letters, *cursor.rest[1:]]
+    spelt = ""
+    while (letter := cursor.peek(len(spelt))).kind == "letter" and len(letter.text) == 1:
+        if letter.position != node.position + len(spelt):
+            break
+        spelt += letter.text
+    if len(spelt) > 1 and (spelt in scope.numbers or spelt in scope.sorts):
+        raise refuse(_word_or_product(spelt), node)
+
+
+def _word_or_product(word: str) -> str:
+    command = f"\\{word}" if word in known.WORDS else f"\\mathit{{{word}}}"
+    return (
+        f"ambiguous: {word} may be one name or the product {'*'.join(word)}; "
+        f"write {command}, or put spaces between the letters"
+    )
+
+
+def _multiplies(parser: Parser, name: Name, bracket: Node) -> bool:
+    scope, power = parser.scope, name.superscript
+    if has(bracket.items, _LISTING) or name.whole in scope.functions:
+        return False
+    listed = is_argument_list(bracket)
+    if name.is_constant:
+        return power is not None or not listed
+    keys = {name.whole}
+    if name.subscript is not None:
+        keys |= {sequence_stem(name.stem, 1), sequence_stem(name.stem, 2)}
+    declared = name.whole in scope.sorts or (name.subscript and scope.sort(name.stem).sequence)
+    if declared or keys & {*scope.numbers, *parser.bound}:
+        return True
+    if power is not None and (is_transposition(power) or spelled(power.items) == "T"):
+        return not listed or is_transposition(power)
+    if keys & scope.operands and not (scope.document and listed):
+        return True
+    if power is not None and not scope.document and not listed:
+        if name.base not in _FUNCTION_LETTERS and spelled(power.items) != "- 1":
+            return True
+    whole, inside = spelled([name.place]), spelled(bracket.items)[:60]
+    cause = (
+        f"ambiguous: {whole}({inside}) may be the value of a function or a product; "
+        f"for a product, write {whole} \\cdot ({inside}) or give a hypothesis on {name.whole}"
+    )
+    parser.findings.undecided.update(dict.fromkeys(keys, refuse(cause, name.place)))
+    return False
+
+
+def _head(parser: Parser, name: Name, power: bool) -> tuple[str, list[Term]]:
+    """The label and the arguments of an opaque term, as far as its scripts give them."""
+    label = name.stem.removesuffix("_")
+    arguments = [var(letter) for letter in parser.bound if letter == name.whole]
+    if name.place.kind == "run":
+        arguments += [var(letter) for letter in parser.bound if letter in name.base]
+    for script in (name.subscript, name.superscript if power else None):
+        if script is not None:
+            items, form = script.items, "{}"
+            if len(items) == 1 and items[0].encloses("("):
+                items, form = items[0].items, "({})"
+            inner, terms = pattern(parser, items, subscript=True)
+            label += script.text + form.format(inner if len(inner) == 1 else f"{{{inner}}}")
+            arguments += terms
+    return label, arguments
+
+
+def _applied(parser: Parser, cursor: Cursor, name: Name, bracket: Node, gradient: bool) -> Term:
+    inner, given = pattern(parser, bracket.items)
+    defined = parser.scope.functions.get(name.whole)
+    if defined and not gradient and name.superscript is None and inner == defined.pattern:
+        return defined.at(given)
+    if not parser.scope.document and name.whole not in parser.findings.undecided:
+        raise refuse(f"unknown function {name.whole}", name.place)
+    label, arguments = _head(parser, name, power=True)
+    label = "nabla " * gradient + f"{label}{bracket.text[-1]}{inner}{bracket.closing[-1]}"
+    sure = gradient or name.place.kind == "word" or is_argument_list(bracket)
+    power = cursor.next
+    if not sure and cursor.at_script("^") and not is_transposition(power):
+        # In c(x + 1)^2, the power is of the bracket alone if c is a number.
+        inner, exponents = pattern(parser, cursor.take().items)
+        label, given = f"{label}^{inner}", given + exponents
+    return opaque(label, arguments + given)
+
+
+def _is_tagged(parser: Parser, name: Name) -> bool:
+    """Whether the superscript may be a label or an index, as in x^{(k)}, x^+ and V^\\pi."""
+    power = name.superscript
+    if power is None or name.is_constant or is_transposition(power):
+        return False
+    first = power.items[0]
+    if has(power.items, {",", ":"}) or all(node.kind == "symbol" for node in power.items):
+        return True
+    fancy = first.text == "pi" or first.text.endswith(("_cal", "_bf", "_bb", "_scr"))
+    declared = name.whole in parser.scope.numbers
+    if fancy and parser.scope.document and not declared:
+        return True
+    return len(power.items) == 1 and first.encloses("(")
+
+
+def _tagged(
+    parser: Parser, cursor: Cursor, name: Name, start: int, gradient: bool
+) -> tuple[Term, Node | None]:
+    tagged = _is_tagged(parser, name)
+    if not parser.scope.document:
+        if name.superscript is None or not tagged:
+            raise refuse(_word_or_product(name.base), name.place)
+        cause = (
+            f"ambiguous: {spelled(cursor.since(start))[:60]} may be a power, or a label, an index "
+            "or a derivative; write a power without brackets, and a label as a subscript"
+        )
+        raise refuse(cause, name.superscript)
+    label, arguments = _head(parser, name, power=tagged)
+    return opaque("nabla " * gradient + label, arguments), None if tagged else name.superscript
+
+
+def _value(parser: Parser, name: Name) -> Term:
+    scope = parser.scope
+    if name.is_constant:
+        return Term(name.base)
+    if name.whole in parser.bound:
+        return var(name.whole)
+    if name.subscript is None:
+        # The point w is not the sequence w_t.
+        clashes = scope.document and scope.sort(name.whole).sequence
+        return var(name.whole + "_plain" * clashes)
+    label, indices = pattern(parser, name.subscript.items, subscript=True)
+    listed = bool(indices) and label == ",".join("." * len(indices))
+    whole = listed and all(_is_index(term) for term in subterms(*indices))
+    if scope.sort(name.stem).sequence and (whole or (listed and not scope.document)):
+        return call("index", var(name.stem), *indices)
+    entry = call("index", var(sequence_stem(name.stem, len(indices))), *indices)
+    varies = not entry.free.isdisjoint(parser.bound)
+    if varies and whole:
+        return entry
+    if varies or (indices and scope.sort(name.stem).sequence):
+        if not scope.document:
+            raise refuse(f"cannot read the index of {name.stem}", name.subscript)
+        head, arguments = _head(parser, name, power=False)
+        return opaque(head, arguments + [var(name.stem)] * (name.stem in scope.sorts))
+    if whole:
+        parser.findings.subscripted[name.whole] = entry
+    return var(name.whole)
+
+
+def _is_index(term: Term) -> bool:
+    return term.op in _INDEX_OPS and getattr(term.value, "denominator", 1) == 1

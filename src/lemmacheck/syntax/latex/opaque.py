@@ -1,0 +1,119 @@
+"""Stand-ins for terms that we cannot interpret. Each depends on everything written in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from lemmacheck.syntax.latex import vocabulary as known
+from lemmacheck.syntax.latex.brackets import CONDITIONING
+from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, descendants, refuse, spelled, split
+from lemmacheck.syntax.latex.spelling import take_name
+from lemmacheck.terms.errors import InputError
+from lemmacheck.terms.tree import Term, var
+
+if TYPE_CHECKING:
+    from lemmacheck.syntax.latex.parser import Parser
+
+_BETWEEN_ARGUMENTS = {",", ";", ":", *CONDITIONING}
+_KNOWN_SYMBOLS = frozenset().union(
+    known.ALL_RELATIONS,
+    known.ARROWS,
+    known.INFIXES,
+    known.FUNCTIONS,
+    known.AVERAGES,
+    known.BIG_OPERATORS,
+    known.BLACKBOARD.values(),
+    CONDITIONING,
+    (f"\\{name}" for name in "dots infty int nabla partial top forall exists neg land lor".split()),
+    (f"\\{name}" for name in "sqrt mod bmod emptyset varnothing dagger # %".split()),
+)
+
+
+def opaque(label: str, arguments: Iterable[Term]) -> Term:
+    plain = label.replace('"', "'").replace("[]", "").encode("ascii", "backslashreplace").decode()
+    return Term("opaque", arguments, plain)
+
+
+def require_known(nodes: Nodes) -> None:
+    """An unknown macro may hide an index, or anything else, so it cannot be opaque."""
+    for node in descendants(nodes):
+        if node.symbol.startswith("\\") and node.symbol not in _KNOWN_SYMBOLS:
+            raise refuse(f"the command {node.symbol} is not known", node)
+
+
+def dependencies(parser: Parser, nodes: Nodes) -> list[Term]:
+    """Every name in the nodes. A declared sequence counts as a whole."""
+    names: list[str] = []
+    cursor = Cursor(nodes, nodes[0]) if nodes else None
+    while cursor is not None and not cursor.done:
+        start = cursor.index
+        name = take_name(cursor)
+        if name is None:
+            cursor.take()
+        elif parser.scope.sort(name.stem).sequence:
+            names.append(name.stem)
+        elif not name.is_constant:
+            names.append(name.whole)
+        for node in cursor.since(start):
+            if node.kind == "run":
+                names += [letter for letter in node.text if letter in parser.bound]
+            elif node.kind == "text":
+                names += [index for index in parser.bound if "$" in node.text]
+            names += [term.name for term in dependencies(parser, node.items)]
+    return [var(name) for name in dict.fromkeys(names)]
+
+
+def unread(parser: Parser, nodes: Nodes, what: str, label: str = "", *within: Term) -> Term:
+    """`nodes` as one quantity. With a `label`, it depends on `within` alone."""
+    if not parser.scope.document:
+        raise refuse(f"{what} cannot be read: {spelled(nodes)[:60]}", nodes[0])
+    require_known(nodes)
+    term = opaque(label, within) if label else opaque(spelled(nodes), dependencies(parser, nodes))
+    parser.findings.unread[term.name] = what
+    return term
+
+
+def pattern(parser: Parser, nodes: Nodes, subscript: bool = False) -> tuple[str, list[Term]]:
+    """A list of arguments, with a dot for each that is read, and the terms that it depends on."""
+    pieces, separators = split(nodes, _BETWEEN_ARGUMENTS)
+    label, arguments = "", []
+    for piece, separator in zip(pieces, [*separators, None], strict=True):
+        if subscript and len(piece) > 1 and all(node.kind == "letter" for node in piece):
+            # x_{ij} has two indices, and x_{opt} has none.
+            if len(piece) == 2 or any(node.text in parser.bound for node in piece):
+                piece_label, terms = pattern(parser, _with_commas(piece), subscript)
+            else:
+                piece_label, terms = "".join(node.text for node in piece), []
+        elif subscript and len(piece) == 1 and piece[0].kind in ("word", "symbol", "run", "text"):
+            piece_label, terms = _literal(parser, piece)
+            terms = [
+                term for term in terms if term.name in parser.bound and piece[0].kind != "word"
+            ]
+        else:
+            piece_label, terms = _argument(parser, piece)
+        label += piece_label + (_separator(separator) if separator else "")
+        arguments += terms
+    return label, arguments
+
+
+def _separator(node: Node) -> str:
+    return "|" if node.symbol == r"\mid" else node.symbol
+
+
+def _with_commas(letters: Nodes) -> list[Node]:
+    return [part for node in letters for part in (Node("symbol", ",", node.position), node)][1:]
+
+
+def _argument(parser: Parser, piece: Nodes) -> tuple[str, list[Term]]:
+    if piece:
+        try:
+            return ".", [parser.quantity(piece, piece[0])]
+        except InputError:
+            pass
+    return _literal(parser, piece)
+
+
+def _literal(parser: Parser, piece: Nodes) -> tuple[str, list[Term]]:
+    require_known(piece)
+    return spelled(piece), dependencies(parser, piece)

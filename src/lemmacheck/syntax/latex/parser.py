@@ -1,0 +1,317 @@
+"""Sums, products and powers, by recursive descent over nodes whose brackets are paired."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from lemmacheck.syntax.latex import binders, functions, names
+from lemmacheck.syntax.latex import vocabulary as known
+from lemmacheck.syntax.latex.nodes import (
+    MAX_NESTING,
+    Cursor,
+    Node,
+    Nodes,
+    has,
+    refuse,
+    spelled,
+    split,
+)
+from lemmacheck.syntax.latex.opaque import opaque, unread
+from lemmacheck.syntax.latex.scope import OPAQUE, Findings, Scope, names_outside
+from lemmacheck.syntax.latex.spelling import is_transposition
+from lemmacheck.syntax.printer import show
+from lemmacheck.terms.errors import InputError
+from lemmacheck.terms.tree import EULER, MAX_DEPTH, ZERO, Term, call, product, total
+
+Ends = Callable[[Cursor], bool]
+_LATTICE = {r"\wedge": "min", r"\vee": "max"}
+_OPERATORS = {*known.FUNCTIONS, *known.AVERAGES, *known.BIG_OPERATORS, r"\ind", r"\int"}
+_EXPLANATIONS = {
+    r"\dots": "a formula with dots is not read",
+    r"\infty": "infinity is read only as a limit of an integral",
+    r"\pm": "this stands for two formulas",
+    r"\partial": "derivatives are not read",
+    "'": "a prime here may be a derivative or a transpose, and is not read",
+    "|": "this bar has no partner",
+    r"\|": "this double bar has no partner",
+    "": "the formula ends too soon",
+}
+
+
+def _never(cursor: Cursor) -> bool:
+    return False
+
+
+def ambiguous(place: Node, written: Nodes, first: Term, second: Term, fix: str) -> InputError:
+    readings = f"{show(first)[:80]} or {show(second)[:80]}".replace("[]", "")
+    return refuse(f"ambiguous: {spelled(written)[:80]} may be {readings}; {fix}", place)
+
+
+def unexpected(node: Node) -> InputError:
+    if node.symbol in _EXPLANATIONS and node.kind == "symbol":
+        return refuse(_EXPLANATIONS[node.symbol], node)
+    if node.kind == "text":
+        return refuse(f"the words {node.text.strip()[:40]!r} stand inside a formula", node)
+    if node.symbol in known.ALL_RELATIONS:
+        return refuse("expected a number, not a relation", node)
+    if node.symbol.startswith("\\") and node.symbol not in (*known.INFIXES, r"\R", r"\Z", r"\N"):
+        return refuse(f"the command {node.symbol} is not known", node)
+    return refuse(f"cannot read {spelled([node])[:40]} here", node)
+
+
+@dataclass(frozen=True)
+class Factor:
+    term: Term
+    transposed: bool = False
+    # The superscript is a T, and we cannot tell a power from a transpose.
+    doubtful: bool = False
+
+
+class Parser:
+    def __init__(self, scope: Scope, findings: Findings, bound: tuple[str, ...] = ()) -> None:
+        self.scope = scope
+        self.findings = findings
+        self.bound = bound
+        self._depth = 0
+
+    ambiguous = staticmethod(ambiguous)
+
+    @contextmanager
+    def binding(self, *bound: str) -> Iterator[None]:
+        outer, self.bound = self.bound, (*self.bound, *bound)
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    @contextmanager
+    def nested(self, place: Node) -> Iterator[None]:
+        self._depth += 1
+        try:
+            if self._depth > 2 * MAX_NESTING:
+                raise refuse("the formula is nested too deep", place)
+            yield
+        finally:
+            self._depth -= 1
+
+    def quantity(self, nodes: Nodes, place: Node) -> Term:
+        """All of `nodes`, as a number or a vector. `place` stands in for them if there are none."""
+        if has(nodes, _LATTICE):
+            return self._lattice(nodes)
+        cursor = Cursor(nodes, place)
+        parts = [self.product(cursor)]
+        while cursor.next.symbol in known.SIGNS:
+            minus = cursor.take().text == "-"
+            part = self.product(cursor)
+            parts.append(-part if minus else part)
+        if not cursor.done:
+            raise unexpected(cursor.next)
+        term = total(parts)
+        if term.depth > MAX_DEPTH // 2:
+            raise refuse("the formula is nested too deep", place)
+        return term
+
+    def _lattice(self, nodes: Nodes) -> Term:
+        pieces, signs = split(nodes, _LATTICE)
+        operands = [self.quantity(piece, signs[0]) for piece in pieces]
+        op = _LATTICE[signs[0].text]
+        loose = any(has(piece, {*known.INFIXES, *_OPERATORS}) for piece in pieces)
+        multiplied = operands[0].op == "mul" and len(pieces[0]) > 1
+        if loose or multiplied or len({sign.text for sign in signs}) > 1:
+            left, right = (
+                split(pieces[0], known.INFIXES)[0][-1],
+                split(pieces[1], known.INFIXES)[0][0],
+            )
+            left = left[-1:] if multiplied else left
+            start, end = len(pieces[0]) - len(left), len(pieces[0]) + 1 + len(right)
+            near = f"{spelled(nodes[:start])} {op}({spelled(left)}, {spelled(right)}) {spelled(nodes[end:])}"
+            far = f"{op}({spelled(pieces[0])}, {spelled(nodes[len(pieces[0]) + 1 :])})"
+            cause = f"ambiguous: this may be {near.strip()[:80]} or {far[:80]}; add brackets"
+            raise refuse(cause, signs[0])
+        return call(op, *operands)
+
+    def product(self, cursor: Cursor, ends: Ends = _never) -> Term:
+        """`ends` is asked before each further factor and each sign of multiplication."""
+        start = cursor.index
+        factors = self._run(cursor, ends)
+        while cursor.next.symbol in (*known.TIMES, "/") and not ends(cursor):
+            sign = cursor.take()
+            more = self._run(cursor, ends)
+            if sign.text == "/":
+                if len(more) > 1:
+                    top = product(factors)
+                    readings = top / product(more), product([top / more[0], *more[1:]])
+                    fix = r"write \frac, or add brackets"
+                    raise ambiguous(sign, cursor.since(start), *readings, fix)
+                factors = [product(factors) / more[0]]
+            elif sign.text == r"\cdot" and self.is_vector(factors[-1]) and self.is_vector(more[-1]):
+                factors[-1] = call("dot", factors[-1], product(more))
+            else:
+                factors += more
+        if self.scope.matrices and sum(map(self._may_be_matrix, factors)) > 1:
+            return unread(self, cursor.since(start), "a product of matrices")
+        return product(factors)
+
+    def is_vector(self, term: Term) -> bool:
+        """Whether that is plain already, before the whole display is read."""
+        if term.op in ("add", "mul", "neg"):
+            return any(map(self.is_vector, term.args))
+        if term.op in ("div", "index", "sum"):
+            return self.is_vector(term.args[0])
+        named = term.op == "var" or term.op in OPAQUE
+        return named and (self.scope.sort(term.name).vector or term.name in self.scope.vectors)
+
+    def _may_be_matrix(self, term: Term) -> bool:
+        if term.op in OPAQUE:
+            return any(letter.isupper() for letter in term.name) or "nabla" in term.name
+        if term.op in ("add", "mul", "neg", "pow", "div", "sum", "prod", "E", "index"):
+            parts = term.args if term.op in ("add", "mul") else term.args[:1]
+            return any(map(self._may_be_matrix, parts))
+        declared = term.name in self.scope.numbers or term.name in self.scope.sorts
+        return term.op == "var" and term.name[0].isupper() and not declared
+
+    def starts_factor(self, node: Node) -> bool:
+        if node.kind == "symbol":
+            return node.text in _OPERATORS or node.text in (r"\sqrt", r"\nabla")
+        return node.kind not in ("script", "text")
+
+    def starts_operator(self, cursor: Cursor) -> bool:
+        """Whether the name of a function stands next."""
+        node = cursor.next
+        return node.symbol in _OPERATORS or (node.kind == "word" and cursor.peek(1).is_bracket)
+
+    def _run(self, cursor: Cursor, ends: Ends) -> list[Term]:
+        """Factors with no sign between them."""
+        start = cursor.index
+        with self.nested(cursor.next):
+            if cursor.next.symbol in known.SIGNS:
+                minus = cursor.take().text == "-"
+                first, *others = self._run(cursor, ends)
+                return [-first if minus else first, *others]
+            factors = [self.factor(cursor)]
+            while self.starts_factor(cursor.next) and not ends(cursor):
+                self._check_juxtaposition(cursor)
+                factors.append(self.factor(cursor))
+        written = cursor.since(start)
+        if any(factor.doubtful for factor in factors):
+            if not self.scope.document:
+                cause = r"ambiguous: ^T may be a power or a transpose; write ^\top, or ^T \cdot"
+                raise refuse(cause, written[0])
+            return [unread(self, written, "a power or a transpose")]
+        terms: list[Term] = []
+        taken = 0
+        for factor in reversed(factors):
+            if not factor.transposed:
+                terms.insert(0, factor.term)
+            elif len(terms) == taken or self._may_be_matrix(factor.term):
+                return [unread(self, written, "a product of matrices")]
+            else:
+                count = len(terms) - taken
+                terms[:count] = [call("dot", factor.term, product(terms[:count]))]
+                taken = len(terms)
+        return terms
+
+    def _check_juxtaposition(self, cursor: Cursor) -> None:
+        before, node = cursor.peek(-1), cursor.next
+        if before.kind != "number":
+            return
+        parts = [part.items for part in node.items] if node.text == r"\frac" else []
+        if node.kind == "number":
+            raise refuse(r"two numbers stand side by side; write \cdot between them", node)
+        if parts and all(len(part) == 1 and part[0].text.isdigit() for part in parts):
+            whole, fraction = _literal(before), _literal(parts[0][0]) / _literal(parts[1][0])
+            fix = r"write + or \cdot between them"
+            raise ambiguous(node, [before, node], whole + fraction, whole * fraction, fix)
+
+    def factor(self, cursor: Cursor) -> Factor:
+        start, node = cursor.index, cursor.next
+        with self.nested(node):
+            found = names.named(self, cursor)
+            if found is not None:
+                term, script = found
+            else:
+                term, script = self._atom(cursor), None
+            if script is None:
+                below, script = cursor.scripts()
+                if below is not None and spelled(below.items) == "+":
+                    term = call("max", term, ZERO)
+                elif below is not None:
+                    return Factor(unread(self, cursor.since(start), "a coordinate"))
+            factor = self._raised(term, script, cursor, start) if script else Factor(term)
+        if cursor.accept("!"):
+            if not self.scope.document or cursor.next.symbol == "=":
+                raise refuse(r"factorials are not read; for 'differs', write \ne", node)
+            return Factor(opaque(".!", [factor.term]))
+        if node.is_bracket and self.scope.document and names.is_argument_list(cursor.next):
+            cursor.take()
+            return Factor(unread(self, cursor.since(start), "a function applied to a point"))
+        return factor
+
+    def _raised(self, base: Term, script: Node, cursor: Cursor, start: int) -> Factor:
+        written = spelled(script.items)
+        if is_transposition(script) or (written == "T" and self.is_vector(base)):
+            return Factor(base, transposed=True)
+        if written == "+":
+            return Factor(call("max", base, ZERO))
+        if all(node.kind == "symbol" for node in script.items):
+            return Factor(unread(self, cursor.since(start), "a term with a mark above it"))
+        exponent = self.quantity(script.items, script)
+        if base is EULER:
+            return Factor(call("exp", exponent))
+        doubtful = written == "T" and not self._is_number(base)
+        if doubtful and not self.starts_factor(cursor.next):
+            doubtful = self.scope.matrices
+        return Factor(base**exponent, doubtful=doubtful)
+
+    def _is_number(self, term: Term) -> bool:
+        if term.op == "add":
+            return any(map(self._is_number, term.args))
+        if term.op in ("neg", "div"):
+            return self._is_number(term.args[0])
+        if term.op in ("var", "index", "mul", *OPAQUE):
+            outside = names_outside(term, ("norm", "dot"))
+            declared = outside <= {*self.scope.numbers, *self.scope.sorts, *self.bound}
+            return declared and term.op not in OPAQUE
+        return True
+
+    def _atom(self, cursor: Cursor) -> Term:
+        node = cursor.next
+        if node.kind == "number" and not functions.is_indicator(cursor):
+            return _literal(cursor.take())
+        if node.kind == "text" and node.text.strip().lower() not in known.PROSE:
+            return names.worded(self, cursor)
+        if node.is_bracket or node.encloses("{"):
+            return self._bracketed(cursor)
+        if binders.starts_binder(cursor):
+            return binders.binder(self, cursor)
+        term = functions.function(self, cursor)
+        if term is None:
+            raise unexpected(node)
+        return term
+
+    def _bracketed(self, cursor: Cursor) -> Term:
+        before, node = cursor.peek(-1), cursor.take()
+        if has(node.items, {",", ";", ":", r"\mid", "|", r"\to"}):
+            raise refuse("a set or a list is not a number", node)
+        term = self.quantity(node.items, node)
+        if node.text != "{":
+            return term
+        powered = cursor.next.kind == "script"
+        alone = before.symbol in ("", "+") and before.kind == "symbol"
+        alone = alone and (cursor.done or cursor.next.symbol in known.SIGNS)
+        loose = has(node.items, known.SIGNS) and not alone
+        if loose or (powered and len(node.items) > 1 and term.op in ("mul", "div")):
+            cause = (
+                f"ambiguous: braces do not print, so {spelled([node])[:80]} may be "
+                f"({show(term)[:80]}) or the same without brackets; write brackets, or drop them"
+            )
+            raise refuse(cause, node)
+        return term
+
+
+def _literal(node: Node) -> Term:
+    if len(node.text) > 1 and node.text[0] == "0" and node.text[1] != ".":
+        raise refuse("a number starts with 0; write a thousands mark as {,}", node)
+    return Term("num", (), Fraction(Decimal(node.text)))

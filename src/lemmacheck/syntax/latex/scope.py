@@ -1,0 +1,101 @@
+"""What is known of the names before a formula is read, and what reading it finds out."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from lemmacheck.terms.errors import InputError
+from lemmacheck.terms.sorts import NUMBER, Sort, declared_sorts
+from lemmacheck.terms.tree import BINDERS, RELATIONS, Term, substitute, subterms
+
+AVERAGES = ("E", "Var", "P", "psi2norm")
+OPAQUE = ("opaque", "opaque_vector")
+_HIDING = (*AVERAGES, *OPAQUE, "norm", "dot")
+_ARITHMETIC = frozenset({"add", "mul", "div", "neg", "pow", "sqrt", "exp", "log", "min", "max"})
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A definition with parameters: `f(x) = x^2`, or `\\eta_t = 1/t`."""
+
+    parameters: tuple[str, ...]
+    body: Term
+
+    @property
+    def pattern(self) -> str:
+        return ",".join("." * len(self.parameters))
+
+    def at(self, arguments: Iterable[Term]) -> Term:
+        return substitute(self.body, dict(zip(self.parameters, arguments, strict=True)))
+
+
+@dataclass(frozen=True)
+class Scope:
+    """In a `document`, a term that cannot be interpreted is opaque; elsewhere it is refused."""
+
+    sorts: Mapping[str, Sort] = field(default_factory=dict)
+    numbers: frozenset[str] = frozenset()
+    functions: Mapping[str, Formula] = field(default_factory=dict)
+    document: bool = False
+    # What a first reading of the display has shown.
+    operands: frozenset[str] = frozenset()
+    vectors: frozenset[str] = frozenset()
+    matrices: bool = False
+    # Whether every E and P has the same subscript, which then says nothing that we need.
+    one_measure: bool = False
+    # Whether a dual norm shows that the norm without a subscript need not be Euclidean.
+    other_norm: bool = False
+
+    def sort(self, name: str) -> Sort:
+        return self.sorts.get(name, NUMBER)
+
+    def knowing(self, context: Iterable[Term], real: Iterable[str] = ()) -> "Scope":
+        """With the declarations of some hypotheses, and the names that they use as numbers."""
+        terms = list(context)
+        sorts = {**self.sorts, **declared_sorts(terms)}
+        numbers = self.numbers.union(real, *(names_outside(term, _HIDING) for term in terms))
+        return replace(self, sorts=sorts, numbers=numbers.difference(sorts))
+
+
+@dataclass
+class Findings:
+    # The names with a subscript, each with the index that it would be of a sequence.
+    subscripted: dict[str, Term] = field(default_factory=dict)
+    # The letters that were read as functions for want of a sign that they are numbers.
+    undecided: dict[str, InputError] = field(default_factory=dict)
+    # The labels of the opaque terms whose insides were not read, each with what it is.
+    unread: dict[str, str] = field(default_factory=dict)
+    # Names that are declared real, which leaves no trace in the tree.
+    real: set[str] = field(default_factory=set)
+    # Whether an E or a P was read without its subscript.
+    measure_dropped: bool = False
+
+
+def names_outside(term: Term, hiding: tuple[str, ...]) -> set[str]:
+    """The free names that occur outside the given operators."""
+    if term.op == "var":
+        return {term.name}
+    if term.op in hiding:
+        return set()
+    inner = [names_outside(arg, hiding) for arg in term.args if arg.free]
+    if term.op in BINDERS and term.args[0].free:
+        inner[0].discard(term.name)
+    return set[str]().union(*inner)
+
+
+def arithmetic_operands(terms: Iterable[Term]) -> Iterator[str]:
+    """The names that are added, multiplied or compared, other than inside a norm."""
+    stack = list(terms)
+    yield from (term.name for term in stack if term.op == "var")
+    while stack:
+        term = stack.pop()
+        if term.op in _ARITHMETIC or term.op in RELATIONS or term.op in BINDERS:
+            for arg in term.args:
+                if arg.op == "var" or arg.op == "index":
+                    yield (arg.args[0] if arg.args else arg).name
+        if term.op not in ("norm", "dot"):
+            stack += term.args
+
+
+def labels(*terms: Term) -> list[str]:
+    """The labels of the opaque terms, outermost last."""
+    return list(dict.fromkeys(term.name for term in subterms(*terms) if term.op in OPAQUE))

@@ -1,0 +1,133 @@
+"""Reads the formulas of one display together, since each may show what another's letters are."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from lemmacheck.syntax.latex import vocabulary as known
+from lemmacheck.syntax.latex.brackets import nest
+from lemmacheck.syntax.latex.logic import is_proposition, proposition
+from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, descendants, refuse, spelled
+from lemmacheck.syntax.latex.parser import Parser
+from lemmacheck.syntax.latex.scope import Findings, Scope, arithmetic_operands
+from lemmacheck.syntax.latex.spelling import is_transposition, take_name
+from lemmacheck.syntax.latex.vectors import VectorInference
+from lemmacheck.terms.errors import InputError
+from lemmacheck.terms.tree import Term
+
+_ASYMPTOTIC = ("O", "o", "Omega", "Theta", "poly", "polylog")
+_MATRIX_WORDS = ("tr", "Tr", "trace", "det", "diag", "rank")
+_MATRIX_SIGNS = (r"\preceq", r"\succeq", r"\succ", r"\prec", r"\otimes", r"\odot", r"\begin")
+
+
+def read_together(
+    rows: Sequence[Nodes], scope: Scope, findings: Findings, bound: tuple[str, ...] = ()
+) -> tuple[list[Term | InputError], Scope]:
+    """Each row, which must not be empty, as a term, or why it cannot be read."""
+    nested = [_nested(row, scope) for row in rows]
+    scope = _surveyed(scope, [row for row in nested if not isinstance(row, InputError)])
+
+    def reading() -> list[Term | InputError]:
+        findings.undecided.clear()
+        parser = Parser(scope, findings, bound)
+        return [row if isinstance(row, InputError) else _parsed(parser, row) for row in nested]
+
+    first = reading()
+    terms = [term for term in first if isinstance(term, Term)]
+    operands = frozenset(arithmetic_operands(terms))
+    vectors = frozenset(VectorInference(scope, terms).vectors)
+    if not vectors and operands.isdisjoint(findings.undecided):
+        return first, scope
+    scope = replace(scope, operands=operands - vectors, vectors=vectors)
+    return reading(), scope
+
+
+def _nested(row: Nodes, scope: Scope) -> Nodes | InputError:
+    try:
+        nodes = nest(row)
+        _refuse_asymptotics(nodes, scope)
+    except InputError as error:
+        return error
+    return nodes or refuse("the formula is empty", row[0])
+
+
+def _parsed(parser: Parser, nodes: Nodes) -> Term | InputError:
+    try:
+        if is_proposition(nodes):
+            return proposition(parser, nodes, nodes[0])
+        return parser.quantity(nodes, nodes[0])
+    except InputError as error:
+        return error
+
+
+def _refuse_asymptotics(nodes: Nodes, scope: Scope) -> None:
+    """O(.) is a class of functions, and no quantity can stand in for it."""
+    for node in nodes:
+        if node.items and node.kind != "accent":
+            _refuse_asymptotics(node.items, scope)
+    cursor = Cursor(nodes, nodes[0]) if nodes else None
+    while cursor is not None and not cursor.done:
+        name = take_name(cursor)
+        if name is None:
+            cursor.take()
+            continue
+        after = cursor.next
+        after = after.items[0] if after.encloses("{") and after.items else after
+        letter = name.base.partition("_")[0]
+        small = letter == "omega" and spelled(after.items).startswith((r"\log", r"\sqrt"))
+        small |= letter == "omega" and spelled(after.items) in ("1", "n")
+        if (
+            (letter in _ASYMPTOTIC or small)
+            and after.is_bracket
+            and name.whole not in scope.numbers
+        ):
+            raise refuse(f"{letter}(.) is asymptotic: it hides a constant", name.place)
+
+
+def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
+    flat = [node for row in rows for node in descendants(row)]
+    lists = [*rows, *(node.items for node in flat if node.items)]
+    pairs = [pair for nodes in lists for pair in pairwise(nodes)]
+    averages = sum(_is_average(node) for node in flat if node.kind == "symbol")
+    below = [spelled([after]) for node, after in pairs if _is_average(node) and after.text == "_"]
+    marks = {
+        spelled(after.items)
+        for node, after in pairs
+        if node.text == r"\lVert" and after.text == "_"
+    }
+    return replace(
+        scope,
+        one_measure=len(set(below)) == 1 and len(below) >= averages,
+        other_norm="*" in marks,
+        matrices=any(_is_matrix_sign(node, scope) for node in flat)
+        or any(_has_matrix(nodes, scope) for nodes in lists),
+    )
+
+
+def _is_average(node: Node) -> bool:
+    return node.symbol in known.AVERAGES or (node.text in ("E", "P") and node.kind == "word")
+
+
+def _is_capital(node: Node, scope: Scope) -> bool:
+    declared = node.text in scope.numbers or node.text in scope.sorts
+    return node.kind == "letter" and node.text[0].isupper() and not declared
+
+
+def _is_matrix_sign(node: Node, scope: Scope) -> bool:
+    bold = _is_capital(node, scope) and node.text.endswith("_bf") and node.text[0] not in "EPI"
+    return bold or node.text in _MATRIX_WORDS or node.symbol in _MATRIX_SIGNS
+
+
+def _has_matrix(nodes: Nodes, scope: Scope) -> bool:
+    """Whether a capital letter is transposed, or inverted beside another."""
+    cursor = Cursor(nodes, nodes[0])
+    while not cursor.done:
+        before, name = cursor.peek(-1), take_name(cursor)
+        if name is None:
+            cursor.take()
+        elif name.superscript is not None and _is_capital(name.place, scope):
+            beside = _is_capital(before, scope) or _is_capital(cursor.next, scope)
+            power = spelled(name.superscript.items)
+            if is_transposition(name.superscript) or power == "T" or (beside and power == "- 1"):
+                return True
+    return False

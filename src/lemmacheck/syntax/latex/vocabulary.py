@@ -1,0 +1,127 @@
+"""The commands that we know. Each synonym is replaced by one spelling before parsing."""
+
+from string import ascii_uppercase
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+def _all_mean(meaning: str, names: str) -> dict[str, str]:
+    return dict.fromkeys(sorted(_commands(names)), meaning)
+
+
+GREEK = _commands(
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda "
+    "mu nu xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta "
+    "Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varXi "
+    "varPi varSigma varUpsilon varPhi varPsi varOmega ell hbar imath jmath"
+)
+SYNONYMS = {
+    **_all_mean(r"\le", "leq leqslant leqq"),
+    **_all_mean(r"\ge", "geq geqslant geqq"),
+    **_all_mean(":=", "coloneqq coloneq triangleq doteq eqqcolon eqcolon equiv"),
+    **_all_mean(r"\implies", "Rightarrow Longrightarrow therefore"),
+    **_all_mean(r"\impliedby", "Leftarrow Longleftarrow"),
+    **_all_mean(r"\iff", "Leftrightarrow Longleftrightarrow"),
+    **_all_mean(r"\to", "rightarrow longrightarrow mapsto longmapsto leftarrow gets"),
+    **_all_mean(r"\dots", "ldots cdots vdots ddots dotsc dotsb dotsm dotso"),
+    **_all_mean(r"\frac", "dfrac tfrac cfrac nicefrac sfrac"),
+    **_all_mean(r"\binom", "dbinom tbinom"),
+    **_all_mean(r"\quad", "qquad hfill"),
+    **_all_mean("\\\\", "cr newline"),
+    **_all_mean("*", "ast star"),
+    **_all_mean(r"\|", "Vert parallel"),
+    **{r"\neq": r"\ne", r"\lt": "<", r"\gt": ">", r"\vert": "|", r"\colon": ":", r"\div": "/"},
+    **{r"\lbrace": r"\{", r"\rbrace": r"\}", r"\lbrack": "[", r"\rbrack": "]", r"\prime": "'"},
+    **{r"\lnot": r"\neg", r"\intercal": r"\top", r"\ln": r"\log"},
+    **{r"\Pr": r"\P", r"\slash": "/", r"\sb": "_", r"\sp": "^"},
+}
+RELATIONS = {r"\le": "le", "<": "lt", r"\ge": "ge", ">": "gt", "=": "eq", r"\ne": "ne"}
+# A step with one of these is reported, but is not a claim about two numbers.
+LOOSE_RELATIONS = _commands(
+    "approx lesssim gtrsim asymp simeq cong propto ll gg preceq succeq prec succ preccurlyeq "
+    "succcurlyeq lessapprox gtrapprox approxeq nleq ngeq nless ngtr"
+)
+SET_RELATIONS = _commands("in notin ni subset subseteq supset supseteq subsetneq sim to perp")
+ARROWS = _commands("implies impliedby iff")
+ALL_RELATIONS = frozenset({*RELATIONS, *LOOSE_RELATIONS, *SET_RELATIONS, ":="})
+SIGNS = frozenset({"+", "-"})
+TIMES = frozenset({"*", r"\cdot", r"\times"})
+INFIXES = SIGNS | TIMES | {"/"} | _commands("pm mp wedge vee circ cup cap otimes odot setminus")
+PUNCTUATION = frozenset({",", ";", "."})
+LAYOUT = frozenset({"&", "\\\\", r"\quad"})
+
+FUNCTIONS = {f"\\{name}": name for name in "log exp sin cos tan sinh cosh tanh".split()}
+FUNCTIONS[r"\arctan"] = "atan"
+AVERAGES = {r"\E": "E", r"\P": "P", r"\Var": "Var"}
+BIG_OPERATORS = _commands("sum prod max min sup inf lim limsup liminf argmin argmax bigcup bigcap")
+# TeX's names for functions that we have no rules for.
+OTHER_FUNCTIONS = _commands("arcsin arccos cot coth sec csc det dim deg gcd ker lg arg")
+# What an upright word means: `\mathrm{Var}`, `\operatorname{argmin}`, or `log(` as typed.
+WORDS = {name[1:]: name for name in (*FUNCTIONS, *BIG_OPERATORS, r"\sqrt", r"\Var")}
+WORDS |= {"ln": r"\log", "Pr": r"\P", "Prob": r"\P", "var": r"\Var"}
+TYPED_WORDS = frozenset({"KL", "TV", "Cov", "tr", "Tr", "det", "Reg", "err", "OPT", "abs", "sgn"})
+BLACKBOARD = {"E": r"\E", "P": r"\P", "V": r"\Var", "1": r"\ind", "I": r"\ind"}
+BLACKBOARD |= {"R": r"\R", "Z": r"\Z", "N": r"\N"}
+
+ACCENTS = {
+    **_all_mean("hat", "hat widehat"),
+    **_all_mean("bar", "bar overline widebar"),
+    **_all_mean("tilde", "tilde widetilde"),
+    **_all_mean("check", "check widecheck"),
+    **{f"\\{name}": name for name in ("dot", "ddot", "vec", "breve", "underline", "mathring")},
+}
+FONTS = {
+    **_all_mean("cal", "mathcal cal"),
+    **_all_mean("bf", "mathbf bf bm boldsymbol pmb bold"),
+    **_all_mean("bb", "mathbb mathbbm mathds Bbb"),
+    **_all_mean("rm", "mathrm rm operatorname operatornamewithlimits mathsf sf mathtt tt mathup"),
+    **_all_mean("it", "mathit it mathnormal"),
+    **{r"\mathscr": "scr", r"\mathfrak": "frak"},
+}
+FONT_SWITCHES = _commands("cal bf rm sf tt it")
+TEXT = _commands("text textrm textup textnormal textit textbf textsf texttt textsc mbox hbox emph")
+REFERENCES = _commands("ref eqref cref Cref autoref cite citep citet")
+SIZES = _commands("big Big bigg Bigg bigm Bigm biggm Biggm middle")
+OPENING_SIZES = _commands("left bigl Bigl biggl Biggl mleft")
+CLOSING_SIZES = _commands("right bigr Bigr biggr Biggr mright")
+WIDE_SPACES = _commands("; : > enspace enskip thickspace medspace") | {"\\ ", "\\\n", "~"}
+INVISIBLE = _commands(
+    ", ! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
+    "qedhere qed allowbreak nobreak relax xspace protect footnotemark small footnotesize tiny "
+    "scriptsize normalsize large Large strut mathstrut thinspace negthinspace negmedspace par "
+    "negthickspace boldmath normalfont begingroup endgroup centering"
+)
+# Dropped with their argument.
+ANNOTATIONS = _commands("phantom vphantom hphantom color footnote vspace index noalign")
+# Replaced by their argument.
+WRAPPERS = _commands(
+    "ensuremath mathop mathrel mathbin mathord mathopen mathclose mathpunct mathinner smash "
+    "mathclap mathllap mathrlap lefteqn shoveleft shoveright smashoperator substack"
+)
+# Their argument is a group, and what stands above or below it is a remark.
+HIGHLIGHTS = _commands("underbrace overbrace underbracket overbracket boxed")
+
+CONDITION_WORDS = frozenset(
+    {"if", "for", "when", "whenever", "where", "with", "provided", "given", "assuming", "unless"}
+)
+LINK_WORDS = frozenset({"and", "so", "hence", "thus", "then", "therefore", "while", "but"})
+OTHER_WORDS = frozenset(
+    {"or", "not", "is", "true", "false", "since", "because", "by", "as", "otherwise", "using"}
+    | {"implies", "iff"}
+)
+PROSE = CONDITION_WORDS | LINK_WORDS | OTHER_WORDS
+
+# What these macros mean by common consent, where we cannot see their definition.
+CUSTOMARY = {
+    **_all_mean(r"\E", "E EE bE bbE Ebb"),
+    **_all_mean(r"\P", "P PP bP bbP Pbb"),
+    **_all_mean(r"\R", "R RR bbR Rbb reals"),
+    **_all_mean(r"\N", "N NN bbN Nbb"),
+    **_all_mean(r"\Z", "Z ZZ bbZ Zbb"),
+    **_all_mean(r"\coloneqq", "defeq eqdef"),
+    **{r"\Var": r"\Var", r"\argmin": r"\argmin", r"\argmax": r"\argmax"},
+    **{f"\\c{letter}": f"\\mathcal {letter}" for letter in ascii_uppercase},
+}
+CUSTOMARY_DELIMITERS = {r"\abs": (r"\lvert", r"\rvert"), r"\norm": (r"\lVert", r"\rVert")}

@@ -1,5 +1,7 @@
 """The table of facts. Each holds for all real values of its names, so it guards its domain."""
 
+from functools import lru_cache
+
 from lemmacheck.syntax.plain import parse
 from lemmacheck.terms.tree import Term, substitute
 
@@ -71,6 +73,7 @@ _TABLE = {
 FACTS = {name: parse(text) for name, text in _TABLE.items()}
 
 
+@lru_cache(maxsize=4096)
 def instance(name: str, terms: tuple[Term, ...]) -> Term:
     """A fact with `terms` for its names, in alphabetical order."""
     fact = FACTS[name]

@@ -74,12 +74,15 @@ class Context(Algebra):
 
     def __init__(self, hypotheses: tuple[Term, ...], *more: Term, split: bool = True) -> None:
         atoms = sum(term.op not in _ARITHMETIC for term in subterms(*hypotheses, *more))
-        super().__init__(8 * (2 + min(atoms, 12 + atoms // 2) // 4 + atoms // 24), split)
+        super().__init__(32 + 16 * (atoms // 12), split)
         self.formulas: list[Term] = []
+        self.redundant: set[Term] = set()
         ordered = sorted(conjuncts(*hypotheses), key=lambda h: (_nesting(h), len(h.free), h.size))
         for hypothesis in ordered:
             formula = self.formula(hypothesis, learn=True)
-            if formula is not TRUE:
+            if formula is TRUE:
+                self.redundant.add(hypothesis)
+            else:
                 self.formulas.append(formula)
 
     def formula(self, formula: Term, learn: bool = False) -> Term:

@@ -14,6 +14,7 @@ Polynomial: TypeAlias = Any
 Monomial: TypeAlias = tuple[tuple[int, int], ...]  # (atom's position, its power)
 _MOST_PRODUCTS = 40_000
 _MOST_FACTORED = 400
+_factored: dict[tuple[int, str], tuple[Fraction, list[tuple[Polynomial, int]]]] = {}
 
 
 def fraction(value: Any) -> Fraction:
@@ -31,9 +32,18 @@ def positions(polynomial: Polynomial) -> list[int]:
 
 def factors(polynomial: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
     """A constant, and factors with coprime integer coefficients and a positive leading one."""
-    large = len(polynomial) > _MOST_FACTORED or polynomial.total_degree() > 200
-    constant, found = polynomial.factor_squarefree() if large else polynomial.factor()
-    return fraction(constant), sorted(((f, int(k)) for f, k in found), key=lambda p: str(p[0]))
+    if len(polynomial) <= 1:
+        monomial, coefficient = next(monomials(polynomial), ((), Fraction(0)))
+        return coefficient, [(polynomial.context().gen(i), k) for i, k in monomial]
+    key = (polynomial.context().nvars(), str(polynomial))
+    if key not in _factored:
+        if len(_factored) > 20_000:
+            _factored.clear()
+        large = len(polynomial) > _MOST_FACTORED or polynomial.total_degree() > 200
+        constant, found = polynomial.factor_squarefree() if large else polynomial.factor()
+        ordered = sorted(((f, int(k)) for f, k in found), key=lambda pair: str(pair[0]))
+        _factored[key] = fraction(constant), ordered
+    return _factored[key]
 
 
 class Ratio:
@@ -99,6 +109,7 @@ class Ring:
         self.atoms: dict[int, Term] = {}
         self.position: dict[Term, int] = {}
         self._root_equations: list[tuple[int, int, Polynomial]] = []
+        self._terms: dict[str, Term] = {}
         self.zero, self.one = self.number(0), self.number(1)
 
     def number(self, value: Fraction | int) -> Ratio:
@@ -127,10 +138,14 @@ class Ring:
         return polynomial
 
     def term(self, polynomial: Polynomial) -> Term:
-        parts = []
-        for monomial, coefficient in sorted(monomials(polynomial), key=lambda m: m[1] < 0):
-            powers = [self.atoms[i] ** k if k > 1 else self.atoms[i] for i, k in monomial[::-1]]
-            scale = [] if abs(coefficient) == 1 else [number(abs(coefficient))]
-            part = product(scale + powers)
-            parts.append(-part if coefficient < 0 else part)
-        return total(parts)
+        key = str(polynomial)
+        if key not in self._terms:
+            parts = []
+            for monomial, coefficient in sorted(monomials(polynomial), key=lambda m: m[1] < 0):
+                powers = [self.atoms[i] ** k if k > 1 else self.atoms[i] for i, k in monomial[::-1]]
+                part = product(
+                    powers if abs(coefficient) == 1 else [number(abs(coefficient)), *powers]
+                )
+                parts.append(-part if coefficient < 0 else part)
+            self._terms[key] = total(parts)
+        return self._terms[key]

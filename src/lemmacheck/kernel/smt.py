@@ -34,35 +34,44 @@ class Script(NamedTuple):
     trivial: bool  # the normal form alone shows that the goal holds
 
 
+class Encoding:
+    def __init__(self, goal: Goal, split: bool) -> None:
+        self.context = Context(goal.hypotheses, goal.claim, split=split)
+        self.formulas = [*self.context.formulas, self.context.formula(negation(goal.claim))]
+
+    def add(self, facts: Instances) -> None:
+        self.formulas += [self.context.formula(instance(name, terms)) for name, terms in facts]
+
+    def script(self, integers: bool, digits: int) -> Script:
+        """Without `integers`, being an integer is a bare proposition: weaker, and much faster."""
+        if FALSE in self.formulas:
+            return Script("(set-logic QF_NRA)\n(assert false)\n(check-sat)\n", {}, True)
+        formulas, signs = list(self.formulas), self.context.signs
+        needed = set(subterms(*formulas))
+        used: list[Term] = []
+        for position, atom in reversed(self.context.atoms.items()):
+            if atom.term in needed:
+                used.insert(0, atom.term)
+                sign = signs.atom_signs[position]
+                known = [call(RELATION_OF[sign], atom.term, 0)] if sign in RELATION_OF else []
+                known += _definition(atom, self.context)
+                known += _enclosure(atom, signs.ranges[position], digits)
+                needed.update(subterms(*known))
+                formulas += known
+        writer = _Writer({atom: f"v{count}" for count, atom in enumerate(used)}, integers)
+        lines = [f"(assert {writer.text(f)})" for f in dict.fromkeys(formulas) if f is not TRUE]
+        declared = [f"(declare-const {name} Real)" for name in writer.names.values()]
+        declared += [f"(declare-const {name} Bool)" for name in writer.propositions.values()]
+        logic = "QF_NIRA" if integers else "QF_NRA"
+        text = "\n".join([f"(set-logic {logic})", *declared, *lines, "(check-sat)\n"])
+        return Script(text, {name: atom for atom, name in writer.names.items()}, False)
+
+
 @lru_cache(maxsize=256)
 def encode(goal: Goal, facts: Instances, split: bool, integers: bool, digits: int) -> Script:
-    """Without `integers`, being an integer is a bare proposition: weaker, and much faster."""
-    instances = [instance(name, terms) for name, terms in facts]
-    context = Context(goal.hypotheses, goal.claim, *(t for _, ts in facts for t in ts), split=split)
-    formulas = [*context.formulas, context.formula(negation(goal.claim))]
-    if FALSE in formulas:
-        return Script("(set-logic QF_NRA)\n(assert false)\n(check-sat)\n", {}, True)
-    formulas += map(context.formula, instances)
-    needed = set(subterms(*formulas))
-    used: list[Term] = []
-    for position, atom in reversed(context.atoms.items()):
-        if atom.term in needed:
-            used.insert(0, atom.term)
-            sign = context.signs.atom_signs[position]
-            known = [call(RELATION_OF[sign], atom.term, 0)] if sign in RELATION_OF else []
-            known += [
-                *_definition(atom, context),
-                *_enclosure(atom, context.signs.ranges[position], digits),
-            ]
-            needed.update(subterms(*known))
-            formulas += known
-    writer = _Writer({atom: f"v{count}" for count, atom in enumerate(used)}, integers)
-    lines = [f"(assert {writer.text(f)})" for f in dict.fromkeys(formulas) if f is not TRUE]
-    declared = [f"(declare-const {name} Real)" for name in writer.names.values()]
-    declared += [f"(declare-const {name} Bool)" for name in writer.propositions.values()]
-    logic = "QF_NIRA" if integers else "QF_NRA"
-    text = "\n".join([f"(set-logic {logic})", *declared, *lines, "(check-sat)\n"])
-    return Script(text, {name: atom for atom, name in writer.names.items()}, False)
+    encoding = Encoding(goal, split)
+    encoding.add(facts)
+    return encoding.script(integers, digits)
 
 
 def _definition(atom: Atom, context: Context) -> Iterator[Term]:
@@ -103,11 +112,15 @@ def _enclosure(atom: Atom, values: Interval, digits: int) -> Iterator[Term]:
 class _Writer:
     def __init__(self, names: dict[Term, str], integers: bool) -> None:
         self.names, self.integers = names, integers
+        self._written = dict(names)
         self.propositions: dict[Term, str] = {}
 
     def text(self, term: Term) -> str:
-        if term in self.names:
-            return self.names[term]
+        if term not in self._written:
+            self._written[term] = self._write(term)
+        return self._written[term]
+
+    def _write(self, term: Term) -> str:
         if (exact := rational(term)) is not None:
             top, bottom = (decimal_text(Fraction(abs(n))) for n in exact.as_integer_ratio())
             size = f"{top}.0" if bottom == "1" else f"(/ {top}.0 {bottom}.0)"

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import z3
 
-WORK_PER_MILLISECOND = 500
+_WORK_PER_MILLISECOND = {"smt": 150, "nlsat": 800}
 
 
 class Answer(NamedTuple):
@@ -44,7 +44,7 @@ def ask(script: str, engine: str, work: int) -> Answer:
     _session.context = _session.context or z3.Context()
     solver = _engine(engine, _session.context)
     # Some of z3's algebra counts no work, so a generous clock stands behind the count.
-    solver.set(rlimit=work, timeout=50 + work // WORK_PER_MILLISECOND)
+    solver.set(rlimit=work, timeout=50 + work // _WORK_PER_MILLISECOND[engine.rstrip("0123456789")])
     try:
         solver.from_string(script)
         status = str(solver.check())

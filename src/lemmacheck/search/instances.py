@@ -10,10 +10,10 @@ from flint import ctx
 
 from lemmacheck.kernel.algebra import Atom
 from lemmacheck.kernel.balls import as_fraction, exact_ball
-from lemmacheck.kernel.normal import Context
 from lemmacheck.kernel.polynomials import Ratio, positions
 from lemmacheck.kernel.proof import Goal, RejectedError
 from lemmacheck.kernel.signs import POSITIVE
+from lemmacheck.kernel.smt import Encoding
 from lemmacheck.search.view import INEQUALITIES
 from lemmacheck.terms.tree import ZERO, Term, call, negation, number, subterms
 
@@ -23,8 +23,8 @@ _OWN_FACTS = {
     "log2": ("log2",),
     "tan": ("tan",),
     "atan": ("atan_range", "atan_sign"),
-    "sin": ("sin_taylor_1", "sin_sign", "sin_taylor_3", "sin_taylor_5"),
-    "cos": ("cos_taylor_2", "cos_sign", "cos_taylor_4"),
+    "sin": ("sin_taylor_1", "sin_sign"),
+    "cos": ("cos_taylor_2", "cos_sign"),
     "pow": ("power_of_zero", "power_zero", "power_one", "power_of_positive", "bernoulli"),
 }
 _PAIR_FACTS = {"atan": "atan_order", "sin": "sin_lipschitz", "cos": "cos_lipschitz"}
@@ -33,8 +33,9 @@ _PAIR_FACTS = {"atan": "atan_order", "sin": "sin_lipschitz", "cos": "cos_lipschi
 class Instances:
     """Every exp, log and symbolic power is `exp(a)` for some `a` among the `exponents`."""
 
-    def __init__(self, goal: Goal, context: Context) -> None:
-        self.goal, self.context = goal, context
+    def __init__(self, goal: Goal, split: bool) -> None:
+        self.goal = goal
+        self.context = context = Encoding(goal, split).context
         self.atoms = dict(context.atoms)
         self.own = [
             atom.args[0] if atom.kind == "exp" else context.ring.generator(position)
@@ -47,6 +48,12 @@ class Instances:
                 found[value.term] = value
         self.exponents = list(found.values())[:_MOST_EXPONENTS]
         self.tiers = (self._basic, self._between_pairs, self._sharper)
+        self._made: dict[int, list[Instance]] = {}
+
+    def tier(self, index: int) -> list[Instance]:
+        if index not in self._made:
+            self._made[index] = list(self.tiers[index]())
+        return self._made[index]
 
     def _written_exponents(self) -> Iterator[Ratio]:
         for term in subterms(self.goal.claim, *self.goal.hypotheses):
@@ -84,7 +91,12 @@ class Instances:
         for a, b in combinations(self.exponents + constants, 2):
             if a.term.free:
                 yield "exp_order", (a.term, b.term)
-        yield from self._of_relations()
+
+    def linking(self) -> list[Instance]:
+        """Facts to give at once, since a model cannot show whether they are needed."""
+        return [*self._of_relations(), *self._of_atoms()]
+
+    def _of_atoms(self) -> Iterator[Instance]:
         for atom in self.atoms.values():
             args = tuple(arg.term for arg in atom.args)
             if atom.kind == "log" and not atom.defined:
@@ -148,10 +160,14 @@ class Instances:
                     yield "exp_tangent_strict", (b.term, a.term)
 
     def _sharper(self) -> Iterator[Instance]:
+        for kind, names in (("sin", ("sin_taylor_3", "sin_taylor_5")), ("cos", ("cos_taylor_4",))):
+            yield from (
+                (name, (atom.args[0].term,)) for atom in self._of_kind(kind) for name in names
+            )
         for value in self.exponents:
             is_log = any(self.context.atoms[i].kind == "log" for i in positions(value.top))
-            names = ("log_pade", "log_pade_21", "log_pade_12") if is_log else ("exp_taylor_2",)
-            for name in ("exp_pade_1", *names):
+            own = ("log_pade", "log_pade_21", "log_pade_12") if is_log else ("exp_taylor_2",)
+            for name in ("exp_pade_1", *own):
                 yield name, (value.term,)
             for name in () if is_log else ("exp_taylor_3", "exp_pade_21"):
                 yield name, (value.term,)

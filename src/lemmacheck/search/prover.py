@@ -84,7 +84,7 @@ class Prover:
         view = self.view(goal)
         if effort and not self.plausible(goal):
             return None
-        if proof := self.solver.prove(view, 0):
+        if effort < 2 and (proof := self.solver.prove(view, 0)):
             return proof
         for reduction in REDUCTIONS if effort else ():
             with suppress(RejectedError):

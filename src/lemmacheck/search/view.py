@@ -100,6 +100,13 @@ class View:
         """Those on which the sign of the margin depends."""
         return sorted(self.context.ring.term(self.core).free)
 
+    def simplified(self) -> Term:
+        return call("gt" if self.is_strict else "ge", self.context.ring.term(self.core), 0)
+
+    def has_form(self, claim: Term) -> bool:
+        """Whether the kernel will take another claim as a restatement of this one."""
+        return self.context.formula(claim) is self.context.formula(self.claim)
+
     def kinds(self, name: str | None = None) -> list[str]:
         """Of the core's atoms that are not constant, or that depend on the name."""
         atoms = (self.context.atoms[i] for i in positions(self.core))

@@ -1,6 +1,7 @@
 """The exact value of a term made of numbers and arithmetic, where it is of a sane size."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
@@ -22,23 +23,23 @@ def exact_power(base: Fraction, exponent: Fraction) -> Fraction | None:
     return base**exponent.numerator if bit_size(base) * abs(exponent) <= MAX_BITS else None
 
 
+ARITHMETIC: dict[str, Callable[..., Fraction | None]] = {
+    "add": lambda first, *rest: sum(rest, first),
+    "mul": lambda first, *rest: math.prod(rest, start=first),
+    "neg": lambda value: -value,
+    "div": lambda top, bottom: top / bottom if bottom else None,
+    "pow": exact_power,
+}
+
+
 @lru_cache(maxsize=20_000)
 def rational(term: Term) -> Fraction | None:
     """None if the term has a name or a function in it, is undefined, or is too large."""
     if isinstance(term.value, Fraction):
         return term.value
-    if term.free or term.op not in ("add", "mul", "neg", "div", "pow"):
+    if term.free or term.op not in ARITHMETIC:
         return None
     values = [value for arg in term.args if (value := rational(arg)) is not None]
     if len(values) < len(term.args) or sum(map(bit_size, values)) > 4 * MAX_BITS:
         return None
-    match term.op:
-        case "add":
-            return sum(values, Fraction(0))
-        case "mul":
-            return math.prod(values, start=Fraction(1))
-        case "neg":
-            return -values[0]
-        case "div":
-            return values[0] / values[1] if values[1] else None
-    return exact_power(*values)
+    return ARITHMETIC[term.op](*values)

@@ -27,8 +27,10 @@ if TYPE_CHECKING:
 REDUCTIONS: tuple[Callable[["Prover", "View"], Plan | None], ...] = (
     equations.eliminate,
     signs.establish,
+    focus.tidy,
 )
 TACTICS: tuple[tuple[int, Tactic], ...] = (
+    (1, solver.at_level(0)),
     (1, focus.project),
     (1, solver.at_level(1)),
     (1, equations.identity),

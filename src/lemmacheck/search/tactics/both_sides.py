@@ -21,9 +21,8 @@ def ordered(relation: Term) -> tuple[str, Term, Term]:
 
 
 def _exponentials(context: Context, term: Term) -> int:
-    value = context.value(term)
-    atoms = (context.atoms[i] for i in positions(value.top))
-    return sum(atom.kind == "exp" and bool(atom.term.free) for atom in atoms)
+    normal = context.ring.term(context.value(term).top)
+    return sum(part.op == "exp" and bool(part.free) for part in subterms(normal))
 
 
 def _sides(view: View, context: Context, core: Polynomial, position: int) -> tuple[Term, Term]:
@@ -49,7 +48,7 @@ def logs(prover: "Prover", view: View) -> Iterator[Plan]:
     options = [(written[0], written[1])] + [
         _sides(view, context, view.core, i) for i in exponentials
     ]
-    before = view.kinds().count("exp")
+    before = _exponentials(context, context.ring.term(view.core))
     powers = any(t.op == "pow" and t.args[1].op != "num" for t in subterms(view.claim))
     seen = set()
     for smaller, larger in options[:4]:

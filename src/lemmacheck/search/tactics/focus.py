@@ -4,12 +4,23 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lemmacheck.kernel.proof import Goal
-from lemmacheck.search.plans import FREE, MAIN, Plan, apply, having
+from lemmacheck.search.plans import FREE, MAIN, Plan, apply, having, via
 from lemmacheck.search.view import INEQUALITIES, View
 from lemmacheck.terms.tree import FALSE, Term, call, substitute, var
 
 if TYPE_CHECKING:
     from lemmacheck.search.prover import Prover
+
+
+def tidy(prover: "Prover", view: View) -> Plan | None:
+    """Drop the hypotheses that others plainly imply, and simplify a claim that has swollen."""
+    needed = tuple(h for h in view.goal.hypotheses if h not in view.context.redundant)
+    if len(needed) < len(view.goal.hypotheses):
+        return apply("keep", needed, then=[FREE])
+    simple = view.simplified() if view.is_inequality else view.claim
+    if 1.5 * simple.size + 10 < view.claim.size and view.has_form(simple):
+        return via(simple, FREE)
+    return None
 
 
 def project(prover: "Prover", view: View) -> Iterator[Plan]:

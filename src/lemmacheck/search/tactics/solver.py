@@ -9,28 +9,27 @@ from lemmacheck.kernel import facts, smt, solver
 from lemmacheck.kernel.normal import Context
 from lemmacheck.kernel.proof import Goal, Proof, RejectedError
 from lemmacheck.kernel.signs import OF_RELATION, sign_of
-from lemmacheck.search import instances
 from lemmacheck.search.budget import check_time
+from lemmacheck.search.instances import Instance, Instances
 from lemmacheck.search.plans import Plan, Tactic
 from lemmacheck.search.view import View
-from lemmacheck.terms.rational import rational
-from lemmacheck.terms.tree import TRUE, Term, subterms
+from lemmacheck.terms.rational import ARITHMETIC, rational
+from lemmacheck.terms.tree import Term
 
 if TYPE_CHECKING:
     from lemmacheck.search.prover import Prover
 
 # For each level: whether to split roots and logs, digits of constants, rounds, engines and work.
 _LEVELS = (
-    [(True, 9, 2, [("nlsat0", 15_000)])],
-    [(True, 9, 8, [("nlsat0", 40_000), ("smt", 30_000), ("nlsat1", 30_000)])],
+    [(True, 9, 2, [("nlsat0", 40_000)])],
+    [(True, 9, 7, [("nlsat0", 120_000), ("smt", 15_000), ("nlsat1", 80_000)])],
     [
-        (False, 9, 8, [("nlsat0", 80_000), ("smt", 80_000), ("nlsat2", 60_000)]),
-        (True, 24, 24, [("nlsat3", 100_000), ("nlsat0", 150_000), ("smt", 100_000)]),
+        (True, 24, 20, [("nlsat3", 300_000), ("nlsat0", 500_000), ("smt", 60_000)]),
+        (False, 9, 7, [("nlsat0", 200_000), ("smt", 40_000), ("nlsat2", 150_000)]),
     ],
-    [(True, 9, 40, [("nlsat4", 400_000), ("nlsat0", 800_000), ("smt", 500_000)])],
+    [(True, 9, 40, [("nlsat4", 1_000_000), ("nlsat0", 2_000_000), ("smt", 200_000)])],
 )
-_FACTS_A_ROUND = 6
-Model = Mapping[Term, Fraction]
+_FACTS_A_ROUND = 4
 
 
 def at_level(level: int) -> Tactic:
@@ -59,10 +58,11 @@ def _refine(
     goal: Goal, level: int, split: bool, digits: int, rounds: int, engines: list[tuple[str, int]]
 ) -> Proof | None:
     used: smt.Instances = ()
-    pool: _Pool | None = None
+    encoding = smt.Encoding(goal, split)
+    pool: Instances | None = None
     engines = list(engines)
-    for _ in range(rounds):
-        script = smt.encode(goal, used, split, False, digits)
+    for remaining in reversed(range(rounds)):
+        script = encoding.script(False, digits)
         for engine, work in list(engines):
             check_time()
             answer = solver.ask(script.text, engine, work)
@@ -71,98 +71,79 @@ def _refine(
             engines.append(engines.pop(0))
         if answer.status == "unsat":
             return Proof("z3", (used, split, False, digits, engine, work))
-        if answer.status == "unknown":
+        if answer.status == "unknown" or not remaining:
             break
-        model = {
+        pool = pool or Instances(goal, split)
+        values = {
             atom: answer.model.get(name, Fraction(0)) for name, atom in script.variables.items()
         }
-        pool = pool or _Pool(goal, split)
-        more = [fact for fact in pool.broken(model, level) if fact not in used]
+        more = tuple(_broken(pool, _Model(pool.context, values), used, level))
         if not more:
             break
-        used += tuple(more)
-    whole = smt.encode(goal, used, split, True, digits).text if level else ""
-    work = 40_000 * level
+        used += more
+        encoding.add(more)
+    whole = encoding.script(True, digits).text if level else ""
+    work = 20_000 * level
     if "is_int" in whole and solver.ask(whole, "smt", work).status == "unsat":
         return Proof("z3", (used, split, True, digits, "smt", work))
     return None
 
 
-class _Pool:
-    """Instances of the table's facts that bear on a goal, in tiers that are made when needed."""
-
-    def __init__(self, goal: Goal, split: bool) -> None:
-        self.context = Context(goal.hypotheses, goal.claim, split=split)
-        self.context.formula(goal.claim)
-        self.maker = instances.Instances(goal, self.context)
-        self.tiers: list[list[tuple[instances.Instance, Term]]] = []
-
-    def _tier(self, index: int) -> list[tuple[instances.Instance, Term]]:
-        if index == len(self.tiers):
-            self.tiers.append([])
-            for fact in self.maker.tiers[index]():
-                check_time()
-                with suppress(RejectedError):
-                    formula = self.context.formula(facts.instance(*fact))
-                    if formula is not TRUE and formula.size < 600:
-                        self.tiers[index].append((fact, formula))
-        return self.tiers[index]
-
-    def broken(self, model: Model, level: int) -> list[instances.Instance]:
-        values = dict(model)
-        for index in range(len(self.maker.tiers) if level else 1):
-            found = [
-                (formula.size, fact)
-                for fact, formula in self._tier(index)
-                if _truth(formula, values) is False
-                or (index == 0 and _has_new_atoms(formula, model, self.context))
-            ]
-            if found:
-                found.sort(key=lambda pair: pair[0])
-                return [fact for _, fact in found[: _FACTS_A_ROUND * (3 if index == 0 else 1)]]
-        return list(self.maker.at_model(lambda term: _value(term, values))) if level else []
+def _broken(pool: Instances, model: "_Model", used: smt.Instances, level: int) -> list[Instance]:
+    """Facts of the plainest tier that has any which the model breaks."""
+    found = [] if used else pool.linking()
+    for index in range(len(pool.tiers) if level else 1):
+        check_time()
+        broken = [
+            f
+            for f in pool.tier(index)
+            if f not in used and model.truth(facts.instance(*f)) is False
+        ]
+        found += broken[: _FACTS_A_ROUND * (3 if index == 0 else 1)]
+        if found:
+            return list(dict.fromkeys(found))
+    return [fact for fact in pool.at_model(model.value) if fact not in used] if level else []
 
 
-def _has_new_atoms(formula: Term, model: Model, context: Context) -> bool:
-    return any(
-        part in context.ring.position and part not in model for part in subterms(formula)
-    ) and any(part in model and part.op != "var" for part in subterms(formula))
+class _Model:
+    """Evaluates terms with the atoms at the solver's values. None where it has none."""
 
+    def __init__(self, context: Context, values: Mapping[Term, Fraction]) -> None:
+        self.context = context
+        self.values: dict[Term, Fraction | None] = dict(values)
 
-def _value(term: Term, values: dict[Term, Fraction]) -> Fraction | None:
-    """Of a term in normal form, in which the atoms have the model's values."""
-    if term in values:
-        return values[term]
-    if term.op not in ("add", "mul", "neg", "div", "pow"):
-        return rational(term)
-    args = [value for arg in term.args if (value := _value(arg, values)) is not None]
-    if len(args) < len(term.args) or (term.op == "div" and not args[1]):
-        return None
-    result = args[0]
-    if term.op == "neg":
-        result = -result
-    elif term.op == "pow":
-        if args[1].denominator != 1 or not 0 <= args[1] <= 400:
+    def value(self, term: Term) -> Fraction | None:
+        if term not in self.values:
+            self.values[term] = None
+            with suppress(RejectedError):
+                self.values[term] = self._compute(term)
+        return self.values[term]
+
+    def _compute(self, term: Term) -> Fraction | None:
+        if (exact := rational(term)) is not None or term in self.context.ring.position:
+            return exact
+        power = rational(term.args[1]) if term.op == "pow" else None
+        if term.op not in ("add", "mul", "neg", "div") and (
+            power is None or power.denominator != 1
+        ):
+            return self.value(self.context.value(term).term)
+        args = [value for arg in term.args if (value := self.value(arg)) is not None]
+        if len(args) < len(term.args):
             return None
-        result **= int(args[1])
-    for other in args[1:] if term.op != "pow" else ():
-        result = (
-            result + other
-            if term.op == "add"
-            else result * other
-            if term.op == "mul"
-            else result / other
-        )
-    values[term] = result
-    return result
+        return ARITHMETIC[term.op](*args)
 
-
-def _truth(formula: Term, values: dict[Term, Fraction]) -> bool | None:
-    if formula.op in ("and", "or"):
-        parts = [_truth(arg, values) for arg in formula.args]
-        decisive = formula.op == "or"
+    def truth(self, formula: Term) -> bool | None:
+        op, args = formula.op, formula.args
+        if op in OF_RELATION:
+            left, right = self.value(args[0]), self.value(args[1])
+            return (
+                None if left is None or right is None else sign_of(left - right) <= OF_RELATION[op]
+            )
+        if op == "implies":
+            premise = self.truth(args[0])
+            return self.truth(args[1]) if premise else None if premise is None else True
+        parts = [self.truth(arg) for arg in args] if op in ("and", "or", "iff") else [None]
+        if op == "iff":
+            return None if None in parts else parts[0] is parts[1]
+        decisive = op == "or"
         return decisive if decisive in parts else None if None in parts else not decisive
-    if formula.op in OF_RELATION:
-        value = _value(formula.args[0], values)
-        return None if value is None else sign_of(value) <= OF_RELATION[formula.op]
-    return False if formula.op == "false" else None

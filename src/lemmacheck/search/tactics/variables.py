@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lemmacheck.kernel.proof import Goal, RejectedError, premises
 from lemmacheck.kernel.signs import RELATION_OF
-from lemmacheck.search.plans import FREE, MAIN, QUICK, Plan, apply, having
+from lemmacheck.search.plans import FREE, MAIN, QUICK, Plan, apply, having, via
 from lemmacheck.search.solving import solutions
 from lemmacheck.search.view import TRANSCENDENTAL, View
 from lemmacheck.terms.tree import PROPOSITIONS, Term, call, subterms, var
@@ -80,11 +80,9 @@ def fewer(prover: "Prover", view: View) -> Iterator[Plan]:
             with suppress(RejectedError):
                 change = _change(view, old, value, FREE)
                 if change and len(prover.view(change[1]).names) < len(view.names):
-                    normal = prover.view(change[1])
-                    claim = call(
-                        "gt" if view.is_strict else "ge", normal.context.ring.term(normal.core), 0
+                    simpler = _change(
+                        view, old, value, via(prover.view(change[1]).simplified(), FREE)
                     )
-                    simpler = _change(view, old, value, apply("restate", claim, True, then=[FREE]))
                     yield (simpler or change)[0]
                     return
 

@@ -70,13 +70,13 @@ def test_what_cannot_be_settled_is_not_called_none():
 
 
 def test_bad_questions():
-    f = bound("x/m", ["x > 0", "y > 0"])
+    f = bound("x/m", "x > 0")
     with pytest.raises(HypothesisError, match="x > 0"):
         f.solve("m", 1, x=-1)
     with pytest.raises(InputError, match="give it no value"):
         f.solve("m", 1, x=1, m=1)
     with pytest.raises(InputError, match="does not depend on y"):
-        f.solve("y", 1, x=1, m=1)
+        bound("x/m", "y > 0").solve("y", 1, x=1, m=1)
     with pytest.raises(InputError, match="one number"):
         f.solve("m", 1, x=[1, 2])
     with pytest.raises(InputError, match="the target"):

@@ -134,12 +134,12 @@ def test_arrays_of_any_layout_and_type_broadcast(monkeypatch):
 
 
 def test_shapes_of_results():
-    f = bound("x", "y > 0")
+    f = bound("x")
     x = np.ones(3)
     assert type(f(x=np.array(2))) is type(f(x=np.float32(2))) is float
     assert f(x=[2]).shape == (1,)
     assert f(x=np.empty((0, 2))).shape == (0, 2)
-    assert list(f(x=2, y=x)) == [2, 2, 2]
+    assert list(bound("x", "y > 0")(x=2, y=x)) == [2, 2, 2]
     assert not np.shares_memory(f(x=x), x)
     assert bound("sqrt(4)")() == 2
 
@@ -223,7 +223,7 @@ def test_the_first_point_outside_is_named(monkeypatch):
 )
 def test_no_real_value(formula, x):
     assert np.isnan(every_way(bound(formula, outside="nan"), x=x)).all()
-    with pytest.raises(HypothesisError, match="no real value|finite"):
+    with pytest.raises(HypothesisError, match=r"no real value|finite"):
         bound(formula)(x=x)
 
 

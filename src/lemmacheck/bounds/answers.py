@@ -56,14 +56,14 @@ class Answers:
     def sweep(self, details: bool) -> Sweep:
         """With `details`, the blocks stand beside the main answer."""
         unknown, shape = self.question.unknown, tuple(map(len, self.axes.values()))
-        keys = {"": "solution" if unknown else "value"}
-        if details and self.question.mixing is not None:
-            keys |= {f": {key}": key for key in ("b", "mu", "delta")}
-        columns = {
-            label + suffix: np.array([row.get(key) for row in rows], dtype=object).reshape(shape)
-            for label, rows in self.fields.items()
-            for suffix, key in keys.items()
-        }
+        columns = {}
+        for label, rows in self.fields.items():
+            keys = {f"{unknown} for {label}": "solution"} if unknown else {label: "value"}
+            if details and self.question.mixing is not None:
+                owner = f" for {label}" * (len(self.fields) > 1)
+                keys |= {key + owner: key for key in ("b", "mu", "delta")}
+            for heading, key in keys.items():
+                columns[heading] = np.array([row.get(key) for row in rows], object).reshape(shape)
         return Sweep(self.axes, self.fixed, columns, f"least {unknown}" if unknown else "bound")
 
 

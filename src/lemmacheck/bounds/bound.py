@@ -47,7 +47,7 @@ def plain_name(key: str) -> str:
 class Bound(Displayed):
     """Call it with numbers or arrays, which broadcast. Values are right to 1e-12, relatively.
 
-    `names` must all be given. A hypothesis about any other name is checked if that is given too.
+    `names` must all be given. A statement's hypothesis about other names is checked if they are.
     """
 
     def __init__(self, source: Origin, outside: Outside = "raise") -> None:
@@ -55,7 +55,7 @@ class Bound(Displayed):
             raise InputError(f'outside is "raise" or "nan", not {outside!r}')
         self.id, self.expression, self.hypotheses = source.id, source.expression, source.hypotheses
         self.warning = source.warning
-        self.names = tuple(sorted(self.expression.free))
+        self.names = tuple(sorted(source.names))
         self.label = self.id or show(self.expression)
         self._failure, self._strict = source.failure, outside == "raise"
         self._accepted = free_names(self.expression, *self.hypotheses, self._failure or ZERO)
@@ -182,7 +182,7 @@ class Bound(Displayed):
             )
         for name in sorted(CHOSEN & (values.keys() | (mixing.free - {"b"}))):
             raise InputError(f"{name} follows from the choice of blocks, and cannot be set")
-        needed = free_names(self.expression, self._failure, mixing) - CHOSEN
+        needed = free_names(self._failure, mixing).union(self.names) - CHOSEN
         names = self._named(values, needed, also=mixing.free)
         point, hypotheses = self._fixed(dict(zip(names, values.values(), strict=True)), CHOSEN)
         value, failure, mixing = (
@@ -208,7 +208,7 @@ def solve_for(
     if unknown in values:
         raise InputError(f"{unknown} is to be solved for, so give it no value")
     name, *names = function._named([unknown, *values], function.names)
-    if name not in function.names:
+    if name not in function.expression.free:
         raise InputError(f"{function.label[:80]} does not depend on {name}")
     point, hypotheses = function._fixed(dict(zip(names, values.values(), strict=True)), [name])
     reached = call("le", substitute(function.expression, point), _number("the target", target))

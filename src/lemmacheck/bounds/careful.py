@@ -69,7 +69,7 @@ _NOTHING = _Estimate(*np.full(3, np.nan))
 
 
 @lru_cache(maxsize=1024)
-def _program(term: Term, kind: type[np.floating[Any]] | None) -> Callable[..., Any]:
+def _program(term: Term, kind: str | None) -> Callable[..., Any]:
     value, names = lower(term), sorted(term.free)
     if kind is None:
         return generate([value, rounding.error(value, 1)], names, POINTWISE).run
@@ -95,7 +95,7 @@ def _input_interval(name: str, points: Points, decimal: bool = False) -> tuple[A
     return low, high
 
 
-def _in_intervals(kind: type[np.floating[Any]], term: Term, points: Points) -> _Estimate:
+def _in_intervals(kind: str, term: Term, points: Points) -> _Estimate:
     intervals = (_input_interval(name, points, points.decimal) for name in sorted(term.free))
     box = [(low.astype(kind), high.astype(kind)) for low, high in intervals]
     try:

@@ -109,4 +109,6 @@ def _arithmetic(kind: type[np.floating[Any]]) -> Arithmetic:
 
 # On x86 and on ARM Linux, long doubles have more digits and a far wider range.
 _WIDER = np.finfo(np.longdouble).maxexp > np.finfo(np.float64).maxexp
-INTERVALS = {kind: _arithmetic(kind) for kind in [np.float64, np.longdouble][: 1 + _WIDER]}
+INTERVALS = {
+    kind: _arithmetic(np.dtype(kind).type) for kind in ("double", "longdouble")[: 1 + _WIDER]
+}

@@ -142,7 +142,7 @@ class _Call:
         size = min(BLOCK_SIZE, flat.size)
         buffers = np.empty((self.program.buffers - 1 if self.program else 0, size))
         # The iterator broadcasts and casts a block at a time, and copies only what it must.
-        reader = np.nditer(
+        reader: Any = np.nditer(
             [self.result, *(self.columns[name].numbers for name in self.arrays)],
             flags=["external_loop", "buffered", "ranged"],
             op_dtypes=[np.float64] * (1 + len(self.arrays)),
@@ -230,7 +230,11 @@ class _Call:
         if isinstance(cause, str):
             return HypothesisError(f"every value must be a finite number, but {where}")
         if cause is not self.evaluator.term:
-            return HypothesisError(f"the hypothesis {show(cause)} fails at {where}")
+            on_grid = cause.op == "integer" and any(
+                self.columns[x].given.dtype.kind == "f" for x in self.arrays
+            )
+            hint = "; round a grid with numpy.rint" if on_grid else ""
+            return HypothesisError(f"the hypothesis {show(cause)} fails at {where}{hint}")
         values = {name: exact(point[name]) for name in names}
         needed = (c for c in conditions(cause) if not holds(substitute(c, values)))
         return HypothesisError(f"no real value at {where}: that needs {show(next(needed))}")

@@ -26,7 +26,7 @@ def exact(value: Any, decimal: bool = False) -> Term:
     if isinstance(value, float | np.floating):
         if not np.isfinite(value):
             raise InputError(f"{value} is not a real number")
-        if decimal and abs(value) < EXACT_INTEGERS:
+        if decimal and abs(float(value)) < EXACT_INTEGERS:
             return read(float(value)) if isinstance(value, float) else read(str(value))
         return number(Fraction(*value.as_integer_ratio()))
     if isinstance(value, Integral | np.bool_):

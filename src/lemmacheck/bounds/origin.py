@@ -12,7 +12,7 @@ from lemmacheck.derivation.reading import read_statement
 from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.reading import implied_hypotheses, listed, read, read_proposition
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import PROPOSITIONS, Term, conjuncts, subterms, var
+from lemmacheck.terms.tree import PROPOSITIONS, Term, conjuncts, free_names, subterms, var
 
 _ID = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+")
 
@@ -23,6 +23,8 @@ class Origin:
     expression: Term
     hypotheses: tuple[Term, ...]
     failure: Term | None
+    # The names that every call must give: a user's own hypothesis is never passed over.
+    names: frozenset[str]
     warning: str = ""
 
 
@@ -39,12 +41,14 @@ def origin(source: object, assume: object, failure: object, names: Iterable[str]
     if isinstance(source, str) and _ID.fullmatch(source.strip()):
         source = _find(source.strip())
     if not isinstance(source, Statement):
-        return Origin(None, quantity(source, "a bound", context), conjuncts(*added), risk)
+        formula = quantity(source, "a bound", context)
+        return Origin(None, formula, conjuncts(*added), risk, free_names(formula, *added))
     reading = read_statement(source)
     if reading.bound is None:
         raise InputError(f"{source.id} states no bound{_hint(source.id)}")
     hypotheses = conjuncts(*reading.scalar_hypotheses, *added)
-    return Origin(source.id, reading.bound, hypotheses, risk or reading.failure, _warning(source))
+    risk, needed = risk or reading.failure, free_names(reading.bound, *added)
+    return Origin(source.id, reading.bound, hypotheses, risk, needed, _warning(source))
 
 
 def quantity(source: object, role: str, context: Iterable[Term] = ()) -> Term:
@@ -92,7 +96,8 @@ def _warning(statement: Statement) -> str:
     fault = _fault(statement, set())
     if fault is None:
         return ""
-    if statement.erratum is not None and statement.erratum.grade == FALSE_STATEMENT:
+    grade = statement.erratum and statement.erratum.grade
+    if grade == FALSE_STATEMENT or statement.witness is not None:
         text = f"{statement.id} is refuted as printed"
     else:
         text = f"the proof of {statement.id} has a gap"

@@ -76,7 +76,7 @@ def _question(arguments: Namespace) -> Question:
 def run(arguments: Namespace) -> int:
     words = arguments.words
     if arguments.csv and assignments.is_assignment(arguments.csv):
-        words, arguments.csv = [*words, arguments.csv], "-"
+        words, arguments.csv = [arguments.csv, *words], "-"
     question, texts = _question(arguments), assignments.assignments(words)
     sources = [word for word in words if not assignments.is_assignment(word)]
     if not sources:

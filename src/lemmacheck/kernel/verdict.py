@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from lemmacheck.kernel.models.model import Model
 from lemmacheck.terms.tree import Term
 
 if TYPE_CHECKING:
@@ -41,5 +40,4 @@ class Judgement:
     sides: tuple[str, str] | None = None
     # A distribution, sequences or vectors, to print: the first row is the header.
     table: tuple[tuple[str, ...], ...] = ()
-    model: Model | None = None
     model: "Model | None" = None

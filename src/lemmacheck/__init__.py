@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from lemmacheck.api import best as best
     from lemmacheck.api import catalogue as catalogue
     from lemmacheck.api import check as check
+    from lemmacheck.api import constants as constants
     from lemmacheck.api import prove as prove
     from lemmacheck.bounds.bound import Bound as Bound
     from lemmacheck.bounds.bound import bound as bound
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from lemmacheck.bounds.errors import UndecidedError as UndecidedError
     from lemmacheck.bounds.sweep import sweep as sweep
     from lemmacheck.derivation.best import Best as Best
+    from lemmacheck.derivation.constants import Constants as Constants
+    from lemmacheck.derivation.constants import DerivedConstant as DerivedConstant
     from lemmacheck.derivation.model import Constant as Constant
     from lemmacheck.derivation.model import Erratum as Erratum
     from lemmacheck.derivation.paper import Paper as Paper
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
     from lemmacheck.derivation.result import Result as Result
     from lemmacheck.derivation.result import Results as Results
     from lemmacheck.kernel.verdict import Verdict as Verdict
+    from lemmacheck.report.export import export as export
     from lemmacheck.search.outcome import UnsoundError as UnsoundError
     from lemmacheck.terms.errors import InputError as InputError
 
@@ -45,6 +49,8 @@ _HOMES = {
     "Bound": "bounds.bound",
     "BoundWarning": "bounds.errors",
     "Constant": "derivation.model",
+    "Constants": "derivation.constants",
+    "DerivedConstant": "derivation.constants",
     "Erratum": "derivation.model",
     "HypothesisError": "bounds.errors",
     "InputError": "terms.errors",
@@ -60,7 +66,9 @@ _HOMES = {
     "cases": "derivation.paper",
     "catalogue": "api",
     "check": "api",
+    "constants": "api",
     "every": "derivation.paper",
+    "export": "report.export",
     "have": "derivation.paper",
     "prove": "api",
     "representation_error": "bounds.dictionaries",

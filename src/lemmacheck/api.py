@@ -16,6 +16,7 @@ from lemmacheck.terms.errors import InputError
 
 # Each verb imports what it alone needs, to keep `prove` quick from a cold start.
 if TYPE_CHECKING:
+    from lemmacheck.derivation.constants import Constants
     from lemmacheck.sources.listing import Entry
     from lemmacheck.sources.targets import Target
 
@@ -78,6 +79,21 @@ def best(
         raise InputError(f"expected the name of a variable, but got {show(parameter)}")
     with Runner(Options(timeout=timeout, seed=seed)) as runner:
         return find_best(problem, parameter.name, runner, direction)
+
+
+def constants(
+    *targets: Target | Iterable[Target],
+    timeout: float = 10.0,
+    seed: int = 0,
+    jobs: int | None = None,
+    run_python: bool = False,
+) -> Constants:
+    """Derive again each constant that the targets mark. With no target, the bundled papers'."""
+    from lemmacheck.derivation.constants import Constants, derive_constants
+    from lemmacheck.sources.constants import with_constants
+
+    with Runner(Options(timeout=timeout, seed=seed), jobs) as runner:
+        return Constants(derive_constants(with_constants(targets, run_python), runner))
 
 
 def catalogue(*prefixes: str) -> list[Entry]:

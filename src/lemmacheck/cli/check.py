@@ -9,11 +9,13 @@ from lemmacheck.derivation.model import Statement
 from lemmacheck.derivation.result import Result, status_of, worst_status
 from lemmacheck.derivation.runner import Runner
 from lemmacheck.report.progress import with_progress
-from lemmacheck.report.terminal import report_lines
+from lemmacheck.report.terminal import View, report_lines
 from lemmacheck.report.text import line_width, painted
 from lemmacheck.search.outcome import Options
 from lemmacheck.sources.check import check_sources, count_statements
 from lemmacheck.sources.targets import Source, load_targets
+
+_MOST_UNFOLDED = 12
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags = {
         "--strict": "also exit with 1 for a skipped, conditional or suspect step",
         "--dry-run": "print how each step was read, and decide nothing",
+        "--steps": "give each proved step a line of its own, however many statements there are",
         "--detail": "show each step in full, as is done when one statement is asked for",
         "--explain": "show each step in full, with its proof in words",
     }
@@ -29,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         parser.add_argument(flag, action="store_true", help=meaning)
 
 
-def _is_one_statement(sources: list[Source], total: int | None) -> bool:
+def _is_one(sources: list[Source], total: int | None) -> bool:
     """A statement's variants, such as its repair, count as part of it."""
     first = sources[0]
     return total == 1 or all(
@@ -43,7 +46,9 @@ def _is_one_statement(sources: list[Source], total: int | None) -> bool:
 def run(arguments: Namespace) -> int:
     sources = load_targets(arguments.targets, arguments.run_python)
     total = count_statements(sources)
-    detail = arguments.detail or arguments.explain or _is_one_statement(sources, total)
+    view: View = "folded" if len(sources) > _MOST_UNFOLDED and not arguments.steps else "lines"
+    if arguments.detail or arguments.explain or arguments.dry_run or _is_one(sources, total):
+        view = "full"
     statuses: set[int] = set()
 
     def noted(results: Iterable[Result]) -> Iterator[Result]:
@@ -60,7 +65,7 @@ def run(arguments: Namespace) -> int:
         if arguments.json:
             lines: Iterable[str] = (json.dumps(row.to_dict()) for row in rows)
         else:
-            lines = report_lines(rows, painted, detail, line_width())
+            lines = report_lines(rows, painted, view, line_width())
         for line in lines:
             print(line, flush=True)
     return worst_status(*statuses)

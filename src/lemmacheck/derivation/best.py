@@ -7,6 +7,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from difflib import get_close_matches
 from fractions import Fraction
 from importlib import import_module
+from itertools import count
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from lemmacheck.derivation.result import Displayed
@@ -24,7 +25,9 @@ Direction: TypeAlias = Literal["least", "greatest"]
 
 _SIGNS = {None: 0, "least": 1, "greatest": -1}
 _FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
-_PROBES = ("1", "2", "1/2", "0", "10", "1/100", "1000", "-1", "1000000", "-1000", "1/1000000")
+_PROBES = tuple(
+    map(Fraction, ("1", "2", "1/2", "0", "10", ".01", "1e3", "-1", "1e6", "-1e3", "1e-6"))
+)
 _CLOSE_ENOUGH = Fraction(1, 10**6)
 _MOST_UNKNOWNS = 3
 _MOST_HALVINGS = 60
@@ -146,24 +149,30 @@ class _Search:
     def _proves(self, problem: Problem) -> bool:
         return self._decide(problem).verdict is Verdict.PROVED
 
-    def _try(self, term: Term, size: Fraction, expect_failure: bool = False) -> Verdict:
-        """Decide the claim at one value, and remember the answer."""
+    def _try(
+        self, term: Term, size: Fraction, expect_failure: bool = False, quickly: bool = False
+    ) -> Verdict:
+        """Decide the claim at one value and remember the answer. `quickly`: only at the place."""
         if term not in self._verdicts:
             judgement = self._refute_at_place(term) if expect_failure else None
-            judgement = (
-                judgement or self._decide(with_value(self.problem, self.name, term)).judgement
-            )
+            if judgement is None and quickly:
+                return Verdict.UNKNOWN
+            there = with_value(self.problem, self.name, term)
+            judgement = judgement or self._decide(there).judgement
             self._verdicts[term] = judgement.verdict if judgement else Verdict.UNKNOWN
             if judgement is None:
                 self.undecided.append(size)
             elif judgement.verdict is not Verdict.VACUOUS:
                 kept = self.refuted if judgement.verdict in _FAILED else self.proved
                 kept.append(_Tried(term, size, judgement))
+                self.trusts.update(judgement.trusts)
         return self._verdicts[term]
 
-    def _try_number(self, value: Fraction | Decimal | int, expect_failure: bool = False) -> Verdict:
+    def _try_number(
+        self, value: Fraction | Decimal | int, expect_failure: bool = False, quickly: bool = False
+    ) -> Verdict:
         term = decimal(value) if isinstance(value, Decimal) else number(value)
-        return self._try(term, Fraction(value), expect_failure)
+        return self._try(term, Fraction(value), expect_failure, quickly)
 
     def _refute_at_place(self, term: Term) -> Judgement | None:
         if self.guess is None or self.guess.place is None:
@@ -182,12 +191,13 @@ class _Search:
                 return self._answer("vacuous", "the hypotheses contradict each other")
             if verdict is not Verdict.PROVED:
                 return None
-            any(self._try_number(Fraction(probe)) is Verdict.PROVED for probe in _PROBES)
+            any(self._try_number(probe) is Verdict.PROVED for probe in _PROBES)
             return self._answer("always", f"the claim holds for every allowed value of {self.name}")
-        self.sign = guess.sign
-        far = (Fraction(guess.sign * 10**6), Fraction(10**6) ** guess.sign, *map(Fraction, _PROBES))
-        allowed = (v for v in far if self._try_number(v, True) is not Verdict.VACUOUS)
-        next(allowed, None)
+        self.sign = sign = guess.sign
+        sizes = (10**6, 1000, 10, 1)
+        far = (*(sign * s for s in sizes), *(Fraction(s) ** sign for s in sizes))
+        if not any(self._try_number(value, True, quickly=True) in _FAILED for value in far):
+            next((p for p in _PROBES if self._try_number(p) is not Verdict.VACUOUS), None)
         if any(map(self._proves, guess.failures)):
             message = f"no finite constant works: the claim fails for every value of {self.name}"
             return self._answer("never", message)
@@ -212,11 +222,12 @@ class _Search:
                 break
         if self.proved:
             return None
-        for form in () if self.integral else guess.forms:
+        if (form := guess.form) and not self.integral:
             verdict = self._try(form, edge)
             if verdict is Verdict.PROVED:
                 sharp = any(self._proves(with_value(p, self.name, form)) for p in guess.failures)
-                return self._sharp(form) if sharp or self._is_tight() else self._bracketed()
+                sharp = bool(self.refuted) and (sharp or self._is_tight())
+                return self._sharp(form) if sharp else self._bracketed()
             if verdict in _FAILED and self._proves(self._just_past(form, edge)):
                 self._try_number(_rounded(edge, 7, self.sign))
                 return self._sharp(form, attained=False)
@@ -229,8 +240,10 @@ class _Search:
         return self._bracketed() if self.proved else self._loosened(edge)
 
     def _loosened(self, edge: Fraction) -> Best | None:
-        for slack in (Fraction(1, 2), Fraction(10)):
-            loose = _rounded(edge + self.sign * (abs(edge) or 1) * slack, 1, self.sign)
+        for factor in (Fraction(3, 2), Fraction(10)):
+            outward = self.sign * edge > 0
+            slack = edge * factor if outward else edge / factor
+            loose = _rounded(slack if abs(edge) > 1e-25 else self.sign * factor, 1, self.sign)
             verdict = self._try_number(math.ceil(loose) if self.integral else loose)
             if verdict is not Verdict.UNKNOWN:
                 return None if verdict in _FAILED else self._bracketed()
@@ -273,19 +286,25 @@ class _Search:
 
     def _by_halving(self) -> Best:
         """With verdicts alone: for claims with operators, and where the guess was wrong."""
-        for probe in map(Fraction, _PROBES):
+        for probe in _PROBES:
             if (self.sign and all(self._bracket())) or len(self.undecided) >= _MOST_UNKNOWNS:
                 break
             if probe.denominator == 1 or not self.integral:
                 self._try_number(probe)
             if not self.sign and self.proved and self.refuted:
                 self.sign = 1 if self.proved[0].size > self.refuted[0].size else -1
+        if (good := self._bracket()[0]) and self.refuted and not self.integral:
+            self._try_number(_rounded(good.size, 7, -self.sign))
         for _ in range(_MOST_HALVINGS):
             middle = next(self._middles(), None)
             if middle is None or len(self.undecided) >= _MOST_UNKNOWNS:
                 break
-            if self._try_number(middle) is Verdict.VACUOUS:
+            verdict = self._try_number(middle)
+            if verdict is Verdict.VACUOUS:
                 break
+            # Sharp constants are often simple, and one try here saves twenty halvings.
+            if verdict is Verdict.PROVED and isinstance(middle, Fraction) and not self.integral:
+                self._try_number(_rounded(middle, 7, -self.sign))
         good, bad = self._bracket()
         if good and bad:
             gap = abs(good.size - bad.size)
@@ -293,7 +312,7 @@ class _Search:
                 return self._sharp(good.term)
         return self._bracketed()
 
-    def _middles(self) -> Iterator[Fraction]:
+    def _middles(self) -> Iterator[Fraction | Decimal]:
         """Simple numbers in the parts of the bracket that the undecided values leave."""
         good, bad = self._bracket()
         if good is None or bad is None:
@@ -306,7 +325,13 @@ class _Search:
                 yield Fraction(math.ceil((start + end) / 2))
             elif not self.integral and end - start > _CLOSE_ENOUGH * max(abs(start), abs(end), 1):
                 third = (end - start) / 3
-                yield _simplest_between(start + third, end - third)
+                simple = _simplest_between(start + third, end - third)
+                shortest = (_rounded(start + third, digits, 1) for digits in count(1))
+                yield (
+                    simple
+                    if simple.denominator < 50
+                    else next(d for d in shortest if d < end - third)
+                )
 
     def _sharp(self, form: Term, attained: bool = True) -> Best:
         word, past = ("least", "above") if self.sign > 0 else ("greatest", "below")

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Outcome
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.problem import Problem
+
+if TYPE_CHECKING:
+    from lemmacheck.derivation.outline import Outline
 
 FAULTS = frozenset({Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS, Verdict.GAP})
 _STRICT_FAULTS = frozenset({Verdict.SKIPPED, Verdict.CONDITIONAL, Verdict.SUSPECT})
@@ -53,6 +56,8 @@ class Result(Displayed):
     _suspicion: float = field(default=0.0, repr=False)
     _problem: Problem | None = field(default=None, repr=False, compare=False)
     _outcome: Outcome | None = field(default=None, repr=False, compare=False)
+    # Of a derivation's statement: its text and proof as written.
+    _outline: "Outline | None" = field(default=None, repr=False, compare=False)
 
     @classmethod
     def of(

@@ -1,6 +1,7 @@
 """Everything that is known of one row, as lines of text."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 
 from lemmacheck.derivation.best import Best
 from lemmacheck.derivation.result import Result
@@ -36,9 +37,11 @@ def _findings(result: Result) -> Iterator[tuple[str, str]]:
     judgement = outcome.judgement if outcome else None
     tabulated = judgement.message if judgement and judgement.sides and result.witness else ""
     yield "note", result.message.removeprefix(tabulated).lstrip("; ")
-    yield "witness", _assignments(result.witness)
+    table = judgement.table if judgement and result.witness else ()
+    columns = table[0] if table else ()
+    untabulated = {k: v for k, v in (result.witness or {}).items() if k not in columns}
+    yield "witness", "\n".join(filter(None, [_assignments(untabulated), *table_lines(table)]))
     if judgement:
-        yield "model", "\n".join(table_lines(judgement.table))
         yield from zip(("left side", "right side"), judgement.sides or (), strict=False)
     if outcome and result.verdict is Verdict.UNKNOWN:
         yield "left open", outcome.left or ""
@@ -55,7 +58,7 @@ def _evidence(result: Result) -> Iterator[tuple[str, str]]:
     yield "margin", result.simplified or ""
     if result.samples is not None and (result.samples or result.verdict is Verdict.UNKNOWN):
         margin = outcome.smallest_margin if outcome else None
-        closest = f", smallest margin {margin}" if margin else ""
+        closest = f", smallest margin {margin}" if margin and not result.witness else ""
         yield "tested", counted(result.samples, "point") + closest
 
 
@@ -65,8 +68,11 @@ def _trust(result: Result) -> Iterator[tuple[str, str]]:
     yield "proof", "\n".join(result._outcome.explanation if result._outcome else ())
 
 
-def _context(result: Result) -> Iterator[tuple[str, str]]:
-    yield "assuming", ", ".join(map(show, result._problem.assume if result._problem else ()))
+def _context(result: Result, statement: Result | None) -> Iterator[tuple[str, str]]:
+    assumed = result._problem.assume if result._problem else ()
+    shared = statement._problem.assume if statement is not None and statement._problem else ()
+    label = "also given" if shared else "assuming"
+    yield label, ", ".join(show(hypothesis) for hypothesis in assumed if hypothesis not in shared)
     yield "reason", result._reason
 
 
@@ -74,13 +80,16 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def field_lines(result: Result, full: bool) -> Iterator[str]:
-    """The labelled lines under a row's heading: all of them, or those that explain a fault."""
+def field_lines(result: Result, full: bool, statement: Result | None = None) -> Iterator[str]:
+    """The labelled lines under a row's heading: all of them, or those that explain a fault.
+
+    The hypotheses of a step's `statement` are not repeated.
+    """
     if full:
-        parts = [_context, _findings, _evidence, _trust]
-    else:
-        parts = [_findings, _evidence] if result.verdict is Verdict.UNKNOWN else [_findings]
-    return _labelled(field for part in parts for field in part(result))
+        parts = [_context(result, statement), _findings(result), _evidence(result), _trust(result)]
+        return _labelled(chain(*parts))
+    is_open = result.verdict is Verdict.UNKNOWN
+    return _labelled(chain(_findings(result), _evidence(result) if is_open else ()))
 
 
 def _labelled(fields: Iterable[tuple[str, str]]) -> Iterator[str]:

@@ -1,13 +1,24 @@
 """The report of a check: a line for each row as it arrives, then the faults and a count."""
 
-from collections import Counter
+import textwrap
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from typing import Literal, TypeAlias
 
 from lemmacheck.derivation.result import FAULTS, Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.report.detail import Paint, counted, field_lines, unpainted, verdict_word
 from lemmacheck.report.text import printable, shortened
 
+# Proved steps by name alone; a line for each row; or all that is known of each.
+View: TypeAlias = Literal["folded", "lines", "full"]
+
+_SECTIONS = _ERRATA, _OPEN, _ERRORS, _FAULTS = (
+    "Recorded errata, found again",
+    "Left open",
+    "Errors",
+    "Faults",
+)
 # Most worth a reader's time first.
 _URGENCY = (
     *(Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS, Verdict.GAP, Verdict.SUSPECT),
@@ -36,6 +47,8 @@ def _heading(result: Result, paint: Paint, width: int | None = None) -> str:
         return f"{_place(result)}: {verdict_word(result, paint)}: {_one_line(result.read)}".rstrip()
     name, formula = _one_line(result.id), _one_line(result.read)
     is_step = result.kind == "step"
+    if result.erratum and width is not None:
+        formula = f"[{result.erratum}] {formula}"
     indent = "  " if is_step else ""
     if width is not None:
         room = max(width - len(indent + name) - _VERDICT_WIDTH - 3, _SHORTEST_FORMULA)
@@ -46,14 +59,14 @@ def _heading(result: Result, paint: Paint, width: int | None = None) -> str:
 
 def _section(result: Result) -> str | None:
     if result.verdict is Verdict.ERROR:
-        return "Errors"
+        return _ERRORS
     if result.kind == "step" and result.verdict is Verdict.GAP and result._as_recorded is not False:
         return None  # It only follows from a step that is listed.
     if result._as_recorded:
-        return "Recorded errata, found again"
+        return _ERRATA
     if result.verdict in FAULTS or result._as_recorded is False:
-        return "Faults"
-    return "Left open" if result.verdict is Verdict.UNKNOWN else None
+        return _FAULTS
+    return _OPEN if result.verdict is Verdict.UNKNOWN else None
 
 
 def _tally(counts: Counter[Verdict | None], noun: str) -> str:
@@ -85,36 +98,61 @@ def _latex_lines(rows: list[Result], paint: Paint, detail: bool) -> Iterator[str
         yield from ("", f"{paint('Faults', 'bold')} at {', '.join(faults)}")
 
 
+class _Listing:
+    """The rows in order. What the closing sections need is kept as they pass, and no more."""
+
+    def __init__(self, paint: Paint, view: View, width: int | None) -> None:
+        self.paint, self.view, self.width = paint, view, width
+        self.sections: dict[str, list[str]] = {title: [] for title in _SECTIONS}
+        self.counts: defaultdict[str, Counter[Verdict | None]] = defaultdict(Counter)
+        self._statement: Result | None = None
+        self._folded: list[str] = []
+
+    def add(self, result: Result) -> Iterator[str]:
+        self.counts[result.kind][result.verdict] += 1
+        if self.view == "folded" and result.kind == "step" and result and not result.erratum:
+            self._folded.append(_one_line(result.id.removeprefix(f"{result._parent}:")))
+            return
+        yield from self.unfold()
+        full = self.view == "full"
+        yield _heading(result, self.paint, None if full else self.width)
+        if full:
+            yield from field_lines(result, True, self._statement if result._parent else None)
+        if result.kind == "statement":
+            self._statement = result
+        if title := _section(result):
+            self.sections[title].append(_heading(result, self.paint, self.width if full else None))
+            self.sections[title] += () if full else field_lines(result, full=False)
+
+    def unfold(self) -> Iterator[str]:
+        names, self._folded = " ".join(self._folded), []
+        word = self.paint(Verdict.PROVED, "green") + " " * (_VERDICT_WIDTH - len(Verdict.PROVED))
+        for line in textwrap.wrap(names, max((self.width or 100) - _VERDICT_WIDTH - 3, 20)):
+            yield f"{word}   {self.paint(line, 'dim')}"
+
+
 def report_lines(
     results: Iterable[Result],
     paint: Paint = unpainted,
-    detail: bool = False,
+    view: View = "lines",
     width: int | None = None,
 ) -> Iterator[str]:
     """Rows of LaTeX files are held back, so that the likeliest slips can come first."""
-    titles = ("Recorded errata, found again", "Left open", "Errors", "Faults")
-    sections: dict[str, list[str]] = {title: [] for title in titles}
-    counts: dict[str, Counter[Verdict | None]] = {"statement": Counter(), "step": Counter()}
+    listing = _Listing(paint, view, width)
     latex: list[Result] = []
     for result in results:
         if _is_latex(result):
             latex.append(result)
-            continue
-        counts[result.kind][result.verdict] += 1
-        whole = detail or result.verdict is None
-        yield _heading(result, paint, None if whole else width)
-        if whole:
-            yield from field_lines(result, full=True)
-        if title := _section(result):
-            sections[title].append(_heading(result, paint, width if detail else None))
-            sections[title] += () if detail else field_lines(result, full=False)
-    for title, lines in sections.items():
+        else:
+            yield from listing.add(result)
+    yield from listing.unfold()
+    yield from _latex_lines(latex, paint, view == "full")
+    for title, lines in listing.sections.items():
         if lines:
             yield from ("", paint(title, "bold"), *lines)
-    yield from _latex_lines(latex, paint, detail)
     yield ""
-    yield from (_tally(tally, kind) for kind, tally in counts.items() if tally)
+    yield from (_tally(tally, kind) for kind, tally in listing.counts.items())
     if latex:
         yield from _coverage(latex)
-    elif not any(counts.values()):
+    elif not listing.counts:
         yield "There was no step to check."

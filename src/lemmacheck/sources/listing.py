@@ -29,7 +29,7 @@ def entries(statements: Iterable[Statement]) -> Iterator[Entry]:
         yield Entry(statement.id, "statement", title, show(reading.problem.claim), erratum)
         for constant in listed(statement.constants):
             if isinstance(constant, Constant):
-                id = ".".join(filter(None, [statement.id, constant.suffix]))
+                id = constant.id_in(statement)
                 printed = show(reading.notation.expand(read(constant.name)))
                 yield Entry(id, "constant", constant.note or title, printed)
         if reading.bound is not None:

@@ -8,7 +8,7 @@ from itertools import combinations, product
 from flint import arb
 
 from lemmacheck.kernel.balls import Ball
-from lemmacheck.search.best.program import Program
+from lemmacheck.search.best.program import Program, Values
 from lemmacheck.search.best.region import FARTHEST, Region
 from lemmacheck.search.budget import check_time
 from lemmacheck.terms.definedness import conditions
@@ -45,10 +45,16 @@ class Landscape:
     def failure(
         self, coordinates: Sequence[float], value: Ball, pins: Pins | None = None
     ) -> Term | None:
-        """The part of the claim, or the condition of its being defined, that fails there."""
         point = self.point(coordinates, value, pins)
-        answers = zip(self._parts, self._claim(point), strict=True) if point else ()
+        return self.failure_at(point) if point else None
+
+    def failure_at(self, point: Values) -> Term | None:
+        """The part of the claim, or the condition of its being defined, that fails there."""
+        answers = zip(self._parts, self._claim(point), strict=True)
         return next((part for part, held in answers if held is False), None)
+
+    def admits(self, point: Values) -> bool:
+        return all(axis.admits(point) for axis in (self.domain, *self.region.axes))
 
 
 def resolution(value: Ball) -> Ball:

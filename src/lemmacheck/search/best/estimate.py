@@ -12,6 +12,7 @@ from lemmacheck.search.best import forms
 from lemmacheck.search.best.climb import PRECISION, Climb, Coordinates, Landscape, resolution
 from lemmacheck.search.best.guess import Guess, Place
 from lemmacheck.search.best.place import Locator, folded
+from lemmacheck.search.best.program import Values
 from lemmacheck.search.best.sharpness import Failures
 from lemmacheck.search.budget import time_limit
 from lemmacheck.terms.definedness import conditions
@@ -44,6 +45,16 @@ class _Survey:
             v for v in self._values() if any(self.landscape.point(u, v) for u in self.draws)
         ]
         self.failing = [self._failing_at(value) for value in self.grid]
+        # Coordinates move with a threshold, so from a far one they miss what a near one saw.
+        pairs = zip(self.failing, self.grid, strict=True)
+        seen = [self.landscape.point(u, value) or {} for u, value in pairs if u is not None]
+        self.good = [
+            u is None and not any(self._fails(point | {name: value}) for point in seen)
+            for u, value in zip(self.failing, self.grid, strict=True)
+        ]
+
+    def _fails(self, point: Values) -> bool:
+        return self.landscape.admits(point) and self.landscape.failure_at(point) is not None
 
     def _values(self) -> list[Ball]:
         # A threshold can be astronomical, but a constant that large is taken for unbounded.
@@ -60,32 +71,32 @@ class _Survey:
     def guess(self, sign: int) -> Guess | None:
         if not self.grid:
             return None
-        if all(point is None for point in self.failing):
+        if all(self.good):
             return Guess(sign or 1)
         unbounded = None
         for way in [sign] if sign else self._likely_signs():
             climb = self._climb(way)
-            if climb is not None and not climb.arrived and self._settled(climb):
+            if climb is not None and self._settled(climb):
                 return self._finite(climb)
             unbounded = unbounded or climb
         return self._hopeless(unbounded, sign or 1)
 
     def _likely_signs(self) -> list[int]:
         """Of an interval of good values, the upper end, unless the claim is undefined there."""
-        good = [index for index, point in enumerate(self.failing) if point is None]
+        good = [index for index, holds in enumerate(self.good) if holds]
         if not good or good[-1] == len(self.grid) - 1:
-            return [1, -1] if not good else [1]
-        above = good[-1] + 1
-        failure = self.landscape.failure(self.failing[above] or (), self.grid[above])
+            return [1] if good else [1, -1]
+        point, value = self.failing[good[-1] + 1], self.grid[good[-1] + 1]
+        failure = None if point is None else self.landscape.failure(point, value)
         return [1] if good[0] > 0 and failure in conditions(self.problem.claim) else [-1]
 
     def _start(self, sign: int) -> Climb | None:
         """From the last failure before the safest run of good values, anchored at its end."""
-        pairs = list(zip(self.grid, self.failing, strict=True))[::-sign]
-        first_good = next((i for i, (_, point) in enumerate(pairs) if point is None), 0)
+        pairs = list(zip(self.grid, self.good, strict=True))[::-sign]
+        first_good = next((index for index, (_, holds) in enumerate(pairs) if holds), 0)
         anchor = pairs[first_good][0]
-        later = [value for value, point in pairs[first_good + 1 :] if point is not None]
-        if pairs[first_good][1] is not None:
+        later = [value for value, holds in pairs[first_good + 1 :] if not holds]
+        if not any(self.good):
             later.sort(key=lambda value: abs(value - 1))
         for value, point in product(later, self.draws):
             if self.landscape.failure(point, value) and not self.landscape.failure(point, anchor):
@@ -107,17 +118,22 @@ class _Survey:
         return climb
 
     def _settled(self, climb: Climb) -> bool:
-        """False if the value was still growing, however slowly, as the point left all bounds."""
+        """False if the value ran off, however slowly, or to an end that it may not take."""
+        if climb.arrived:
+            end = self.ends[climb.sign > 0]
+            at_end = end is not None and abs(end.value - climb.anchor) < 1e-25
+            barred = at_end and end and not self.landscape.domain.admits({self.name: end.value})
+            return not (barred or abs(climb.anchor) > 1e20)
         nearer = [u if math.isinf(u) else max(-1e60, min(u, 1e60)) for u in climb.coordinates]
         short = climb.edge() - climb.sign * (abs(climb.edge()) + 1) / 1000
         return nearer == list(climb.coordinates) or climb.fails(nearer, short)
 
     def _finite(self, climb: Climb) -> Guess:
         place, failing, edge = self._located(climb)
-        closed = list(dict.fromkeys(self._forms(failing, place, edge)))
+        form = next(self._forms(failing, place, edge), None)
         failures = Failures(self.problem, self.name, place, failing)
-        curves = tuple(failures.near(ball(closed[0]), climb.sign)) if closed else ()
-        return Guess(climb.sign, as_fraction(edge), place, tuple(closed[:2]), curves)
+        shown = tuple(failures.near(ball(form), climb.sign)) if form else ()
+        return Guess(climb.sign, as_fraction(edge), place, form, shown)
 
     def _forms(self, failing: Term, place: Place, edge: Ball) -> Iterator[Term]:
         if (short := forms.recognised(edge, _DIGITS, [failing])) is not None:
@@ -146,8 +162,8 @@ class _Survey:
         end = self.ends[sign > 0]
         failures = Failures(self.problem, self.name, place, failing)
         values = [each for each in self.grid if self.landscape.domain.admits({self.name: each})]
-        curves = failures.everywhere(folded(end.term) if end else None, values)
-        return Guess(sign, None, place, (), tuple(curves))
+        shown = failures.everywhere(folded(end.term) if end else None, values)
+        return Guess(sign, None, place, None, tuple(shown))
 
     def _located(self, climb: Climb) -> tuple[Place, Term, Ball]:
         """Where the climb ended, the part of the claim that fails there, and the edge."""

@@ -11,10 +11,25 @@ import sympy
 from lemmacheck.kernel.balls import Ball, ball
 from lemmacheck.search.best.region import solutions
 from lemmacheck.search.budget import time_limit
+from lemmacheck.syntax.printer import show
 from lemmacheck.terms.symbolic import UntranslatableError, from_sympy, to_sympy
-from lemmacheck.terms.tree import Term, number, subterms
+from lemmacheck.terms.tree import EULER, ONE, Term, call, number, product, rewrite, subterms
 
 _SYMPY_SECONDS = 1.0
+
+
+def _as_people_write(node: Term) -> Term:
+    """`e - 2`, `sqrt(2*pi)` and `1/e`, where sympy has `-2 + e`, `sqrt(2)*sqrt(pi)`, `exp(-1)`."""
+    if node.op == "add":
+        return node.with_args(sorted(node.args, key=lambda part: part.op == "neg"))
+    roots = [factor.args[0] for factor in node.args if node.op == "mul" and factor.op == "sqrt"]
+    if len(roots) > 1:
+        return product([*(f for f in node.args if f.op != "sqrt"), call("sqrt", product(roots))])
+    return ONE / EULER if node is call("exp", -1) else node
+
+
+def written(expression: Any) -> Term:
+    return rewrite(from_sympy(expression), _as_people_write)
 
 
 def agrees(form: Term, value: Ball, digits: int) -> bool:
@@ -63,7 +78,7 @@ def recognised(value: Ball, digits: int, sources: Sequence[Term] = ()) -> Term |
     constants = [to_sympy(atom) for atom in atoms if 1e-6 < abs(ball(atom)) < 1e6][:4]
     with mpmath.workdps(40):
         for guess in _guesses(mpmath.mpf(near.numerator) / near.denominator, digits, constants):
-            if guess.is_real and agrees(form := from_sympy(guess), value, digits):
+            if guess.is_real and agrees(form := written(guess), value, digits):
                 return form
     return None
 
@@ -81,7 +96,7 @@ def _by_sympy(relation: Term, name: str, limit: tuple[str, Term, int] | None) ->
             root = sympy.limit(root, sympy.Symbol(moving, real=True), to_sympy(target), way)
         for tidy in (sympy.expand, lambda same: same, sympy.simplify):
             try:
-                yield from_sympy(tidy(root))
+                yield written(tidy(root))
             except UntranslatableError:
                 break
 
@@ -92,4 +107,4 @@ def roots(relation: Term, name: str, limit: tuple[str, Term, int] | None = None)
     # sympy raises errors of every kind at what it cannot do.
     with time_limit(_SYMPY_SECONDS), suppress(Exception):
         found.extend(_by_sympy(relation, name, limit))
-    return sorted(dict.fromkeys(found), key=lambda root: root.size)
+    return sorted(dict.fromkeys(found), key=lambda root: len(show(root)))

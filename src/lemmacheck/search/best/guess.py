@@ -39,7 +39,7 @@ class Guess:
     # None if the claim seemed to fail for every value, or for none (then there is no place).
     value: Fraction | None = None
     place: Place | None = None
-    forms: tuple[Term, ...] = ()
+    form: Term | None = None
     # Each, if proved, shows failures at values arbitrarily near the edge, for which the
     # parameter's name stands. With no `value`, each would show a failure at every value.
     failures: tuple[Problem, ...] = ()

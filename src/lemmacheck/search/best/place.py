@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from flint import arb
 
-from lemmacheck.kernel.balls import Ball, as_fraction
+from lemmacheck.kernel.balls import Ball, as_fraction, ball
 from lemmacheck.search.best.climb import Climb
 from lemmacheck.search.best.forms import recognised
 from lemmacheck.search.best.guess import Limit, Place
@@ -45,7 +45,9 @@ class Locator:
 
     def _in_words(self, name: str, value: Ball | None) -> str:
         if name in self._exact:
-            return f"{name} = {show(self._exact[name])}"
+            term = self._exact[name]
+            short = None if term.free or term.size < 4 else recognised(ball(term), 18, [term])
+            return f"{name} = {show(short if short and short.size < term.size else term)}"
         if name in self._limits:
             return f"{name} -> {show(self._limits[name].target)}"
         return f"{name} ~ {'?' if value is None else value.mid().str(8, radius=False)}"
@@ -113,6 +115,9 @@ class Locator:
         if nearest is not None and not self._pin(name, nearest) and not axis.integer:
             side = 1 if value > Program(nearest)({})[0] else -1
             self._limits[name] = Limit(nearest, side)
+            # A coordinate resolves too few digits to get this near.
+            beside = Program(nearest + side * ONE / 10**30)
+            self._adopt(self.climb.coordinates, {**self.climb.pins, name: beside})
 
     def _runs_on(self, index: int) -> bool:
         """Whether the edge stays as the variable grows for ever."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product, repeat
 
 from lemmacheck.kernel.balls import Ball, exact_ball
 from lemmacheck.search.best.guess import Limit, Place
@@ -45,6 +45,17 @@ def _approach(limit: Limit, large: Term, small: Term) -> Term:
     return limit.target + small if limit.side > 0 else limit.target - small
 
 
+def curves(limits: Mapping[str, Limit], large: Term, small: Term) -> Iterator[dict[str, Term]]:
+    """Ways for all the names to near their limits, at equal rates and at unequal ones."""
+    for powers in product((1, 2), repeat=min(len(limits), 3)):
+        if 1 in powers or not limits:
+            padded = zip(limits.items(), chain(powers, repeat(1)), strict=False)
+            yield {
+                name: _approach(limit, *(t if power == 1 else t**power for t in (large, small)))
+                for (name, limit), power in padded
+            }
+
+
 class Failures:
     """`failing` is the part of the claim that fails at the place, on the unsafe side."""
 
@@ -70,16 +81,6 @@ class Failures:
         claim = folded(substitute(claim, {self.name: value}))
         return conjunction(p for p in conjuncts(claim) if not _is_reflexive(p))
 
-    def _curves(self, large: Term, small: Term) -> Iterator[dict[str, Term]]:
-        limits = self._place.limits
-        for powers in product((1, 2), repeat=min(len(limits), 3)):
-            if 1 in powers or not limits:
-                padded = zip(limits.items(), (*powers, *[1] * len(limits)), strict=False)
-                yield {
-                    name: _approach(limit, *(t if power == 1 else t**power for t in (large, small)))
-                    for (name, limit), power in padded
-                }
-
     def near(self, edge: Ball, sign: int) -> Iterator[Problem]:
         """Failures at values that tend to the edge, for which the parameter's name stands."""
         t, limits = self._fresh, self._place.limits
@@ -95,7 +96,7 @@ class Failures:
             assume = (call("ge", t, reach), *whole) if outward else near_enough
             spots = [reach / share if outward else share / reach for share in _SMALL]
             points = [{t.name: exact_ball(spot), self.name: edge} for spot in spots]
-            for curve in self._curves(large, small):
+            for curve in curves(self._place.limits, large, small):
                 if (claim := self._along(curve, value)) and _seems_true(claim, points):
                     yield Problem(assume, claim)
                     return
@@ -109,7 +110,7 @@ class Failures:
         for rate, floor in product(range(4), (2, 100, 10**6)):
             size = closeness**2 + floor
             large = (size, size**2, call("exp", size), call("exp", call("exp", size)))[rate]
-            for curve in self._curves(large, ONE / large):
+            for curve in curves(self._place.limits, large, ONE / large):
                 rounded = curve | {name: call("ceil", curve[name]) for name in integers}
                 tame = [point for point in points if rate < 3 or abs(point[self.name]) < 4]
                 if (claim := self._along(rounded, value)) and _seems_true(claim, tame, lax=True):

@@ -1,4 +1,4 @@
-"""Tail bounds for sums and functions of independent variables."""
+"""Tail bounds for sums of independent variables."""
 
 from . import paper
 
@@ -31,21 +31,4 @@ paper.theorem(
         "epsilon > 0",
     ],
     claim="P[sum(X[i], i, 1, m)/m > epsilon] <= exp(-m*epsilon^2/(2*v + 2*c*epsilon/3))",
-)
-
-paper.theorem(
-    "mcdiarmid",
-    title="McDiarmid's inequality",
-    cited="McDiarmid, On the method of bounded differences (1989)",
-    given=[
-        "F is random",
-        "m in Z",
-        "m >= 1",
-        "c > 0",
-        'premise("{F} is a function of {m} independent variables, and changing any one of them '
-        'changes it by at most {c}")',
-        "t >= 0",
-    ],
-    claim="finite(E[F]) and P[F - E[F] >= t] <= exp(-2*t^2/(m*c^2))",
-    note="For the lower tail, apply it to `-F`.",
 )

@@ -3,7 +3,7 @@
 import pytest
 
 from lemmacheck import Paper, every, have, suppose, use
-from lemmacheck.derivation.notation import Definition, instantiate
+from lemmacheck.derivation.notation import Definition, Vocabulary, instantiate
 from lemmacheck.derivation.outline import outline
 from lemmacheck.syntax.plain import parse
 from lemmacheck.syntax.printer import show
@@ -33,7 +33,7 @@ def test_values_are_put_in_at_once(paper, run):
 
 
 def test_a_sequence_is_substituted_without_capture():
-    value = Definition.read("X[j]", "sum(Y[i, j], i, 1, k)")
+    value = Definition.read("X[j]", "sum(Y[i, j], i, 1, k)", Vocabulary())
     result = instantiate(parse("sum(sum(X[i], i, 1, k), k, 1, n)"), {"X": value})
     assert show(result) == "sum(sum(sum(Y[i_1, i], i_1, 1, k), i, 1, k_1), k_1, 1, n)"
 

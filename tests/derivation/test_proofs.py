@@ -5,7 +5,7 @@ import inspect
 import pytest
 import sympy
 
-from lemmacheck import calc, cases, every, have, step, suppose
+from lemmacheck import calc, cases, every, have, let, step, suppose
 
 
 def verdicts(rows):
@@ -161,7 +161,11 @@ def test_taking_an_expectation_finite_does_not_make_it_defined(paper, run):
 
 def test_formulas_may_be_sympy_or_latex(paper, run):
     x = sympy.Symbol("x", positive=True)
-    symbolic = paper.lemma(1, claim=x <= 3 * x, proof=calc(x, step("<=", 2 * x), step("<=", 3 * x)))
+    symbolic = paper.lemma(
+        1,
+        claim=sympy.Le(x, 3 * x, evaluate=False),
+        proof=calc(x, step("<=", 2 * x), step("<=", 3 * x)),
+    )
     typeset = paper.lemma(
         2,
         given=r"$m \ge 1$",
@@ -170,6 +174,15 @@ def test_formulas_may_be_sympy_or_latex(paper, run):
         proof=calc("$y$", r"\le m", r"$\le m(m + 1)$"),
     )
     assert set(verdicts(run(symbolic, typeset))) == {"proved"}
+
+
+def test_let_brings_in_an_object_on_trust(paper, run):
+    proof = [let("Y is random", "0 <= Y <= x", because="a coin"), have("0 <= x")]
+    rows = run(paper.lemma(1, given="x >= 1", claim="0 <= x", proof=proof))
+    assert [(row.verdict, row.cites) for row in rows[:2]] == [
+        ("proved", ("a coin",)),
+        ("cited", ("a coin",)),
+    ]
 
 
 def test_a_dry_run_decides_nothing(paper, run):
@@ -207,6 +220,10 @@ RANDOM = {"given": "X is random"}
         ({**RANDOM, "proof": every("1 <= j <= X", have("j > 0"))}, "must not be random"),
         ({**RANDOM, "proof": every("real t", have("X != t"))}, "for all at once"),
         ({"given": ["a is sequence", "a[1] > 0"], "proof": have("a[1, 1] > 0")}, "numbers of ind"),
+        ({"claim": sympy.Symbol("x", positive=True) > 0}, "sympy reduced"),
+        ({"proof": let("x is random", because="so")}, "cannot declare"),
+        ({"proof": let("x > 0", because="so")}, "no new name"),
+        ({"proof": suppose("x > 0", let("y > x", because="so"))}, "top level"),
         ({"bound": "x + 2"}, "does not occur in the claim"),
         ({"erratum": "typo"}, "Erratum(grade, note)"),
         ({"witness": "x is random"}, "cannot declare x"),

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 
 from lemmacheck.derivation import premises
 from lemmacheck.derivation.model import Erratum, Place, Statement
 from lemmacheck.derivation.notation import Definition
+from lemmacheck.derivation.quantifiers import hoisted, specialisations
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.sorts import Sorts, declared_sorts, is_random
-from lemmacheck.terms.tree import Term, call, conjuncts, free_names
+from lemmacheck.terms.tree import Term, call, conjunction, conjuncts, free_names
 
 
 @dataclass(eq=False)
@@ -24,6 +26,7 @@ class Line:
     | `have`, `link` | the claim; a link's is `before REL after` | its reasons, then its sub-proof |
     | `since` | a reason of its parent | |
     | `use` | the lemma's claim at the instance | a `side` for the lemma's hypotheses |
+    | `let` | what is said of the new names; `cited` is why they exist | |
     | `printed` | its parent as misprinted; nothing rests on it | |
     | `side` | a side condition, which `note` names | |
     | `conclusion` | the claim that ends a proof or a case | |
@@ -40,6 +43,8 @@ class Line:
     claim: Term
     children: list[Line] = field(default_factory=list)
     problem: Problem | None = None
+    # A scalar problem that implies `problem`. It is tried first, and counts only if it is proved.
+    shortcut: Problem | None = None
     rests_on: tuple[Line, ...] = ()
     # The id of its Result. A line that only groups others has none.
     id: str = ""
@@ -88,19 +93,39 @@ class Context:
         implicit = {c: line for fact, line in reversed(plain) for c in conditions(fact)}
         return implicit | dict(self.facts)
 
-    def _forms(self, formula: Term) -> list[Term]:
-        return [_under(self.events[:depth], formula) for depth in range(len(self.events) + 1)]
+    def _find(self, part: Term) -> dict[Term, Line | None] | None:
+        """Facts, with their lines, from which a formula follows at a glance; else None."""
+        if part in conjuncts(*self.events) or _is_whole_number(part):
+            return {}
+        for depth in range(len(self.events) + 1):
+            if (form := _under(self.events[:depth], part)) in self._known:
+                return {form: self._known[form]}
+        for fact, guards in self.instances(part):
+            if all(_is_whole_number(guard) or guard in self.scope for guard in guards):
+                return {part: self._known[fact]}
+        # What holds on an event need not hold surely.
+        if (plainer := hoisted(part)) is not part:
+            found = [self.outside_events()._find(piece) for piece in conjuncts(plainer)]
+            if None not in found:
+                return {fact: line for facts in found for fact, line in (facts or {}).items()}
+        return None
+
+    def instances(self, wanted: Term) -> Iterator[tuple[Term, list[Term]]]:
+        """The facts that give `wanted` at fixed values, each with what is then left to show."""
+        for fact in self._known:
+            for values, guards in specialisations(fact, wanted):
+                if not any(is_random(term, self.sorts) for term in (*values, *guards)):
+                    yield fact, guards
 
     def knows(self, formula: Term) -> bool:
-        return all(
-            part in conjuncts(*self.events) or any(f in self._known for f in self._forms(part))
-            for part in conjuncts(formula)
-        )
+        return all(self._find(part) is not None for part in conjuncts(formula))
+
+    def _support(self, formulas: Iterable[Term]) -> list[tuple[Term, Line | None]]:
+        return [pair for part in conjuncts(*formulas) for pair in (self._find(part) or {}).items()]
 
     def sources(self, *formulas: Term) -> tuple[Line, ...]:
         """The lines that showed those of the formulas that are known."""
-        forms = (form for part in conjuncts(*formulas) for form in self._forms(part))
-        return _lines(self._known.get(form) for form in forms)
+        return _lines(line for _, line in self._support(formulas))
 
     def adding(self, formula: Term, line: Line | None) -> Context:
         new = {_under(self.events, part): line for part in conjuncts(formula)}
@@ -115,24 +140,35 @@ class Context:
     def narrowed(self, formulas: Iterable[Term]) -> Context:
         """Only the declarations, the scope, and these known formulas."""
         kept = {f: None for f in self.facts if f.op == "declare" or f in self.scope}
-        forms = (form for part in conjuncts(*formulas) for form in self._forms(part))
-        chosen = {form: self._known[form] for form in forms if form in self._known}
-        return replace(self, facts={**chosen, **kept})
+        return replace(self, facts={**dict(self._support(formulas)), **kept})
 
     def outside_events(self) -> Context:
-        return replace(self, events=())
+        return replace(self, events=()) if self.events else self
+
+    def is_plain(self, formula: Term) -> bool:
+        """Whether it speaks only of numbers that are not random."""
+        return formula.scalar and formula.free.isdisjoint(self.sorts)
 
     def pose(self, line: Line, claim: Term) -> Line:
         """Make it the line's problem to show a claim from the facts."""
+        hoisted_claim = conjunction(map(hoisted, conjuncts(claim)))
         claim = _under(self.events, claim)
         stated = [fact for fact in self.facts if fact.op != "declare"]
         needed = free_names(claim, *stated)
         declared = [f for f in self.facts if f.op == "declare" and f.free <= needed]
         assume = tuple(map(premises.in_words, (*declared, *stated)))
         line.problem = Problem(assume, claim, assume_finite=False)
+        plain = tuple(fact for fact in stated if self.is_plain(fact))
+        if not self.events and not line.problem.scalar and self.is_plain(hoisted_claim):
+            line.shortcut = Problem(plain, hoisted_claim, assume_finite=False)
         line.rests_on += _lines(self.facts.values())
         line.hypothetical = bool(self.scope)
         return line
+
+
+def _is_whole_number(formula: Term) -> bool:
+    value = formula.args[0].value if formula.op == "integer" else None
+    return isinstance(value, Fraction) and value.denominator == 1
 
 
 def _under(events: tuple[Term, ...], formula: Term) -> Term:

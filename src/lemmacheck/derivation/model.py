@@ -58,12 +58,17 @@ class Constant:
     """A printed constant: a name in `where`, and the label of the step that fixes its value.
 
     With no `step`, the statement's own claim does. `suffix` tells several constants apart.
+    `using` maps other definitions to the ids of constants, whose derived values replace them.
     """
 
     name: str
     step: str | None = None
     suffix: str = ""
     note: str = ""
+    using: Mapping[str, str] | None = None
+
+    def id_in(self, statement: Statement) -> str:
+        return f"{statement.id}.{self.suffix}" if self.suffix else statement.id
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +132,14 @@ class Every:
     steps: tuple[object, ...]
 
 
-Step: TypeAlias = Use | Assertion | Chain | Supposition | Cases | Every
+@dataclass(frozen=True, eq=False)
+class Let:
+    place: Place
+    facts: tuple[Formula, ...]
+    because: str
+
+
+Step: TypeAlias = Let | Use | Assertion | Chain | Supposition | Cases | Every
 
 
 @dataclass(frozen=True)

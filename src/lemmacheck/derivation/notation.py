@@ -5,11 +5,44 @@ from dataclasses import dataclass
 
 from lemmacheck.derivation import premises
 from lemmacheck.syntax.printer import show
-from lemmacheck.syntax.reading import read
+from lemmacheck.syntax.reading import listed, read, read_proposition
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import BINDERS, MAX_DEPTH, Term, call, rewrite, substitute, subterms, var
+from lemmacheck.terms.tree import (
+    BINDERS,
+    FALSE,
+    MAX_DEPTH,
+    TRUE,
+    Term,
+    call,
+    rewrite,
+    substitute,
+    subterms,
+    var,
+)
 
 _MAX_SIZE = 100_000
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Reads formulas. LaTeX needs the names in use: `m(x + 1)` is a product if m is a number."""
+
+    context: tuple[Term, ...] = ()
+
+    def term(self, source: object) -> Term:
+        return read(source, self.context)
+
+    def proposition(self, source: object) -> Term:
+        term = read_proposition(source, self.context)
+        if term in (TRUE, FALSE) and not isinstance(source, str | Term):
+            raise InputError(
+                f"sympy reduced a relation to {source} as it was built; "
+                "pass evaluate=False, or give it as text"
+            )
+        return term
+
+    def propositions(self, sources: object) -> tuple[Term, ...]:
+        return tuple(read_proposition(source, self.context) for source in listed(sources))
 
 
 @dataclass(frozen=True)
@@ -21,12 +54,12 @@ class Definition:
     body: Term
 
     @classmethod
-    def read(cls, head: object, body: object) -> "Definition":
+    def read(cls, head: object, body: object, vocabulary: Vocabulary) -> "Definition":
         left = read(head)
         names = left.args if left.op == "index" else (left,)
         if any(part.op != "var" for part in names) or len(set(names)) < len(names):
             raise InputError(f"only a name, such as y or X[i], can be given a value: {show(left)}")
-        return cls(names[0].name, tuple(index.name for index in names[1:]), read(body))
+        return cls(names[0].name, tuple(index.name for index in names[1:]), vocabulary.term(body))
 
     @property
     def head(self) -> Term:

@@ -60,7 +60,9 @@ def outline(statement: Statement, left_free: str | None = None) -> Outline:
                 raise InputError(f"the constant {constant.name} is not defined in where=")
             if constant.step is not None and constant.step not in labels:
                 raise InputError(f"no step has the label {constant.step!r}")
-    rows = [line for line in result.lines if line.problem or line.kind in ("have", "link", "use")]
+    rows = [
+        line for line in result.lines if line.problem or line.kind in ("have", "link", "use", "let")
+    ]
     for count, line in enumerate(rows, 1):
         line.id = f"{statement.id}:{line.label or f'step{count}'}"
     return result

@@ -17,6 +17,7 @@ from lemmacheck.derivation.model import (
     Formula,
     Formulas,
     Heading,
+    Let,
     Link,
     Place,
     Statement,
@@ -209,6 +210,11 @@ def use(
     """Apply a statement, or the one with that id. A name given no value stands for itself."""
     merged: dict[object, Formula] = {name.removesuffix("_"): v for name, v in named.items()}
     return Use(Place.of_caller(), lemma, {**(values or {}), **merged}, only, as_printed, erratum)
+
+
+def let(*facts: Formula, because: str) -> Let:
+    """Bring in new names, with facts about them. That such objects exist is taken on trust."""
+    return Let(Place.of_caller(), facts, because)
 
 
 def suppose(condition: Formula, /, *steps: Step) -> Supposition:

@@ -6,12 +6,12 @@ kernel sees only their text, which keeps it from calling any point a counterexam
 """
 
 import re
-from collections.abc import Iterable
 
+from lemmacheck.derivation.quantifiers import UNIVERSAL
 from lemmacheck.syntax.plain import parse
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import Term, call, rewrite, substitute, subterms
+from lemmacheck.terms.tree import Term, rewrite, subterms
 
 _SUBJECT = re.compile(r"\{([^{}]*)\}")
 _INDEPENDENT_SLICES = "{} is independent in its last index"
@@ -52,46 +52,7 @@ def independent_slices(fact: Term) -> str | None:
 
 def check_position(fact: Term) -> None:
     """A premise stands alone, or under `forall`, `all` or a condition that is free of premises."""
-    core, _, guards = _unwrapped(fact)
-    if any(map(mentions_premise, guards)) or (core.op != "premise" and mentions_premise(core)):
+    while fact.op in UNIVERSAL or (fact.op == "implies" and not mentions_premise(fact.args[0])):
+        fact = fact.args[1 if fact.op == "implies" else 0]
+    if fact.op != "premise" and mentions_premise(fact):
         raise InputError("a premise must be a whole hypothesis, or stand under forall or all")
-
-
-def conditions_for(wanted: Term, facts: Iterable[Term]) -> list[Term] | None:
-    """What is left to prove, if one of the facts gives the premise `wanted`."""
-    for fact in facts:
-        core, names, guards = _unwrapped(fact)
-        values: dict[str, Term] = {}
-        if _matches(core, wanted, names, values) and len(values) == len(names):
-            return [substitute(guard, values) for guard in guards]
-    return None
-
-
-def _unwrapped(fact: Term) -> tuple[Term, list[str], list[Term]]:
-    names: list[str] = []
-    guards: list[Term] = []
-    while fact.op in ("forall", "forall_real", "all", "implies"):
-        if fact.op == "implies":
-            guards.append(fact.args[0])
-            fact = fact.args[1]
-            continue
-        index = Term("var", (), f"#{len(names)}")
-        names.append(index.name)
-        if fact.op != "forall_real":
-            guards.append(call("integer", index))
-        if fact.op == "all":
-            guards += [call("le", fact.args[1], index), call("le", index, fact.args[2])]
-        fact = substitute(fact.args[0], {fact.name: index})
-    return fact, names, guards
-
-
-def _matches(pattern: Term, term: Term, names: list[str], values: dict[str, Term]) -> bool:
-    if pattern.op == "var" and pattern.name in names:
-        return values.setdefault(pattern.name, term) is term
-    if (pattern.op, pattern.value, len(pattern.args)) != (term.op, term.value, len(term.args)):
-        return False
-    pairs = zip(pattern.args, term.args, strict=True)
-    # Substituting back rules out a value that mentions a name bound inside the pattern.
-    return all(_matches(*pair, names, values) for pair in pairs) and (
-        substitute(pattern, values) is term
-    )

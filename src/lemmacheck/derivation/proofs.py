@@ -22,25 +22,27 @@ from lemmacheck.derivation.model import (
     Erratum,
     Every,
     Formulas,
+    Let,
     Link,
     Place,
     Statement,
+    Step,
     Supposition,
     Use,
 )
 from lemmacheck.derivation.notation import Definition
+from lemmacheck.derivation.quantifiers import hoisted
 from lemmacheck.derivation.reading import (
     Reading,
     check_erratum,
     check_formula,
-    propositions,
     read_statement,
 )
 from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.reading import listed, read, read_proposition
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.sorts import is_random
+from lemmacheck.terms.sorts import declared_sorts, is_random
 from lemmacheck.terms.tree import (
     TRUE,
     Term,
@@ -83,6 +85,7 @@ class ProofReader:
         self.statement = statement
         self.reading = reading
         self.notation = reading.notation
+        self.read = reading.vocabulary
 
     def whole(self) -> list[Line]:
         statement, reading = self.statement, self.reading
@@ -109,9 +112,7 @@ class ProofReader:
         return claim
 
     def side(self, note: str, needs: list[Term], context: Context, place: Place) -> list[Line]:
-        """The line that shows side conditions. It has no problem if they are known already."""
-        if not needs:
-            return []
+        """Lines that show side conditions: one for plain numbers, which is cheap, and one else."""
         rests_on = context.sources(*needs)
         missing = []
         for need in conjuncts(*needs):
@@ -120,17 +121,23 @@ class ProofReader:
             if not premises.mentions_premise(need):
                 missing.append(need)
                 continue
-            left = premises.conditions_for(need, context.facts)
-            if left is None or any(is_random(c, context.sorts) for c in left):
+            found = next(context.instances(need), None)
+            if found is None:
                 raise InputError(
                     f"{show(premises.in_words(need))} is needed here: assume it in given=, "
                     "or discharge it with have(..., cited=...)"
                 )
-            missing += [c for c in left if not context.knows(c)]
-            rests_on += context.sources(*filter(premises.mentions_premise, context.facts), *left)
-        claim = conjunction(missing)
-        line = Line("side", place, claim, claim, rests_on=rests_on, note=note)
-        return [context.pose(line, claim)] if missing else [line] if rests_on else []
+            fact, guards = found
+            missing += [guard for guard in guards if not context.knows(guard)]
+            rests_on += context.sources(fact, *guards)
+        lines = []
+        for plain in (True, False):
+            claim = conjunction(m for m in missing if context.is_plain(hoisted(m)) == plain)
+            if claim is not TRUE:
+                lines.append(context.pose(Line("side", place, claim, claim, note=note), claim))
+        if rests_on:
+            lines.append(Line("side", place, TRUE, TRUE, rests_on=rests_on, note=note))
+        return lines
 
     def defined(self, term: Term, context: Context, place: Place) -> list[Line]:
         return self.side("it is defined", list(conditions(term)), context, place)
@@ -143,7 +150,7 @@ class ProofReader:
         return lines, context
 
     def step(self, step: object, context: Context) -> Line:
-        if not isinstance(step, Use | Assertion | Chain | Supposition | Cases | Every):
+        if not isinstance(step, Step):
             raise InputError(
                 f"expected a step, such as have(...) or calc(...), but got {step!r:.80}"
             )
@@ -154,9 +161,13 @@ class ProofReader:
                 case Cases():
                     raise InputError("cases must end a proof: write have(claim, proof=cases(...))")
                 case Assertion():
-                    printed = read_proposition(step.claim)
-                    fixed = printed if step.corrected is None else read_proposition(step.corrected)
+                    printed = self.read.proposition(step.claim)
+                    fixed = (
+                        printed if step.corrected is None else self.read.proposition(step.corrected)
+                    )
                     return self.assertion("have", step, printed, fixed, context)
+                case Let():
+                    return self.let(step, context)
                 case Use():
                     return self.use(step, context)
                 case Chain():
@@ -187,7 +198,7 @@ class ProofReader:
     def narrow(self, only: Formulas, context: Context, place: Place) -> tuple[list[Line], Context]:
         if only is None:
             return [], context
-        written = [*conjuncts(*propositions(only))]
+        written = [*conjuncts(*self.read.propositions(only))]
         lines, wider = self.reasons(written, context, place, chained=False)
         return lines, wider.narrowed(map(self.notation.expand, written))
 
@@ -221,7 +232,7 @@ class ProofReader:
             # The first proposition is defined by the link before, and only where that is reached.
             context, target = context.supposing(claim.args[0]), claim.args[1]
         lines, context = self.reasons(
-            [*propositions(step.since)], context, step.place, chained=True
+            [*self.read.propositions(step.since)], context, step.place, chained=True
         )
         uses = [u if isinstance(u, Use) else Use(step.place, u, {}) for u in listed(step.by)]  # type: ignore[arg-type]
         applied, context = self.sequence([*uses], context)
@@ -248,18 +259,22 @@ class ProofReader:
         if not chain.links:
             raise InputError("a chain needs a start and at least one link")
         lines, context = self.narrow(chain.only, context, chain.place)
-        start = before = read(chain.start)
+        start = before = self.read.term(chain.start)
         links = []
         for link in chain.links:
             if not isinstance(link, Link):
                 raise InputError(f"a link is step(...) or text, but got {link!r:.80}")
             with located(link.place):
-                shown_as, printed = relations.read_link(link.relation, link.claim, before)
+                shown_as, printed = relations.read_link(
+                    self.read, link.relation, link.claim, before
+                )
                 relation, after = shown_as, printed
                 if isinstance(link.corrected, str):
-                    relation, after = relations.read_link(None, link.corrected, before)
+                    relation, after = relations.read_link(self.read, None, link.corrected, before)
                 elif link.corrected is not None:
-                    relation, after = relations.read_link(link.relation, link.corrected, before)
+                    relation, after = relations.read_link(
+                        self.read, link.relation, link.corrected, before
+                    )
                 as_printed = relations.related(shown_as, before, printed)
                 written = relations.related(relation, before, after)
                 lines.append(self.assertion("link", link, as_printed, written, context))
@@ -272,7 +287,7 @@ class ProofReader:
         return Line("calc", chain.place, written, claim, lines)
 
     def supposition(self, block: Supposition, goal: _Goal | None, context: Context) -> Line:
-        written = read_proposition(block.condition)
+        written = self.read.proposition(block.condition)
         condition = self.expand(written, context)
         if premises.mentions_premise(condition):
             raise InputError("a premise cannot be supposed: put it in given=")
@@ -329,6 +344,22 @@ class ProofReader:
         body = last.claim if last.kind == "suppose" else last.written
         return Line("every", block.place, quantified(body, written), claim, lines, note=block.scope)
 
+    def let(self, step: Let, context: Context) -> Line:
+        # Elsewhere the new names could escape, in what a block shows.
+        if step not in listed(self.statement.proof):
+            raise InputError("let(...) must stand at the top level of a proof")
+        written = conjunction(self.read.propositions(step.facts))
+        claim = self.notation.expand(written)
+        in_use = context.names | self.notation.names | self.reading.names
+        for name in sorted(in_use & declared_sorts([claim]).keys()):
+            raise InputError(f"{name} is in use here, so let cannot declare it")
+        if claim.free <= in_use:
+            raise InputError("let brings in no new name; write have(..., cited=...)")
+        for fact in conjuncts(claim):
+            if fact.op != "declare":
+                check_formula(fact, [*context.facts, *conjuncts(claim)])
+        return Line("let", step.place, written, claim, cited=step.because)
+
     def use(self, use: Use, context: Context) -> Line:
         check_erratum(use.erratum)
         named = lemma = self.resolve(use.lemma)
@@ -338,7 +369,7 @@ class ProofReader:
             said = read_statement(lemma)
         except InputError as error:
             raise InputError(f"{lemma.id} cannot be read: {error.cause}") from None
-        given = tuple(Definition.read(head, body) for head, body in use.values.items())
+        given = tuple(Definition.read(head, body, self.read) for head, body in use.values.items())
         values = {value.name: self.notation.expand_value(value) for value in given}
         for name in sorted(values.keys() - said.names):
             if lemma is not named and name in read_statement(named).names:

@@ -6,10 +6,11 @@ from functools import cached_property
 
 from lemmacheck.derivation import premises
 from lemmacheck.derivation.model import GRADES, Erratum, Formula, Statement
-from lemmacheck.derivation.notation import Definition, Notation
+from lemmacheck.derivation.notation import Definition, Notation, Vocabulary
 from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.reading import (
     implied_hypotheses,
+    is_latex,
     listed,
     read,
     read_proposition,
@@ -25,6 +26,7 @@ from lemmacheck.terms.tree import Term, conjuncts, free_names, subterms
 @dataclass(frozen=True)
 class Reading:
     notation: Notation
+    vocabulary: Vocabulary
     # As written.
     given: tuple[Term, ...]
     ours: tuple[Term, ...]
@@ -68,8 +70,15 @@ def _says_finite(condition: Term) -> bool:
     return condition.op == "finite" and condition.args[0].op != "integral"
 
 
-def propositions(sources: object) -> tuple[Term, ...]:
-    return tuple(map(read_proposition, listed(sources)))
+def _vocabulary(statement: Statement) -> Vocabulary:
+    """The defined names, and each hypothesis read in the light of those before it."""
+    known = []
+    for head in map(read, statement.where or {}):
+        known.append(Term("declare", head.args[:1], "sequence") if head.op == "index" else head)
+    hypotheses = [*listed(statement.given), *listed(statement.ours)]
+    for source in sorted(hypotheses, key=is_latex):
+        known += conjuncts(read_proposition(source, known))
+    return Vocabulary(tuple(known))
 
 
 def check_formula(formula: Term, hypotheses: Iterable[Term]) -> None:
@@ -95,16 +104,17 @@ def read_statement(statement: Statement, left_free: str | None = None) -> Readin
         raise InputError('where= takes a dictionary, such as {"y": "log(m) + x"}')
     check_erratum(statement.erratum)
     where = statement.where or {}
-    definitions = [Definition.read(head, body) for head, body in where.items()]
+    vocabulary = _vocabulary(statement)
+    definitions = [Definition.read(head, body, vocabulary) for head, body in where.items()]
     notation = Notation(d for d in definitions if d.name != left_free)
     sources = [*listed(statement.given), *listed(statement.ours), statement.claim, *where.values()]
     implied = [h for h in implied_hypotheses(*sources) if h.free.isdisjoint(notation.names)]
-    given = (*propositions(statement.given), *implied)
-    ours = propositions(statement.ours)
+    given = (*vocabulary.propositions(statement.given), *implied)
+    ours = vocabulary.propositions(statement.ours)
     for name in sorted(notation.names & declared_sorts((*given, *ours)).keys()):
         raise InputError(f"{name} is both declared and defined")
     hypotheses = conjuncts(*map(notation.expand, (*given, *ours)))
-    written_claim = read_proposition(statement.claim)
+    written_claim = vocabulary.proposition(statement.claim)
     claim = notation.expand(written_claim)
     for part in (*hypotheses, *conjuncts(claim)):
         premises.check_position(part)
@@ -117,7 +127,7 @@ def read_statement(statement: Statement, left_free: str | None = None) -> Readin
     def piece(source: Formula, role: str) -> Term | None:
         if source is None:
             return None
-        term = notation.expand(read(source))
+        term = notation.expand(vocabulary.term(source))
         if not term.scalar or is_random(term, sorts):
             raise InputError(f"the {role} {show(term)} must be a formula in plain numbers")
         if term not in subterms(claim) or not term.free <= claim.free:
@@ -125,7 +135,9 @@ def read_statement(statement: Statement, left_free: str | None = None) -> Readin
         return term
 
     bound, failure = piece(statement.bound, "bound"), piece(statement.failure, "failure")
-    reading = Reading(notation, given, ours, written_claim, hypotheses, claim, bound, failure)
+    reading = Reading(
+        notation, vocabulary, given, ours, written_claim, hypotheses, claim, bound, failure
+    )
     well_sorted(reading.problem)
     return reading
 
@@ -135,7 +147,7 @@ def witness_problem(statement: Statement, reading: Reading) -> Problem | None:
     suggested = statement.witness
     if suggested is None:
         return None
-    written = () if isinstance(suggested, Mapping) else propositions(suggested)
+    written = () if isinstance(suggested, Mapping) else reading.vocabulary.propositions(suggested)
     narrowing = conjuncts(*map(reading.notation.expand, written))
     for name in sorted(reading.names & declared_sorts(narrowing).keys()):
         raise InputError(f"the witness cannot declare {name}, which is a name of the statement")

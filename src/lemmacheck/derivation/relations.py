@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from lemmacheck.derivation.notation import Vocabulary
 from lemmacheck.syntax.printer import show
-from lemmacheck.syntax.reading import read
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import PROPOSITIONS, RELATIONS, Term, call
 
@@ -38,11 +38,13 @@ def _split_link(text: object) -> tuple[str, str]:
     return _BY_SPELLING[symbol], (dollar + rest).strip()
 
 
-def read_link(relation: str | None, side: object, before: Term) -> tuple[str, Term]:
+def read_link(
+    read: Vocabulary, relation: str | None, side: object, before: Term
+) -> tuple[str, Term]:
     name, rest = _split_link(side if relation is None else relation)
     if relation is not None and rest:
         raise InputError(f"expected a relation alone, but got {relation!r:.80}")
-    after = read(rest if relation is None else side)
+    after = read.term(rest if relation is None else side)
     if any((term.op in PROPOSITIONS) != (name in _LOGICAL) for term in (before, after)):
         raise InputError(
             "a chain links quantities by <=, == and the like, or relations by => and <=>"

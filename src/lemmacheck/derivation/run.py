@@ -13,6 +13,7 @@ from lemmacheck.derivation.result import Result
 from lemmacheck.derivation.runner import Runner, Stopped
 from lemmacheck.derivation.tally import FALSIFIED, Tally, dry_rows, error_row
 from lemmacheck.kernel.proof import RejectedError
+from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Outcome
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
@@ -23,6 +24,7 @@ class _Question(NamedTuple):
     refute_only: bool
     # The statement whose table of values is to be judged, in place of a search.
     suggested_by: Statement | None = None
+    shortcut: Problem | None = None
 
 
 def check_statements(
@@ -45,6 +47,12 @@ def check_statements(
             judged = runner.call_one(f"{__name__}:judge_values", arguments, runner.options.timeout)
             return question, Outcome(None, judged.reason) if isinstance(judged, Stopped) else judged
         options = replace(runner.options, refute_only=question.refute_only)
+        if question.shortcut is not None and not question.refute_only:
+            quick = runner.decide_one(
+                question.shortcut, replace(options, timeout=options.timeout / 2)
+            )
+            if quick.verdict is Verdict.PROVED:
+                return question, quick
         return question, runner.decide_one(question.problem, options)
 
     stream = runner.map(answer, distinct)
@@ -116,7 +124,7 @@ def _questions(read: Outline) -> dict[object, _Question]:
         questions["witness"] = _Question(read.witness, False, statement if complete else None)
     for line in read.lines:
         if line.problem is not None and not premises.mentions_premise(line.problem.claim):
-            questions[line] = _Question(line.problem, refute_only=line.cited is not None)
+            questions[line] = _Question(line.problem, line.cited is not None, None, line.shortcut)
     return questions
 
 

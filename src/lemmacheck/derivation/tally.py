@@ -54,8 +54,8 @@ def dry_rows(read: Outline) -> list[Result]:
 def _statement_row(read: Outline) -> Result:
     statement, problem = read.statement, read.reading.problem
     file, line = statement.place
-    text = show(problem.claim)
-    return Result(statement.id, "statement", None, text, file=file, line=line, _problem=problem)
+    row = Result(statement.id, "statement", None, show(problem.claim), file=file, line=line)
+    return replace(row, _problem=problem, _outline=read)
 
 
 def _step_row(read: Outline, line: Line) -> Result:
@@ -87,6 +87,7 @@ def _reason(line: Line) -> str:
 
 def _decided(row: Result, problem: Problem, outcome: Outcome) -> Result:
     place: dict[str, Any] = {"file": row.file, "line": row.line, "read": row.read}
+    place["_outline"] = row._outline
     return Result.of(
         row.id, row.kind, problem, outcome, _parent=row._parent, _reason=row._reason, **place
     )

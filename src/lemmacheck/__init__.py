@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from lemmacheck.derivation.paper import cases as cases
     from lemmacheck.derivation.paper import every as every
     from lemmacheck.derivation.paper import have as have
+    from lemmacheck.derivation.paper import let as let
     from lemmacheck.derivation.paper import step as step
     from lemmacheck.derivation.paper import suppose as suppose
     from lemmacheck.derivation.paper import use as use
@@ -70,6 +71,7 @@ _HOMES = {
     "every": "derivation.paper",
     "export": "report.export",
     "have": "derivation.paper",
+    "let": "derivation.paper",
     "prove": "api",
     "representation_error": "bounds.dictionaries",
     "step": "derivation.paper",

@@ -1,7 +1,8 @@
 """The formulas that a model must decide, with the objects that hypotheses define written out.
 
 `S == sum(X[i], i, 1, n)` or `forall i: Y[i] == X[i]^2` says what S or Y is, so the model need not.
-That is the only way in which something can depend on an independent sequence.
+That is the only way in which something can depend on an independent sequence, or a number can be
+an integral or an Orlicz norm.
 """
 
 from collections.abc import Container
@@ -9,8 +10,8 @@ from dataclasses import dataclass
 
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.sorts import Sorts, declared_sorts, is_random
-from lemmacheck.terms.tree import Term, call, conjuncts, rewrite, substitute, var
+from lemmacheck.terms.sorts import NUMBER, Sorts, declared_sorts, is_random
+from lemmacheck.terms.tree import Term, call, conjuncts, rewrite, substitute, subterms, var
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Formulas:
 
 
 def formulas_of(problem: Problem, given: Container[str] = ()) -> Formulas:
-    """A name in `given` has a table of its own, and is not written out."""
+    """A name in `given` has a value of its own, and is not written out."""
     sorts = declared_sorts(problem.assume)
     stated = [h for h in conjuncts(*problem.assume) if h.op != "declare"]
     definitions: dict[str, Term] = {}
@@ -68,8 +69,10 @@ def _definition(hypothesis: Term, sorts: Sorts, given: Container[str]) -> tuple[
         return None
     for head, body in (hypothesis.args, hypothesis.args[::-1]):
         subject, *places = head.args if head.op == "index" else (head,)
-        sort = sorts.get(subject.name) if subject.op == "var" else None
-        if sort is None or sort.independent or subject.name in (*body.free, *indices):
+        sort = sorts.get(subject.name, NUMBER)
+        if subject.op != "var" or sort.independent or subject.name in (*body.free, *indices):
+            continue
+        if sort is NUMBER and not any(t.op in ("integral", "psi2norm") for t in subterms(body)):
             continue
         fits = places == list(map(var, indices)) and sort.sequence == bool(indices)
         if fits and subject.name not in given and (sort.random or not is_random(body, sorts)):

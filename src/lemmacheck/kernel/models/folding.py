@@ -58,6 +58,10 @@ def fold(op: str, *args: Term) -> Term:
         return exact
     if op in COMPARISONS and args[0] is args[1]:
         return constant(COMPARISONS[op](0, 0))
+    if op == "neg" and args[0].op == "neg":
+        return args[0].args[0]
+    if op == "pow" and (args[1] is ONE or args[0] is ONE):
+        return args[0]
     if op == "div" and (args[0] is ZERO or args[1] is ONE):
         return args[0]
     if op == "pow" and args[0].op == "sqrt" and args[1] is TWO:

@@ -51,7 +51,7 @@ def judge_model(
             trusts.update(t for _, _, step in replay(goal, proof) for t in RULES[step.rule].trusts)
         return proof is not None
 
-    formulas = formulas_of(problem, model.tables)
+    formulas = formulas_of(problem, {*model.tables, *model.numbers})
     unfolder = Unfolder(model, formulas.sorts, proves)
     _check_shape(problem, formulas, unfolder)
     for hypothesis in formulas.hypotheses:
@@ -64,7 +64,7 @@ def judge_model(
     message = f"at {place}: {words}" if place else words
     table = table_of(model, formulas.sorts)
     return Judgement(
-        verdict, tuple(sorted(trusts)), message, witness, dict(model.numbers), sides, table
+        verdict, tuple(sorted(trusts)), message, witness, dict(model.numbers), sides, table, model
     )
 
 
@@ -115,7 +115,7 @@ def _false_part(formula: Term, scope: Scope, unfolder: Unfolder) -> tuple[Term, 
 def _check_shape(problem: Problem, formulas: Formulas, unfolder: Unfolder) -> None:
     """That the model gives each name an object of its sort, with a real value everywhere."""
     model, sorts = unfolder.model, formulas.sorts
-    plain = set(problem.names) - set(sorts)
+    plain = set(problem.names) - {*sorts, *formulas.definitions}
     require(set(model.numbers) == plain, "the model must give each number a value")
     require(set(model.tables) == set(sorts) - set(formulas.definitions), "a table is missing")
     _check_weights(model.weights)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from lemmacheck.terms.tree import ONE, ZERO, Term
 
@@ -34,7 +35,7 @@ class Table:
     before: Entry = Entry((ZERO,))
     after: Entry = Entry((ZERO,))
 
-    @property
+    @cached_property
     def box(self) -> list[range]:
         return [range(min(axis), max(axis) + 1) for axis in zip(*self.entries, strict=True)]
 

@@ -40,7 +40,7 @@ from lemmacheck.terms.tree import (
 
 MAX_STEPS = 400_000
 MAX_TERMS = 300_000
-_SHORT = 24
+_SHORT, _LONG = 24, 200
 _MAX_INDICATORS = 6
 _JOINS = {"sum": "add", "prod": "mul", "maxof": "max", "minof": "min", "exists": "or", "all": "and"}
 
@@ -104,10 +104,13 @@ class Unfolder:
         drawn = scope.drawn if self.random(term) else ()
         key = (term, bound, drawn, scope.spans if bound or drawn else ())
         if key not in self._known:
-            self.steps_left -= 1
-            require(self.steps_left > 0, "the model is too large to work through")
+            self._spend(1)
             self._known[key] = self._unfold(term, scope)
         return self._known[key]
+
+    def _spend(self, steps: int) -> None:
+        self.steps_left -= steps
+        require(self.steps_left > 0, "the model is too large to work through")
 
     def _unfold(self, term: Term, scope: Scope) -> Term:
         op, args = term.op, term.args
@@ -154,6 +157,7 @@ class Unfolder:
             return formula
         if formula.op == "integer":
             return TRUE if _plainly_integer(formula.args[0], scope) else formula
+        self._spend(4)
         line = polynomial(difference(*formula.args), spans[-1].name, 1)
         if line is None or (len(line) == 2 and (line[1].free or line[0].free)):
             return formula
@@ -190,18 +194,22 @@ class Unfolder:
 
     def entry(self, name: str, places: tuple[Term, ...], scope: Scope) -> Term:
         table = self.model.tables[name]
-        index = [rational(place) for place in places]
+        index = [
+            self._whole(place, axis, scope) for place, axis in zip(places, table.box, strict=True)
+        ]
         if None in index:
-            index = [self._whole(p, axis, scope) for p, axis in zip(places, table.box, strict=True)]
-        if (found := table.entries.get(tuple(index))) is None:  # type: ignore[arg-type]
             below = self.decide("lt", places[0], number(table.box[0].start), scope)
             found = table.before if below else table.after
+        else:
+            found = table.entries[tuple(i for i in index if i is not None)]
         exact = [p if i is None else number(i) for p, i in zip(places, index, strict=True)]
         chosen = self._drawn(found, call("index", var(name), *exact), scope)
         return self.value(chosen, Scope(dict(zip(INDEX_NAMES, exact, strict=False)), scope.spans))
 
     def _whole(self, place: Term, axis: range, scope: Scope) -> int | None:
         """Which index of the axis a place is, if any."""
+        if (known := rational(place)) is not None:
+            return int(known) if int(known) in axis else None
         ends = (("lt", axis[0]), ("gt", axis[-1]))
         if any(self.decide(op, place, number(end), scope) for op, end in ends):
             return None
@@ -304,6 +312,7 @@ class Unfolder:
         for part, value in self.pieces(term, scope.span(term.name, True, low, high), scope):
             if isinstance(part, Span) and part.low and part.high:
                 value = _over_span(term.op, value, part.name, part.low, part.high)
+                value = self.settle(value, scope) if value.op in COMPARISONS else value
             parts.append(value)
         return _joined(term.op, parts)
 
@@ -396,9 +405,13 @@ def _over_span(op: str, body: Term, name: str, low: Term, high: Term) -> Term:
         if op in ("sum", "prod"):
             return fold("mul" if op == "sum" else "pow", body, count)
         return body
-    length = rational(count)
-    known = None not in (rational(low), rational(high)) and length and length < MAX_TERMS
-    require(op == "sum" and known, "a range cannot be worked through")
+    first, last = rational(low), rational(high)
+    length = MAX_TERMS if first is None or last is None else last - first
+    require(length < MAX_TERMS, "a range cannot be worked through")
+    if op in ("all", "exists") and length > _LONG:
+        counted = call("ind", negation(body) if op == "all" else body)
+        return call("eq" if op == "all" else "gt", bind("sum", name, counted, low, high), 0)
+    require(op == "sum", "a range must be taken term by term")
     return _each(body, lambda part: bind("sum", name, part, low, high))
 
 

@@ -1,7 +1,7 @@
 """Meets equality hypotheses by construction: each is solved, exactly, for one unknown."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 import numpy as np
@@ -9,65 +9,118 @@ import numpy as np
 from lemmacheck.kernel.models.folding import difference, fold, polynomial
 from lemmacheck.search.models.evaluation import ROUNDING, Program, slack
 from lemmacheck.search.models.layout import is_number, is_weight
-from lemmacheck.terms.tree import TWO, ZERO, Term, call, free_names, number, substitute, var
+from lemmacheck.terms.tree import (
+    SCALAR_OPS,
+    TWO,
+    ZERO,
+    Term,
+    call,
+    free_names,
+    number,
+    subterms,
+    var,
+)
 
+_FOLDED = SCALAR_OPS | {"ind"}
 _PROBES = 12
 _MAX_TRIES = 12
 
 
-def solve(formulas: Sequence[Term], random: Random) -> tuple[dict[str, Term], list[Term]]:
-    """Some unknowns in terms of the others, and what the others must then meet."""
-    equations = [formula for formula in formulas if formula.op == "eq"]
-    uses = Counter(name for equation in equations for name in equation.free)
-    whole = {f.args[0].name for f in formulas if f.op == "integer" and f.args[0].op == "var"}
-    generator = np.random.default_rng(random.getrandbits(32))
-    probe = {name: generator.uniform(0.05, 1, _PROBES) for name in sorted(free_names(*equations))}
-    solved: dict[str, Term] = {}
-    needs: list[Term] = []
+def assigned(terms: Iterable[Term], values: Mapping[str, Term]) -> list[Term]:
+    """With values for some unknowns, and folded again. No unknown is ever a bound name."""
+    done: dict[Term, Term] = {}
 
-    def vanishes(term: Term) -> bool:
-        (held,) = Program([slack(call("eq", term, ZERO))])(probe)
+    def visit(node: Term) -> Term:
+        if node.free.isdisjoint(values):
+            return node
+        if node not in done:
+            args = [visit(arg) for arg in node.args]
+            if node.op == "var":
+                done[node] = values[node.name]
+            else:
+                done[node] = fold(node.op, *args) if node.op in _FOLDED else node.with_args(args)
+        return done[node]
+
+    return [visit(term) for term in terms]
+
+
+class Solution:
+    """`values`: some unknowns in terms of the others. `needs`: what the others must then meet."""
+
+    def __init__(self, formulas: Sequence[Term], random: Random) -> None:
+        self.values: dict[str, Term] = {}
+        self.needs: list[Term] = []
+        self.random = random
+        equations = [formula for formula in formulas if formula.op == "eq"]
+        self.uses = Counter(name for equation in equations for name in equation.free)
+        self.whole = free_names(*(formula for formula in formulas if formula.op == "integer"))
+        generator = np.random.default_rng(random.getrandbits(32))
+        self.probe = {name: generator.uniform(0.05, 1, _PROBES) for name in sorted(self.uses)}
+        for written in equations:
+            (equation,) = assigned([written], self.values)
+            if equation.op == "eq" and not self._vanishes(difference(*equation.args)):
+                self._solve(equation, written)
+
+    def _vanishes(self, term: Term) -> bool:
+        if not term.free:
+            return term is ZERO
+        (held,) = Program([slack(call("eq", term, ZERO))])(self.probe)
         return bool(np.all(held > -ROUNDING))
 
-    for written in equations:
-        equation = substitute(written, solved)
-        if vanishes(difference(*equation.args)):
-            continue
-        # A number that stands alone is defined by the equation. Otherwise disturb the fewest.
-        ranked = [
-            (
-                name in whole,
-                is_weight(name),
-                var(name) not in written.args,
-                is_number(name) and uses[name] > 1,
-                uses[name] + 3 * random.random(),
-                name,
-            )
-            for name in sorted(equation.free)
-        ]
-        for name, coefficients in _pivots(equation, [rank[-1] for rank in sorted(ranked)]):
-            while coefficients and vanishes(coefficients[-1]):
-                coefficients.pop()
-            if len(coefficients) > 1:
-                root = _root(coefficients, random, needs)
-                solved = {other: substitute(value, {name: root}) for other, value in solved.items()}
-                solved[name] = root
+    def _solve(self, equation: Term, written: Term) -> None:
+        """A root of 0 is the last resort, as it tends to make the whole model trivial."""
+        found = None
+        for name in self._candidates(equation, written):
+            coefficients = polynomial(_peeled(equation.args[0], equation.args[1], name), name, 4)
+            nonzero = [
+                k
+                for k, c in enumerate(coefficients or ())
+                if _has_event(c) or not self._vanishes(c)
+            ]
+            if not coefficients or not nonzero or nonzero[-1] == 0 or nonzero[-1] > nonzero[0] + 2:
+                continue
+            essential = coefficients[nonzero[0] : nonzero[-1] + 1]
+            rank = (is_weight(name), (2, 0, 1)[len(essential) - 1])
+            if len(essential) == 1 and self.random.random() < 0.3:
+                rank = (is_weight(name), 0)
+            if found is None or rank < found[0]:
+                found = rank, name, essential
+            if rank == (False, 0):
                 break
-    return solved, needs
+        if found is not None:
+            _, name, essential = found
+            root = self._root(essential)
+            updated = assigned(self.values.values(), {name: root})
+            self.values = dict(zip(self.values, updated, strict=True)) | {name: root}
+
+    def _candidates(self, equation: Term, written: Term) -> list[str]:
+        """What stands alone on one side is defined by the equation. Else disturb the fewest."""
+
+        def reluctance(name: str) -> tuple[bool | float, ...]:
+            shared = is_number(name) and self.uses[name] > 1
+            uses = self.uses[name] + 3 * self.random.random()
+            return name in self.whole, var(name) not in written.args, shared, uses
+
+        names = sorted(sorted(equation.free), key=reluctance)
+        weights = [name for name in names if is_weight(name)]
+        return [name for name in names if name not in weights][:_MAX_TRIES] + weights[:2]
+
+    def _root(self, coefficients: list[Term]) -> Term:
+        if len(coefficients) == 1:
+            return ZERO
+        if len(coefficients) == 2:
+            return fold("div", fold("neg", coefficients[0]), coefficients[1])
+        c, b, a = coefficients
+        centre = fold("div", b, fold("mul", number(-2), a))
+        square = difference(fold("pow", centre, TWO), fold("div", c, a))
+        self.needs.append(call("ge", square, 0))
+        sign = number(self.random.choice([1, 1, -1]))
+        return fold("add", centre, fold("mul", sign, fold("sqrt", square)))
 
 
-def _pivots(equation: Term, names: list[str]) -> Iterator[tuple[str, list[Term]]]:
-    """The unknowns in which the equation is linear, then those in which it is quadratic."""
-    tried = list(
-        dict.fromkeys(names[:_MAX_TRIES] + [name for name in names if is_weight(name)][:2])
-    )
-    for degree in (1, 2):
-        for name in tried:
-            coefficients = polynomial(
-                _peeled(equation.args[0], equation.args[1], name), name, degree
-            )
-            if coefficients is not None:
-                yield name, coefficients
+def _has_event(term: Term) -> bool:
+    """Such a term may be 0 at every random point, and not at the points that matter."""
+    return not term.scalar and any(part.op == "ind" for part in subterms(term))
 
 
 def _peeled(left: Term, right: Term, name: str) -> Term:
@@ -90,13 +143,3 @@ def _peeled(left: Term, right: Term, name: str) -> Term:
         case "mul" if len(inner) == 1 and right is not ZERO:
             return _peeled(inner[0], fold("div", right, fold("mul", *rest)), name)
     return difference(left, right)
-
-
-def _root(coefficients: list[Term], random: Random, needs: list[Term]) -> Term:
-    if len(coefficients) == 2:
-        return fold("div", fold("neg", coefficients[0]), coefficients[1])
-    c, b, a = coefficients
-    centre = fold("div", b, fold("mul", number(-2), a))
-    square = difference(fold("pow", centre, TWO), fold("div", c, a))
-    needs.append(call("ge", square, 0))
-    return fold("add", centre, fold("mul", number(random.choice([1, 1, -1])), fold("sqrt", square)))

@@ -11,7 +11,7 @@ from lemmacheck.terms.rational import rational
 from lemmacheck.terms.tree import FALSE, ONE, TRUE, Term, call, negation, number, total
 
 # A slack above -ROUNDING counts as holding, and one below -VIOLATION as failing.
-ROUNDING = 1e-12
+ROUNDING = 1e-13
 VIOLATION = 1e-9
 
 
@@ -44,6 +44,7 @@ _OPERATIONS: dict[str, Callable[..., Array]] = {
     "mul": _chained(np.multiply),
     "min": _chained(np.minimum),
     "max": _chained(np.maximum),
+    "best": _chained(np.fmax),
     "and": _chained(np.logical_and),
     "or": _chained(np.logical_or),
     "not": np.logical_not,
@@ -56,8 +57,10 @@ _OPERATIONS: dict[str, Callable[..., Array]] = {
     "orlicz": _orlicz,
     "relative": _relative,
     "strictly": lambda slack: np.where(slack == 0, -2 * VIOLATION, slack),
+    "clearly": lambda slack: np.where(np.abs(slack) < 100 * ROUNDING, -2 * VIOLATION, slack),
     "off_integer": lambda x: np.abs(x - np.round(x)),
 }
+_COSTS = {"orlicz": 40, "relative": 5, "pow": 2}
 _CONSTANTS = {"pi": np.pi, "e": np.e, "oo": np.inf, "true": 1.0, "false": 0.0}
 
 
@@ -100,7 +103,7 @@ class Program:
                 self._names.append((slot, term.name))
             elif step is not None:
                 self._steps.append((slot, *step))
-                self.cost += max(1, len(term.args) - 1)
+                self.cost += _COSTS.get(term.op, 1) * max(1, len(term.args) - 1)
         return self._slots[term]
 
     def _step(self, term: Term) -> tuple[Callable[..., Array], list[int]]:
@@ -166,21 +169,25 @@ def gap(formula: Term) -> Term:
     return right - left if formula.op in ("le", "lt") else left - right
 
 
-def slack(formula: Term) -> Term:
-    """A number in [-1, 1] that is negative where the formula fails."""
+def slack(formula: Term, cautious: bool = False) -> Term:
+    """In [-1, 1]; negative where the formula fails and, if `cautious`, at a near tie of `<`."""
     op, args = formula.op, formula.args
     if formula in (TRUE, FALSE):
         return ONE if formula is TRUE else -ONE
     if op in ("and", "or"):
-        return Term("min" if op == "and" else "max", map(slack, args))
+        return Term("min" if op == "and" else "best", (slack(arg, cautious) for arg in args))
     if op == "not" and args[0].op in ("and", "or"):
-        return slack(Term("or" if args[0].op == "and" else "and", map(negation, args[0].args)))
+        return slack(
+            Term("or" if args[0].op == "and" else "and", map(negation, args[0].args)), cautious
+        )
     if op == "not" and args[0].op in (*COMPARISONS, "not"):
-        return slack(negation(args[0]))
+        return slack(negation(args[0]), cautious)
     if op == "integer":
         return -call("off_integer", args[0])
     if op not in COMPARISONS:
         return 2 * call("ind", formula) - 1
     apart = call("abs", args[0] - args[1]) if op in ("eq", "ne") else gap(formula)
     share = call("relative", apart, total(map(size, args)))
-    return -share if op == "eq" else call("strictly", share) if op in ("lt", "gt", "ne") else share
+    if op in ("lt", "gt", "ne"):
+        return call("clearly" if cautious else "strictly", share)
+    return -share if op == "eq" else share

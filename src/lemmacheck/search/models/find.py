@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import cycle, islice, repeat, takewhile
 from random import Random
 
 import numpy as np
@@ -11,16 +11,16 @@ import numpy as np
 from lemmacheck.kernel.models.definitions import formulas_of
 from lemmacheck.kernel.models.judge import is_interpreted, judge_model
 from lemmacheck.kernel.models.model import Model
-from lemmacheck.kernel.proof import RejectedError
+from lemmacheck.kernel.proof import Goal, Proof, RejectedError
 from lemmacheck.kernel.verdict import Judgement, Verdict
-from lemmacheck.search.budget import check_time
+from lemmacheck.search.budget import check_time, seconds_left, time_limit
 from lemmacheck.search.models.population import Landscape, Standing
 from lemmacheck.search.models.precise import fails_precisely
 from lemmacheck.search.models.quadrature import Array
-from lemmacheck.search.models.rounding import as_fraction, plainest, rounded
+from lemmacheck.search.models.rounding import as_fraction, intricacy, plainest, rounded
 from lemmacheck.search.models.shapes import Shape, Shapes
 from lemmacheck.search.models.sketch import Sketch, sketch
-from lemmacheck.search.models.suggestion import proof_finder
+from lemmacheck.search.models.suggestion import find_proof
 from lemmacheck.search.outcome import Evidence
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.tree import TRUE, conjuncts, free_names
@@ -35,16 +35,20 @@ class _Budget:
     steps: int
     models: int
     generations: int
-    refusals: int
 
 
 _BUDGETS = (
-    _Budget(shapes=8, work=16_000, steps=2500, models=96, generations=0, refusals=2),
-    _Budget(shapes=40, work=250_000, steps=8000, models=128, generations=16, refusals=8),
-    _Budget(shapes=200, work=1_200_000, steps=30_000, models=192, generations=80, refusals=20),
+    _Budget(shapes=2, work=16_000, steps=2500, models=96, generations=0),
+    _Budget(shapes=40, work=200_000, steps=8000, models=128, generations=16),
+    _Budget(shapes=200, work=900_000, steps=30_000, models=192, generations=80),
 )
 _WORK_OF_A_STEP = 8
+_WORK_OF_A_REFUSAL = 4000
+_WORK_OF_A_PROOF = 30_000
 _SHRINKING_WORK = 60_000
+_POLISHING_WORK = 25_000
+_PATIENCE = 10
+_ROUND_ENOUGH = 0.9
 
 
 def try_models(problem: Problem, seed: int, effort: int) -> Evidence:
@@ -53,9 +57,10 @@ def try_models(problem: Problem, seed: int, effort: int) -> Evidence:
         return Evidence()
     with np.errstate(all="ignore"):
         search = _Search(problem, seed, effort)
-        found = search.run()
-        if found is not None and found.verdict is Verdict.UNDEFINED and effort == 0:
-            found = _Search(problem, seed, 1, undefined=found).run()
+        # Ending a little early keeps what has been found.
+        with time_limit(0.95 * seconds_left()):
+            search.run()
+    found = search.refuted or search.undefined
     margin = None if search.margin == np.inf else f"{search.margin:.3g}"
     if search.doubted:
         return Evidence()
@@ -63,42 +68,52 @@ def try_models(problem: Problem, seed: int, effort: int) -> Evidence:
 
 
 class _Search:
-    def __init__(
-        self, problem: Problem, seed: int, effort: int, undefined: Judgement | None = None
-    ) -> None:
+    def __init__(self, problem: Problem, seed: int, effort: int) -> None:
         # No model can be shown to meet a premise. The claim is then tested without it.
         stated = tuple(h for h in conjuncts(*problem.assume) if is_interpreted(h))
         self.may_refute = len(stated) == len(conjuncts(*problem.assume))
-        self.problem = problem
+        self.problem, self.effort = problem, effort
         self.names = sorted(free_names(*stated, problem.claim))
         self.formulas = formulas_of(Problem(stated, problem.claim))
-        self.budget = _BUDGETS[min(effort, len(_BUDGETS) - 1)]
+        self.budget = _BUDGETS[effort]
         self.shapes = Shapes(self.formulas, Random(f"{seed} {effort}"))
         self.generator = np.random.default_rng(self.shapes.random.getrandbits(64))
-        self.find_proof = proof_finder(effort)
         self.work = self.budget.work
-        self.refusals = self.budget.refusals
-        self.undefined = undefined
+        self.refuted: Judgement | None = None
+        self.undefined: Judgement | None = None
         self.doubted = False
         self.seen: set[int] = set()
         self.sketched: set[int] = set()
         self.margin = np.inf
 
-    def run(self) -> Judgement | None:
-        for shape in islice(self.shapes, self.budget.shapes):
-            if found := self._try(shape, self.budget.generations):
-                return self._shrunk(shape, found)
-            if (self.work <= 0 and self.seen) or self.work < -self.budget.work or self.doubted:
-                break
-        return self.undefined
+    def _schedule(self) -> Iterator[tuple[Shape, int]]:
+        """Each shape with its generations. The first effort only samples."""
+        generations = self.budget.generations
+        if self.effort == 1:
+            spare = self.work // 2
+            yield from zip(takewhile(lambda _: self.work > spare, self.shapes.extreme()), repeat(2))
+            self.work = self.budget.work
+        if self.effort < 2:
+            yield from zip(self.shapes.small(), repeat(generations))
+        # Many shapes get a glance, and some a long look.
+        lengths = cycle([generations // 8, generations // 8, generations])
+        yield from zip(islice(self.shapes.varied(), self.budget.shapes), lengths, strict=False)
 
-    def _shrunk(self, shape: Shape, found: Judgement) -> Judgement:
+    def run(self) -> None:
+        for shape, generations in self._schedule():
+            self.refuted = self._try(shape, generations)
+            if self.refuted:
+                self._shrink(shape)
+                return
+            if (self.work <= 0 and self.seen) or self.work < -self.budget.work or self.doubted:
+                return
+
+    def _shrink(self, shape: Shape) -> None:
         self.work = _SHRINKING_WORK
         options = self.shapes.smaller(shape)
         while self.work > 0 and (smaller := next(options, None)):
             if simpler := self._try(smaller, min(self.budget.generations, 10)):
-                found, options = simpler, self.shapes.smaller(smaller)
-        return found
+                self.refuted, options = simpler, self.shapes.smaller(smaller)
 
     def _try(self, shape: Shape, generations: int) -> Judgement | None:
         check_time()
@@ -114,15 +129,16 @@ class _Search:
         first = not self.sketched
         self.sketched.add(identity)
         landscape = Landscape(unfolded, self.generator)
-        allowance = max(self.budget.work // 5, 1)
-        if landscape.program.cost > allowance * 2:
+        allowance = self.budget.work // 10
+        if landscape.program.cost > self.budget.work:
             return None
         found = None
         for undefined in (False, True):
             if found or (undefined and (self.undefined or unfolded.defined is TRUE)):
                 break
             turns = generations // (1 + 3 * undefined) if unfolded.unknowns else 0
-            for models, standing in self._evolve(landscape, undefined, turns, allowance):
+            start = landscape.sample(self.budget.models if unfolded.unknowns else 1)
+            for models, standing in self._evolve(landscape, undefined, turns, allowance, start):
                 self._record(identity, models, standing)
                 if standing.fails(undefined).any():
                     found = self._confirm(unfolded, landscape, models, standing, undefined)
@@ -134,16 +150,17 @@ class _Search:
         return found
 
     def _evolve(
-        self, landscape: Landscape, undefined: bool, generations: int, allowance: int
+        self, landscape: Landscape, undefined: bool, generations: int, allowance: int, models: Array
     ) -> Iterator[tuple[Array, Standing]]:
         """Each model climbs by itself, and now and then the worst give way to the best."""
-        count = self.budget.models if landscape.names else 1
-        models = landscape.sample(count)
-        standing = landscape.standing(models)
-        yield models, standing
+        count, standing = models.shape[1], landscape.standing(models)
+        yield models.copy(), standing
         scores = _ranked(standing, undefined)
+        history = []
         for generation in range(generations):
-            if landscape.work > allowance:
+            history.append(scores.min())
+            stalled = len(history) > _PATIENCE and history[-1] >= history[-_PATIENCE]
+            if stalled or landscape.work > allowance:
                 break
             check_time()
             order = np.argsort(scores, kind="stable")
@@ -175,10 +192,17 @@ class _Search:
             return None
         failing = standing.fails(undefined)
         candidates, scores = models[:, failing], standing.score(undefined)[failing]
-        for column in dict.fromkeys([plainest(candidates)[0], np.argmin(scores)]):
-            if self.refusals <= 0:
-                break
-            values = rounded(landscape, candidates[:, column], undefined)
+        plain = rounded(landscape, candidates[:, plainest(candidates)[0]], undefined)
+        options = [plain]
+        if intricacy(plain.values()) > _ROUND_ENOUGH * len(plain):
+            # The worst violation leaves the most room for rounding, and is often a tidy extreme.
+            allowance = landscape.work + _POLISHING_WORK
+            rounds = list(self._evolve(landscape, undefined, 25, allowance, models.copy()))
+            candidates = np.hstack([children for children, _ in rounds])
+            scores = np.hstack([standing.score(undefined) for _, standing in rounds])
+        options.append(rounded(landscape, candidates[:, np.argmin(scores)], undefined))
+        options.sort(key=lambda values: intricacy(values.values()))
+        for values in options[: 1 + (options[0] != options[1])]:
             if found := self._judge(unfolded.model_at(values)):
                 return found
         return None
@@ -189,20 +213,25 @@ class _Search:
         """mpmath sees what is lost in the rounding of floats, and checks their quadrature."""
         tight = models[:, standing.admissible & (np.abs(standing.claim) < 1e-6)]
         pool = tight if tight.shape[1] else models[:, standing.admissible]
-        if not self.may_refute or self.refusals <= 0 or not pool.shape[1]:
+        if not self.may_refute or not pool.shape[1]:
             return None
         column = pool[:, self.generator.integers(pool.shape[1])]
         values = dict(zip(unfolded.unknowns, map(as_fraction, column), strict=True))
         return self._judge(unfolded.model_at(values)) if fails_precisely(unfolded, values) else None
 
+    def _find_proof(self, goal: Goal) -> Proof | None:
+        proof = find_proof(goal, self.effort)
+        self.work -= 0 if proof else _WORK_OF_A_PROOF
+        return proof
+
     def _judge(self, model: Model) -> Judgement | None:
         """A refutation. That the claim is undefined is kept until the search for one ends."""
         with suppress(RejectedError):
-            judgement = judge_model(self.problem, model, self.find_proof)
+            judgement = judge_model(self.problem, model, self._find_proof)
             if judgement.verdict is Verdict.REFUTED:
                 return judgement
             self.undefined = self.undefined or judgement
-        self.refusals -= 1
+        self.work -= _WORK_OF_A_REFUSAL
         return None
 
 

@@ -45,12 +45,11 @@ class Layout:
         self.random = Random(shape.variant)
         self.wanted: list[Term] = []
         self.steering = steering_names(formulas)
-        self.uniform = self._chance(0.25)
+        self.uniform = not self._chance(0.4) if shape.disjoint else self._chance(0.25)
         self.centred = self._chance(0.6 if self._has_real_forall() else 0.1)
         sizes = {name: number(value) for name, value in shape.sizes}
-        self.numbers = {
-            name: sizes.get(name, var(f"{name}.?")) for name in names if name not in formulas.sorts
-        }
+        plain = [name for name in names if name not in (*formulas.sorts, *formulas.definitions)]
+        self.numbers = {name: sizes.get(name, var(f"{name}.?")) for name in plain}
         instances = {
             q.name: sizes.get(instance_name(q), var(instance_name(q)))
             for q in leading_foralls(formulas.claim)
@@ -122,13 +121,16 @@ class Layout:
         ]
         width = min(self.shape.width, round(_MAX_ENTRIES ** (1 / len(axes))))
         box = [range(min(axis), min(max(axis) + 1, min(axis) + width)) for axis in axes]
-        entries = {index: self._entry(name, str(list(index))) for index in product(*box)}
+        entries = {
+            index: self._entry(name, str(list(index)), self._support(name, position))
+            for position, index in enumerate(product(*box))
+        }
         covered = all(max(axis) in side for axis, side in zip(axes, box, strict=True))
         rules = [rule for rule in self._foralls() if name in rule.free]
         if covered and not rules:
             return Table(entries)
         if all(map(_treats_indices_alike, rules)):
-            if covered or (width == 1 and self._chance(0.4)):
+            if covered or (width == 1 and not self._chance(0.6)):
                 first = next(iter(entries.values()))
                 return Table(entries, first, first)
             if not self._chance(0.5):
@@ -143,6 +145,14 @@ class Layout:
         after = self._entry(name, "[after]", self._tail(name, rules, box[0][0], 1))
         return Table(entries, before, after)
 
+    def _support(self, name: str, position: int) -> Callable[[str], Term]:
+        """Many extremes are disjoint events or orthogonal vectors: one free value to an entry."""
+        sort = self.formulas.sorts[name]
+        slots = self.shape.dimension if sort.vector else self.shape.outcomes
+        if not self.shape.disjoint or sort.independent or not (sort.vector or sort.random):
+            return var
+        return lambda place: var(place) if place.endswith(f".{position % slots}") else ZERO
+
     def _uses(self, name: str) -> list[tuple[int | None, ...]]:
         return self.used.get(name, [(1,)])
 
@@ -151,22 +161,26 @@ class Layout:
 
     def _tail(self, name: str, rules: list[Term], start: int, side: int) -> Callable[[str], Term]:
         """A constant, a standard sequence, or a multiple of a bound that a hypothesis gives."""
-        offset = fold("add", _INDEX, number(-start))
-        distance = fold("add", ONE, fold("mul", number(side), offset))
+        away = _INDEX - start if side > 0 else start - _INDEX
+        distance = fold("add", _INDEX, number(1 - start)) if side > 0 else (start + 1) - _INDEX
         bounds = [b for rule in rules for b in _bounds_on(name, rule, self.numbers)]
         guarded = all(rule.args[0].op == "implies" for rule in rules)
         if side < 0 and guarded and rules and not self._chance(0.2):
             return lambda _: ZERO
+        if any(rule.args[0].op == "forall" for rule in rules) and not self._chance(0.3):
+            return lambda _: ZERO
         if bounds and not self._chance(0.4):
             bound = self.random.choice(bounds)
             return (lambda u: var(u) * bound) if self._chance(0.5) else lambda _: bound
-        if not self._chance(0.6):
+        # Both sides continue in the same way.
+        choice = Random(f"{self.shape.variant} {name}")
+        if not self.shape.variant or choice.random() < 0.35:
             return var
-        power = self.random.choice([Fraction(1, 2), ONE, ONE, number(2)])
+        power = choice.choice([Fraction(1, 2), Fraction(1), Fraction(2)])
 
         def geometric(unknown: str) -> Term:
             self.wanted.append(call("gt", var(f"{unknown}.ratio"), 0))
-            return var(unknown) * var(f"{unknown}.ratio") ** offset
+            return var(unknown) * var(f"{unknown}.ratio") ** away
 
         forms: list[Callable[[str], Term]] = [
             geometric,
@@ -175,8 +189,9 @@ class Layout:
             lambda u: var(u) + var(f"{u}.slope") * _INDEX,
             lambda u: var(u) / distance**power,
             lambda u: var(u) * (-ONE) ** _INDEX,
+            lambda _: ZERO,
         ]
-        return self.random.choice(forms)
+        return choice.choice(forms)
 
 
 def _whole(term: Term, at: Mapping[str, Term]) -> int | None:
@@ -191,7 +206,7 @@ def _whole(term: Term, at: Mapping[str, Term]) -> int | None:
 def _diagonal(unknown: str) -> Term:
     """One value where the first two indices agree, and another elsewhere."""
     apart = call("min", 1, call("abs", _INDEX - var(INDEX_NAMES[1])))
-    return var(unknown) * apart + var(f"{unknown}.diagonal") * (1 - apart)
+    return var(unknown) + (var(f"{unknown}.off") - var(unknown)) * apart
 
 
 def _treats_indices_alike(rule: Term) -> bool:

@@ -58,7 +58,7 @@ class Landscape:
         self.outcomes = len(sketch.model.weights)
         general = [h for h in sketch.hypotheses if not self._note_bound(h)]
         goals = [slack(sketch.defined), slack(sketch.claim), gap(sketch.claim)]
-        self.program = Program([*goals, *map(slack, general)])
+        self.program = Program([*goals, *(slack(h, cautious=True) for h in general)])
         self.repairs = [
             self._repair_of(h) for h in general if h.free and h.args[0] is not h.args[-1]
         ]
@@ -83,7 +83,7 @@ class Landscape:
         return True
 
     def _repair_of(self, formula: Term) -> tuple[Program, Array]:
-        """Its gap, and the unknowns to move. The problem's own numbers are moved as often as all else."""
+        """Its gap, and the unknowns to move: plain numbers as often as all the others."""
         names = sorted(formula.free)
         numbers = [name for name in names if is_number(name)]
         names += numbers * (len(names) // max(1, len(numbers)) - 1)
@@ -104,7 +104,9 @@ class Landscape:
         )
         held = np.nan_to_num(slacks[4:], nan=-1)
         violation = np.where(held > -ROUNDING, 0, 0.01 - held).sum(axis=0)
-        return Standing(violation + (~self.inside(models)).sum(axis=0), *slacks[1:4])
+        violation += (~self.inside(models)).sum(axis=0)
+        defined, claim, apart = slacks[1:4]
+        return Standing(violation, defined, np.where(np.isinf(apart), np.nan, claim), apart)
 
     def _boxed(self, models: Array, former: Array) -> Array:
         """What has left its range stops at a closed end, or part of the way to an open one."""

@@ -45,6 +45,7 @@ _OPERATIONS: dict[str, Any] = {
     **COMPARISONS,
     **{"abs": abs, "min": min, "max": max, "exp": _exp, "orlicz": _orlicz, "ind": mpmath.mpf},
     **{"integer": mpmath.isint, "finite": mpmath.isfinite, "pow": mpmath.power},
+    "best": max,
     "pi": lambda: +mpmath.pi,
     "e": lambda: +mpmath.e,
     "oo": lambda: mpmath.inf,

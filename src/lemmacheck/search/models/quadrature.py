@@ -52,7 +52,8 @@ def integrate(
 
 def _last_terms(terms: Array) -> Array:
     """Nodes that round to an end are dropped, so the last one that counts may lie further in."""
-    used, found = terms != 0, 0.0
+    used = terms != 0
+    found: Array = 0.0
     for ordered, kept in ((terms, used), (terms[::-1], used[::-1])):
         first = np.argmax(kept, axis=0)[None]
         found = found + np.where(first[0] < 30, np.abs(np.take_along_axis(ordered, first, 0)[0]), 0)

@@ -1,6 +1,7 @@
 """Turns a failing model of floats into one of small rationals that still fails."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
@@ -22,9 +23,13 @@ def _intricacy(value: Fraction) -> float:
     return leading + 1.5 * noughts + 0.3 * (value < 0) if value else 0.0
 
 
+def intricacy(values: Iterable[Fraction]) -> float:
+    return sum(map(_intricacy, values))
+
+
 def as_fraction(value: float) -> Fraction:
     near = Fraction(value).limit_denominator(1000)
-    return near if abs(near - value) <= 1e-9 * abs(value) else Fraction(repr(float(value)))
+    return near if abs(near - value) <= 1e-14 * abs(value) else Fraction(repr(float(value)))
 
 
 @lru_cache(maxsize=1024)
@@ -76,12 +81,10 @@ def _rescaled(values: list[Fraction], weights: list[bool]) -> list[list[Fraction
             or (v if weight else Fraction(0))
             for v, weight in zip(values, weights, strict=True)
         ]
-        for unit in {Fraction(1), *units[:1], *units[-2:]}
+        for unit in dict.fromkeys([Fraction(1), *units[:1], *units[-2:]])
         for parts in (1, 2, 4, 10, 100)
     ]
-    costs = [sum(map(_intricacy, option)) for option in options]
-    present = sum(map(_intricacy, values))
-    return [option for cost, option in sorted(zip(costs, options, strict=True)) if cost < present]
+    return sorted((o for o in options if intricacy(o) < intricacy(values)), key=intricacy)
 
 
 def _changed(values: list[Fraction], row: int) -> list[list[Fraction]]:

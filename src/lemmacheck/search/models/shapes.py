@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count
 from random import Random
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,22 +16,28 @@ from lemmacheck.terms.rational import rational
 from lemmacheck.terms.tree import RANGED, Term, call, conjunction, free_names, subterms, var
 
 _COUNTS = (1, 2, 3, 4, 5, 6, 8, 12, 20, 40, 100, 300, 1000, 10_000, 100_000)
+_UNUSUAL = ("0", "-1", "-2", "1/2", "3/2", "5/2", "1/10", "7", "9", "16", "64")
 _DRAWS = 600
+_MAX_DISJOINT = 20
 # Outcomes, dimension, and which of the smallest sizes.
 _OPENING = ((2, 1, 0), (2, 2, 1), (1, 1, 0), (3, 2, 2), (2, 3, 4), (2, 1, 1))
+
+Sizes: TypeAlias = tuple[tuple[str, Fraction], ...]
 
 
 @dataclass(frozen=True)
 class Shape:
     """`sizes`: the values of the names that set a limit or an index. `width`: the most entries
     shown along an index. `variant` seeds all the smaller choices; 0 makes the plainest.
+    `disjoint`: each entry of a sequence lives on an outcome or a coordinate of its own.
     """
 
-    sizes: tuple[tuple[str, Fraction], ...]
+    sizes: Sizes
     outcomes: int
     dimension: int
     width: int
     variant: int
+    disjoint: bool = False
 
 
 def leading_foralls(claim: Term) -> list[Term]:
@@ -64,23 +71,44 @@ class Shapes:
     def __init__(self, formulas: Formulas, random: Random) -> None:
         self.random = random
         self.sorts = formulas.sorts.values()
+        self.may_be_disjoint = any(
+            sort.sequence and (sort.vector or sort.random) and not sort.independent
+            for sort in self.sorts
+        )
         names = sorted(steering_names(formulas) - set(formulas.sorts))
         names += [instance_name(q) for q in leading_foralls(formulas.claim) if q.op == "forall"]
         self.sizes = _admissible_sizes(names, formulas, random)
 
-    def __iter__(self) -> Iterator[Shape]:
-        if not self.sizes:
-            return
-        for outcomes, dimension, rank in _OPENING:
+    def small(self) -> Iterator[Shape]:
+        for outcomes, dimension, rank in _OPENING if self.sizes else ():
             yield self._shape(self.sizes[min(rank, len(self.sizes) - 1)], outcomes, dimension, 8, 0)
+
+    def extreme(self) -> Iterator[Shape]:
+        """Disjoint supports, and constant sequences of every length: few unknowns, so cheap."""
+        for sizes in self.sizes[:5] if self.may_be_disjoint else ():
+            if 1 < _length(sizes) <= _MAX_DISJOINT:
+                yield self._disjoint(sizes, 0, 0)
+        longest = {_length(sizes): sizes for sizes in reversed(self.sizes)}
+        for length in sorted(longest):
+            if length > 3:
+                yield self._shape(longest[length], 2, 1, 1, 0)
+
+    def varied(self) -> Iterator[Shape]:
         pick = self.random.choice
-        for turn in count():
-            reach = pick([4, 10, 25, len(self.sizes), len(self.sizes)])
-            sizes = pick(self.sizes[:reach])
+        for turn in count() if self.sizes else ():
+            sizes = pick(self.sizes[: pick([4, 4, 10, 25, len(self.sizes)])])
             outcomes = pick([2, 2, 2, 3, 3, 4] + ([1, 5, 6, 8] if turn > 8 else []))
             dimension = pick([1, 2, 2, 3, 3] + ([4, 5] if turn > 8 else []))
             width = pick([1, 2, 4, 8, 8] + ([24] if turn > 8 else []))
-            yield self._shape(sizes, outcomes, dimension, width, 1 + self.random.getrandbits(30))
+            variant = 1 + self.random.getrandbits(30)
+            if self.may_be_disjoint and turn % 5 == 0 and 1 < _length(sizes) <= _MAX_DISJOINT:
+                yield self._disjoint(sizes, pick([0, 1]), variant)
+            else:
+                yield self._shape(sizes, outcomes, dimension, width, variant)
+
+    def _disjoint(self, sizes: Sizes, spare: int, variant: int) -> Shape:
+        length = _length(sizes)
+        return replace(self._shape(sizes, length + spare, length, length, variant), disjoint=True)
 
     def smaller(self, shape: Shape) -> Iterator[Shape]:
         """Each differs from the shape in one respect; the boldest come first."""
@@ -95,7 +123,7 @@ class Shapes:
 
     def _shape(
         self,
-        sizes: tuple[tuple[str, Fraction], ...],
+        sizes: Sizes,
         outcomes: int,
         dimension: int,
         width: int,
@@ -111,9 +139,11 @@ class Shapes:
         )
 
 
-def _admissible_sizes(
-    names: list[str], formulas: Formulas, random: Random
-) -> list[tuple[tuple[str, Fraction], ...]]:
+def _length(sizes: Sizes) -> int:
+    return int(max((value for _, value in sizes), default=3))
+
+
+def _admissible_sizes(names: list[str], formulas: Formulas, random: Random) -> list[Sizes]:
     """Values that meet the hypotheses on these names alone, in rising order."""
     if not names:
         return [()]
@@ -123,8 +153,8 @@ def _admissible_sizes(
         if not term.free and (value := rational(term)) is not None and 2 < abs(value) < 10**7
         for step in (0, 1)
     }
-    odd = [0, -1, -2, Fraction(1, 2), Fraction(3, 2), Fraction(5, 2), Fraction(1, 10), 7, 9, 16, 64]
-    pool = [Fraction(value) for value in dict.fromkeys([*_COUNTS, *sorted(written), *odd])]
+    values = [*_COUNTS, *sorted(written), *_UNUSUAL]
+    pool = list(dict.fromkeys(Fraction(str(value)) for value in values))
     small = pool[:4] * 3 + pool[4:7] + [Fraction(0)]
     rows = [(value,) * len(names) for value in pool]
     if len(names) > 1:

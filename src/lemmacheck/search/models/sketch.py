@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from lemmacheck.kernel.closed import exact_form, truth
 from lemmacheck.kernel.models.definitions import Formulas
 from lemmacheck.kernel.models.folding import COMPARISONS, coordinates, fold, polynomial, vector
 from lemmacheck.kernel.models.model import INDEX_NAMES, Entry, Model, Table
 from lemmacheck.kernel.models.unfolding import Scope, Unfolder
-from lemmacheck.search.models.equations import solve
+from lemmacheck.search.models.equations import Solution, assigned
 from lemmacheck.search.models.layout import Layout
 from lemmacheck.search.models.shapes import Shape, leading_foralls
 from lemmacheck.terms.rational import rational
@@ -26,12 +27,13 @@ from lemmacheck.terms.tree import (
     free_names,
     number,
     rewrite,
-    substitute,
     subterms,
     var,
 )
 
-_REALS = [Fraction(x) * sign for x in ("1/20", "1/4", "1/2", 1, 2, 4, 10) for sign in (1, -1)]
+_REALS = [
+    Fraction(x) * sign for x in ("1/1000", "1/20", "1/4", "1/2", 1, 2, 4, 10) for sign in (1, -1)
+]
 _FAR = (-12, 12, 60, 400)
 _MAX_KINKS = 10
 
@@ -119,9 +121,9 @@ class Sketch:
         given = {name: number(value) for name, value in values.items()}
 
         def exact(term: Term) -> Term:
-            term = substitute(term, self.solved)
-            unused = {name: ZERO for name in term.free - set(INDEX_NAMES)}
-            return rewrite(substitute(term, unused | given), _refolded)
+            (term,) = assigned([term], self.solved)
+            unused = dict.fromkeys(term.free - set(INDEX_NAMES), ZERO)
+            return _tidied(assigned([term], unused | given)[0])
 
         def entry(symbolic: Entry) -> Entry:
             return Entry(tuple(map(exact, symbolic.values)), tuple(map(exact, symbolic.weights)))
@@ -139,12 +141,18 @@ class Sketch:
         )
 
 
-def _refolded(node: Term) -> Term:
-    if node.op == "pow" and rational(node.args[0]) == 1:
-        return node.args[0]
-    return (
-        fold(node.op, *node.args) if node.args and node.op != "vector" and not node.value else node
-    )
+def _tidied(value: Term) -> Term:
+    if value.op == "vector":
+        return vector(map(_tidied, value.args))
+    value = rewrite(value, _without_indicator)
+    if value.free or not value.scalar or rational(value) is not None:
+        return value
+    return min(value, exact_form(value), key=lambda form: form.size)
+
+
+def _without_indicator(term: Term) -> Term:
+    closed = term.op == "ind" and term.args[0].scalar and not term.free
+    return number(bool(truth(term.args[0]))) if closed else term
 
 
 def _in_turn(formulas: Iterable[Term], sketcher: _Sketcher) -> Term:
@@ -168,10 +176,10 @@ def sketch(names: list[str], formulas: Formulas, shape: Shape, steps: int) -> Sk
     sketcher.chosen += [q.with_args([call("surely", q.args[0])]) for q in sketcher.chosen]
     claim = TRUE if defined is FALSE else sketcher.value(formulas.claim, Scope())
     hypotheses = conjuncts(held, *layout.wanted)
-    solved, needs = solve(hypotheses, layout.random)
-    together = substitute(call("and", claim, defined, *hypotheses, *needs), solved)
-    claim, defined, *required = together.args
+    solution = Solution(hypotheses, layout.random)
+    solved = solution.values
+    claim, defined, *required = assigned([claim, defined, *hypotheses, *solution.needs], solved)
     # This fails where a solution divides by 0.
-    required += [call("le", value, value) for value in solved.values()]
-    kept = tuple(dict.fromkeys(required))
+    required += [call("le", value, value) for value in solved.values() if value.args]
+    kept = conjuncts(*required)
     return Sketch(layout.model, solved, kept, defined, claim, steps - sketcher.steps_left)

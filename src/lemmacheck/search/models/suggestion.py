@@ -1,15 +1,18 @@
 """A counterexample that a user proposes, as plain Python data, put before the kernel."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 
+from lemmacheck.kernel.models.definitions import formulas_of
 from lemmacheck.kernel.models.folding import vector
 from lemmacheck.kernel.models.judge import judge_model
 from lemmacheck.kernel.models.model import Entry, Model, Table
 from lemmacheck.kernel.proof import Goal, Proof
 from lemmacheck.kernel.verdict import Judgement
 from lemmacheck.kernel.witness import judge_point
+from lemmacheck.search.budget import time_limit
 from lemmacheck.search.models.shapes import leading_foralls
+from lemmacheck.search.prover import Prover
 from lemmacheck.syntax.reading import read
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
@@ -21,20 +24,13 @@ _CONTINUATIONS = ("before", "after", "else")
 _PROOF_SECONDS = (0.5, 1.0, 2.0)
 
 
-def proof_finder(effort: int) -> Callable[[Goal], Proof | None]:
-    """For the goals that a `forall` hypothesis leaves. Most models leave none."""
-
-    def find_proof(goal: Goal) -> Proof | None:
-        from lemmacheck.search.budget import time_limit
-        from lemmacheck.search.prover import Prover
-
-        prover, proof = Prover(), None
-        with time_limit(_PROOF_SECONDS[min(effort, 2)]):
-            for level in range(1, effort + 2):
-                proof = proof or prover.prove(goal, level)
-        return proof
-
-    return find_proof
+def find_proof(goal: Goal, effort: int = 2) -> Proof | None:
+    """Of a goal that a `forall` hypothesis leaves. Most models leave none."""
+    prover, proof = Prover(), None
+    with time_limit(_PROOF_SECONDS[effort]):
+        for level in range(1, effort + 3):
+            proof = proof or prover.prove(goal, level)
+    return proof
 
 
 def judge_suggestion(problem: Problem, witness: Mapping[str, object]) -> Judgement:
@@ -42,7 +38,7 @@ def judge_suggestion(problem: Problem, witness: Mapping[str, object]) -> Judgeme
     model = model_from(problem, witness)
     if problem.scalar:
         return judge_point(problem, model.numbers)
-    return judge_model(problem, model, proof_finder(2))
+    return judge_model(problem, model, find_proof)
 
 
 def model_from(problem: Problem, witness: Mapping[str, object]) -> Model:
@@ -52,12 +48,14 @@ def model_from(problem: Problem, witness: Mapping[str, object]) -> Model:
     for name in witness:
         if name not in (*problem.names, *bound, WEIGHTS):
             raise InputError(f"the witness gives a value to {name}, which is not in the problem")
-    missing = [name for name in problem.names if name not in witness and name not in sorts]
+    defined = formulas_of(problem, witness).definitions
+    plain = [name for name in problem.names if name not in sorts and name not in defined]
+    missing = [name for name in plain if name not in witness]
     if missing:
         raise InputError(f"the witness gives no value to {', '.join(missing)}")
     weights = _weights(witness, WEIGHTS not in problem.names)
     return Model(
-        {name: read(witness[name]) for name in problem.names if name not in sorts},
+        {name: read(witness[name]) for name in plain},
         weights,
         {n: _table(n, witness[n], sort, weights) for n, sort in sorts.items() if n in witness},
         {name: read(witness[name]) for name in bound if name in witness},

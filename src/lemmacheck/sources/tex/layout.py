@@ -1,0 +1,313 @@
+"""The steps of a display: each relation with its two sides, its conditions and its reason."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from lemmacheck.sources.tex.statements import (
+    CHAINING,
+    Item,
+    Statement,
+    is_remark,
+    items_of,
+    statements_of,
+)
+from lemmacheck.syntax.latex import vocabulary as known
+from lemmacheck.syntax.latex.binders import name_list
+from lemmacheck.syntax.latex.nodes import Node, Nodes, has, spelled, split
+from lemmacheck.syntax.latex.spelling import letters
+
+_PLAIN_CONDITION = re.compile(
+    r"\\forall|(?:and )?(?:if|when|whenever|where|with|given|assuming|provided(?: that)?|"
+    r"for(?: all| any| every| each)?)"
+)
+_QUALIFYING = re.compile(r"w\.? ?h?\.? ?p\b|otherwise|eventually|infinitely|i\.o\.|as$")
+_EXISTENTIAL = re.compile(r"\\exists|for some|there (?:is|exists?)|or$")
+_DOUBT = "a gap beside this formula may end it or stand in a product; write , or \\cdot there"
+
+
+@dataclass
+class Chain:
+    """Formulas that are claimed, with what the display says of when they hold."""
+
+    statement: Statement
+    conditions: list[Nodes] = field(default_factory=list)
+    # Whether it holds only under a condition that we cannot read.
+    qualified: bool = False
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class Link:
+    """For an arrow, the sides are propositions."""
+
+    relation: Node
+    left: Nodes
+    right: Nodes
+    first: bool
+    conditions: tuple[Nodes, ...]
+    qualified: bool
+    reason: str
+    labels: tuple[str, ...]
+    fault: str
+
+
+def _is_simple(statement: Statement) -> bool:
+    """`x > 0`, `0 < x < 1`, `x \\in S`, `i = 1` or a bare name: what a condition looks like."""
+    sides, relations = split(statement.nodes, CHAINING)
+    if has(relations, (r"\in",)) or has(statement.nodes, (r"\dots",)):
+        return len(statement.nodes) < 20 and (not relations or bool(name_list(sides[0])))
+    named = [side for side in sides if letters(side)]
+    return (
+        len(named) <= 1
+        and all(name_list(side) for side in named)
+        and ":=" not in spelled(relations)
+    )
+
+
+def _joined(statements: list[Statement]) -> list[Item]:
+    items: list[Item] = []
+    for statement in statements:
+        first = statement.items[0]
+        if items:
+            items.append(replace(first, node=Node("symbol", ",", first.node.position), outer=True))
+        items += statement.items
+    return items
+
+
+def _conditions(statements: list[Statement]) -> list[Nodes]:
+    """One list of nodes for each relation. `i = 1, \\dots, n` becomes a membership."""
+    groups: list[list[Statement]] = [[]]
+    for statement in statements:
+        complete = any(part.relations for part in groups[-1])
+        goes_on = not statement.relations and not name_list(statement.nodes)
+        listing = complete and any(has(part.nodes, (r"\dots",)) for part in groups[-1][-1:])
+        if complete and not goes_on and not listing:
+            groups.append([])
+        groups[-1].append(statement)
+    conditions: list[Nodes] = []
+    for group in groups:
+        nodes = [item.node for item in _joined(group)]
+        sides, relations = split(nodes, CHAINING)
+        if len(group) > 1 and spelled(relations) == "=" and has(nodes, (r"\dots",)):
+            member, opening, closing = (
+                replace(relations[0], text=t) for t in (r"\in", r"\{", r"\}")
+            )
+            nodes = [*sides[0], member, opening, *sides[1], closing]
+        if nodes and not name_list(nodes):
+            conditions.append(nodes)
+    return conditions
+
+
+class _Row:
+    """Sorts the statements that start on one row into claims, conditions and reasons."""
+
+    def __init__(self, earlier: list[Chain], role: str) -> None:
+        self.earlier = earlier
+        self.role = role
+        self.chains: list[Chain] = []
+        self.conditions: list[Statement] = []
+        self.reasons: list[str] = []
+        self.qualified = False
+        self.fault = ""
+
+    def hear(self, words: str) -> None:
+        said = " ".join(words.lower().strip(" ,.:").split()) or "and"
+        first = said.strip("(").split(" ")[0].strip(",")
+        if said in known.LINK_WORDS or said in ("and so", "and hence", "and thus"):
+            self.role = self.role if said == "and" else "claim"
+        elif _PLAIN_CONDITION.fullmatch(said):
+            self.role = "condition"
+        elif _EXISTENTIAL.match(said):
+            self.fault = "it is one of several alternatives, or is claimed only for some value"
+        else:
+            self.qualified |= first in known.CONDITION_WORDS or bool(
+                _QUALIFYING.match(said.strip("("))
+            )
+            self.qualified |= first in ("s.t", "s.t.", "subject", "such")
+            leading = (
+                not self.chains and not self.earlier and first not in ("s.t", "subject", "such")
+            )
+            self.role = self.role if leading or said.startswith("(") else "reason"
+            self.reasons.append(words.strip("() "))
+
+    def read(self, statements: list[Statement]) -> None:
+        for index, statement in enumerate(statements):
+            if statement.words:
+                self.hear(statement.words)
+                continue
+            if self.role == "condition" and not self.chains and self.conditions:
+                # A row that starts with its conditions ends with its claim.
+                last = all(later.words for later in statements[index + 1 :])
+                if last or not (_is_simple(statement) or "words" in statement.before):
+                    self.role = "claim" if statement.relations else self.role
+            self._place(statement, statements[index - 1] if index else None)
+
+    def _place(self, statement: Statement, previous: Statement | None) -> None:
+        relations = statement.relations
+        trailing = "\\\\" not in statement.before
+        if self.role == "condition":
+            self.conditions.append(statement)
+        elif self.role == "reason" or (not relations and is_remark(statement)):
+            self.reasons.append(spelled(statement.nodes).strip("() "))
+        elif (
+            trailing
+            and self._follows_claim
+            and _is_simple(statement)
+            and not self._arrow(statement)
+        ):
+            self.conditions.append(statement)
+        elif not relations:
+            self.qualified |= any(node.symbol in CHAINING for node in statement.nodes)
+        elif trailing and self._follows_claim and _in_reason_column(statement):
+            self.reasons.append(spelled(statement.nodes))
+        else:
+            chain = Chain(statement)
+            if (
+                previous
+                and not previous.words
+                and not previous.relations
+                and "," in statement.before
+            ):
+                chain.fault = "its left side is a list"
+            self.chains.append(chain)
+
+    @property
+    def _follows_claim(self) -> bool:
+        chains = self.chains or self.earlier[-1:]
+        return bool(chains) and not _is_simple(chains[-1].statement)
+
+    @staticmethod
+    def _arrow(statement: Statement) -> bool:
+        return any(item.symbol in known.ARROWS for item in statement.items)
+
+    def close(self) -> list[Chain]:
+        if len(self.chains) > 1 and any(self._arrow(chain.statement) for chain in self.chains):
+            # In `a > 0, b > 0 \implies ab > 0` the commas bind more tightly than the arrow.
+            items = _joined([chain.statement for chain in self.chains])
+            self.chains = [Chain(Statement(items, frozenset()))]
+        for chain in self.chains or self.earlier[-1:]:
+            chain.conditions += _conditions(self.conditions)
+            chain.qualified |= self.qualified
+            chain.fault = chain.fault or self.fault
+        return self.chains
+
+
+def _in_reason_column(statement: Statement) -> bool:
+    """A formula after `&&` that is not aligned on its own relation explains the one before."""
+    columns = {item.column for item in statement.items}
+    return "&" in statement.before and len(columns) == 1 and min(columns) >= 2
+
+
+def links_of(nodes: Nodes, environment: str) -> list[Link]:
+    items = items_of(nodes)
+    reasons: dict[int, list[str]] = defaultdict(list)
+    labels: dict[int, list[str]] = defaultdict(list)
+    for item in items:
+        if item.node.kind in ("tag", "label"):
+            (reasons if item.node.kind == "tag" else labels)[item.row].append(item.node.text)
+    chains: list[Chain] = []
+    role = "claim"
+    for number, group in groupby(statements_of(items, environment), lambda s: s.items[0].row):
+        statements = list(group)
+        row = _Row(chains, role)
+        row.read(statements)
+        for reason in reasons[number]:
+            row.qualified |= reason.strip("( ").lower().split(" ")[0] in known.CONDITION_WORDS
+        chains += row.close()
+        reasons[number] += row.reasons
+        role = row.role if statements[-1].words and row.role == "condition" else "claim"
+    one_number = environment in ("equation", "multline", r"\[", "$")
+    links = []
+    for count, chain in enumerate(chains):
+        for link, rows in _links(chain, follows=count > 0):
+            names = (
+                name for row, found in labels.items() if one_number or row in rows for name in found
+            )
+            said = (reason for row in rows for reason in reasons.get(row, ()) if reason)
+            links.append(replace(link, labels=tuple(names), reason="; ".join(said)))
+    return sorted(links, key=lambda link: _order(items, link)) if len(chains) > 1 else links
+
+
+def _order(items: list[Item], link: Link) -> int:
+    return next(index for index, item in enumerate(items) if item.node is link.relation)
+
+
+def _cut(items: list[Item], symbols: frozenset[str]) -> tuple[list[list[Item]], list[Item]]:
+    sides: list[list[Item]] = [[]]
+    relations = []
+    for item in items:
+        if item.symbol in symbols:
+            relations.append(item)
+            sides.append([])
+        else:
+            sides[-1].append(item)
+    return sides, relations
+
+
+def _links(chain: Chain, follows: bool) -> list[tuple[Link, range]]:
+    """Each step of a chain, with the rows that it stands on."""
+    items = chain.statement.items
+    clauses, arrows = _cut(items, known.ARROWS)
+    related = [any(item.symbol in CHAINING for item in clause) for clause in clauses]
+    if not arrows:
+        return _steps(chain, items, CHAINING)
+    if not related[0]:
+        # What the arrow starts from is in the text before, or has only a name here.
+        chain = replace(chain, qualified=True)
+        opening = _steps(chain, clauses[1], CHAINING)
+        rest = items[len(clauses[0]) + 1 :]
+        return opening + (_steps(chain, rest, known.ARROWS) if len(arrows) > 1 else [])
+    rows = {item.row for item in clauses[0] if item.symbol in CHAINING}
+    worked = _steps(chain, clauses[0], CHAINING) if len(rows) > 1 else []
+    # The arrow may draw on the formulas of earlier rows too.
+    return worked + _steps(
+        replace(chain, qualified=chain.qualified or follows), items, known.ARROWS
+    )
+
+
+def _steps(chain: Chain, items: list[Item], symbols: frozenset[str]) -> list[tuple[Link, range]]:
+    sides, relations = _cut(items, symbols)
+    starts = [0]
+    for side in sides:
+        starts.append(starts[-1] + len(side) + 1)
+    doubted = {
+        index
+        for index in range(len(sides))
+        for doubt in chain.statement.doubts
+        if starts[index] <= doubt < starts[index + 1]
+    }
+    steps = []
+    for index, relation in enumerate(relations):
+        if relation.symbol in known.SET_RELATIONS:
+            continue
+        left, right = ([item.node for item in side] for side in sides[index : index + 2])
+        fault = chain.fault or (_DOUBT if doubted & {index, index + 1} else "")
+        if not left or not right:
+            fault = f"its {'right' if left else 'left'} side is not in this display"
+        elif index and relations[index - 1].symbol in known.SET_RELATIONS:
+            fault = "its left side is a set"
+        elif any(_may_be_and(sides, relations, side) for side in (index, index + 1)):
+            fault = r"ambiguous: \wedge or \vee may join two relations or two numbers; add brackets"
+        last_row = sides[index + 1][-1].row if right else relation.row
+        first_row = sides[0][0].row if index == 0 and left else relation.row
+        link = Link(
+            relation.node,
+            left,
+            right,
+            index == 0,
+            tuple(chain.conditions),
+            chain.qualified,
+            "",
+            (),
+            fault,
+        )
+        steps.append((link, range(first_row, last_row + 1)))
+    return steps
+
+
+def _may_be_and(sides: list[list[Item]], relations: list[Item], index: int) -> bool:
+    between = 0 < index < len(relations) and relations[index - 1].row == relations[index].row
+    lattice = any(item.symbol in (r"\wedge", r"\vee") for item in sides[index])
+    return between and lattice and relations[index].symbol not in known.ARROWS

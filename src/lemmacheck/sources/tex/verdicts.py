@@ -1,0 +1,266 @@
+"""Decides a step, and gives it the verdict that its context allows."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from lemmacheck.derivation.result import Result
+from lemmacheck.derivation.runner import Runner
+from lemmacheck.kernel.verdict import Verdict
+from lemmacheck.search.outcome import Outcome
+from lemmacheck.search.suggestion import Sufficient
+from lemmacheck.sources.tex.files import Place
+from lemmacheck.sources.tex.lemmas import Lemma
+from lemmacheck.sources.tex.steps import Step
+from lemmacheck.syntax.latex.scope import OPAQUE, labels
+from lemmacheck.syntax.printer import show
+from lemmacheck.terms.problem import Problem
+from lemmacheck.terms.sorts import NUMBER, SortError, check_sorts
+from lemmacheck.terms.tree import RELATIONS, Term, call, conjuncts, subterms, var
+
+_FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
+# Shares of the time limit. Most steps with an opaque term rest on a fact that we are not told.
+_FOR_OPAQUE = 0.15
+_FOR_SECOND_LOOK = 0.3
+
+
+def row(place: Place, verdict: Verdict | None, **fields: Any) -> Result:
+    where = {"file": place.file, "line": place.line, "column": place.column}
+    return Result(str(place), "step", verdict, **where, **fields)  # type: ignore[arg-type]
+
+
+def unchecked(step: Step) -> Result:
+    """The row of a dry run, or of a step that there is nothing to decide of."""
+    problem = step.problem() if step.read else None
+    verdict = Verdict.SKIPPED if step.skipped else None
+    return row(
+        step.place,
+        verdict,
+        read=step.read,
+        message=step.skipped,
+        _reason=step.reason,
+        _problem=problem,
+    )
+
+
+def check_display(
+    steps: Sequence[Step], lemmas: Mapping[str, Lemma], runner: Runner
+) -> list[Result]:
+    results: list[Result] = []
+    for step in steps:
+        started = time.monotonic()
+        earlier = list(zip(steps, results, strict=False))
+        result = _Check(step, earlier, lemmas, runner).result()
+        results.append(replace(result, seconds=time.monotonic() - started))
+    return results
+
+
+class _Check:
+    def __init__(
+        self,
+        step: Step,
+        earlier: Sequence[tuple[Step, Result]],
+        lemmas: Mapping[str, Lemma],
+        runner: Runner,
+    ) -> None:
+        self.step, self.runner = step, runner
+        self.deadline = time.monotonic() + runner.options.timeout
+        self.reservation = step.reservation
+        # Those under other comments may have read their names differently.
+        alike = [(s, r) for s, r in earlier if s.read and s.sorts is step.sorts]
+        self.proved = [(s.statement, r) for s, r in alike if r.verdict is Verdict.PROVED]
+        self.trusted = [s.statement for s, r in alike if r.verdict is Verdict.CITED]
+        self.cites = [source for _, r in alike if r.verdict is Verdict.CITED for source in r.cites]
+        if any(s.cited and (s, r) not in alike for s, r in earlier):
+            self.reservation = "an earlier step that is cited could not be used"
+        self.failing: list[str] = []
+        for name in step.uses:
+            lemma = lemmas.get(name, Lemma(name, ()))
+            facts, whole = lemma.facts(step)
+            if lemma.fails:
+                self.failing += [name] * bool(facts)
+            elif not whole and not any(s.read and not s.reservation for s, _ in lemma.steps):
+                self.reservation = f"{name} could not be read"
+            self.trusted += facts
+            self.cites += lemma.cites if facts else ()
+
+    @property
+    def opaque(self) -> bool:
+        return bool(labels(self.step.statement))
+
+    def seconds(self, share: float) -> float:
+        timeout = self.runner.options.timeout
+        return max(min(timeout * share, self.deadline - time.monotonic()), timeout * 0.05)
+
+    def decide(self, problem: Problem, share: float, **options: bool) -> Outcome:
+        limited = replace(self.runner.options, timeout=self.seconds(share), **options)
+        return self.runner.decide_one(problem, limited)
+
+    def report(self, problem: Problem, outcome: Outcome, **fields: Any) -> Result:
+        place = self.step.place
+        where = {"file": place.file, "line": place.line, "column": place.column}
+        fields = {"read": self.step.read, "_reason": self.step.reason, **where, **fields}
+        return Result.of(str(place), "step", problem, outcome, **fields)
+
+    def result(self) -> Result:
+        step = self.step
+        if step.cited:
+            return replace(unchecked(step), verdict=Verdict.CITED, cites=(step.cited,), message="")
+        if step.skipped:
+            return unchecked(step)
+        if self.trusted:
+            # What is not needed is not to be listed as taken on trust.
+            alone = step.problem()
+            outcome = self.decide(alone, _FOR_OPAQUE)
+            if outcome.verdict is Verdict.PROVED:
+                return self.report(alone, outcome)
+        try:
+            check_sorts(step.problem(self.trusted))
+        except SortError:
+            self.trusted, self.reservation = [], "a lemma that it uses reads its names differently"
+        result = self._decided()
+        if result.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.VACUOUS):
+            return result
+        if self.failing:
+            message = f"it rests on {', '.join(self.failing)}, which fails"
+            return replace(result, verdict=Verdict.GAP, message=message, trusts=(), needs=())
+        return replace(result, cites=tuple(dict.fromkeys(self.cites)))
+
+    def _decided(self) -> Result:
+        """The narrow reading goes first: a counterexample with a random constant helps nobody."""
+        step, more = self.step, list(self.trusted)
+        problem = step.problem(more, step.doubtful)
+        share = _FOR_OPAQUE if self.opaque else 0.7 if self.proved or not step.declared else 1
+        outcome = self.decide(problem, share)
+        if outcome.verdict is Verdict.UNKNOWN and self._may_help():
+            helped = [*more, *(statement for statement, _ in self.proved)]
+            second = self.decide(step.problem(helped, step.doubtful), min(share, _FOR_SECOND_LOOK))
+            if second.verdict is Verdict.PROVED:
+                more, problem, outcome = helped, step.problem(helped, step.doubtful), second
+                self.cites += (source for _, result in self.proved for source in result.cites)
+        if outcome.verdict is Verdict.PROVED:
+            return self._widened(problem, outcome, more)
+        firm = step.declared and not self.reservation
+        if outcome.verdict is Verdict.VACUOUS and (step.premises or not firm):
+            message = "its hypotheses contradict each other, so it says nothing"
+            return self.report(problem, Outcome(None, message))
+        if outcome.verdict is Verdict.VACUOUS or (
+            firm and not step.has_matrices and outcome.verdict in _FAILED
+        ):
+            return self.report(problem, outcome)
+        if not firm and not step.has_matrices and (found := self._sufficient(problem)):
+            numbers = self._numbers(found.needs)
+            proved = Outcome(found.judgement, samples=outcome.samples)
+            return self._conditional(
+                problem, proved, [*numbers, *map(show, found.needs)], found.needs
+            )
+        if outcome.verdict in _FAILED and not step.has_matrices:
+            return self._suspect(problem, outcome)
+        return self._open(problem, outcome)
+
+    def _may_help(self) -> bool:
+        return any(
+            not statement.free.isdisjoint(self.step.claim.free) for statement, _ in self.proved
+        )
+
+    def _widened(self, problem: Problem, outcome: Outcome, more: Sequence[Term]) -> Result:
+        if not self.step.doubtful:
+            return self.report(problem, outcome)
+        general = self.step.problem(more)
+        wide = self.decide(general, _FOR_OPAQUE)
+        if wide.verdict is Verdict.PROVED:
+            return self.report(general, wide)
+        result = self._conditional(problem, outcome, self._numbers(()), ())
+        if not self.step.declared:
+            return result
+        return replace(result, verdict=Verdict.UNKNOWN, trusts=(), _outcome=None)
+
+    def _numbers(self, needs: Sequence[Term]) -> list[str]:
+        """Hypotheses that say that the doubtful names are not random."""
+        sorts, said = self.step.sorts or {}, []
+        for name in sorted(self.step.doubtful):
+            sort = sorts.get(name, NUMBER)
+            if sort.vector or sort.sequence:
+                said.append(f"{name} is{' vector' * sort.vector}{' sequence' * sort.sequence}")
+            elif not any(var(name) in need.args for need in needs):
+                said.append(f"{name} in R")
+        return said
+
+    def _sufficient(self, problem: Problem) -> Sufficient | None:
+        seconds = self.seconds(_FOR_OPAQUE if self.opaque else _FOR_SECOND_LOOK)
+        target = "lemmacheck.search.repairs:sufficient_hypotheses"
+        found = self.runner.call_one(target, (problem, seconds), seconds)
+        return found if isinstance(found, Sufficient) else None
+
+    def _conditional(
+        self, problem: Problem, outcome: Outcome, needs: Sequence[str], added: Sequence[Term]
+    ) -> Result:
+        """The comment also declares what is random or a vector, which it would make a number."""
+        named = {name for need in added for name in need.free} - self.step.doubtful
+        declared = [show(h) for h in problem.assume if h.op == "declare" and h.free & named]
+        # A quantifier reaches to the end of the line, so it is bracketed among others.
+        parts = [
+            f"({need})" if need.startswith("forall") and len(needs) > 1 else need for need in needs
+        ]
+        return self.report(
+            replace(problem, assume=conjuncts(*problem.assume, *added)),
+            outcome,
+            verdict=Verdict.CONDITIONAL,
+            needs=tuple(needs),
+            message=f"proved under: % lemmacheck: assume {', '.join([*declared, *parts])}",
+        )
+
+    def _suspect(self, problem: Problem, outcome: Outcome) -> Result:
+        """A point where every number is positive is the more telling, as most in a paper are."""
+        sorts = self.step.sorts or {}
+        names = (
+            name
+            for name in sorted(problem.claim.free)
+            if name not in sorts or name in self.step.doubtful
+        )
+        signs = [
+            call("gt", var(n), 0)
+            for n in names
+            if not (sorts.get(n, NUMBER).sequence or sorts.get(n, NUMBER).vector)
+        ]
+        narrowed = replace(problem, assume=conjuncts(*problem.assume, *signs))
+        positive = self.decide(narrowed, _FOR_OPAQUE, refute_only=True) if signs else outcome
+        telling = positive.verdict is Verdict.REFUTED
+        if telling:
+            outcome = replace(positive, simplified=outcome.simplified)
+        suspicion = _suspicion(self.step) * (1 if telling else 0.3)
+        advice = self.reservation or "it is wrong, or rests on something that is not declared"
+        message = f"{outcome.message}; {advice}" if outcome.message else advice
+        return self.report(
+            problem, outcome, verdict=Verdict.SUSPECT, message=message, _suspicion=suspicion
+        )
+
+    def _open(self, problem: Problem, outcome: Outcome) -> Result:
+        step = self.step
+        terms = [term for term in subterms(step.statement) if term.op in OPAQUE]
+        if step.unread or (terms and step.declared):
+            what = step.unread or terms[-1].name
+            message = f"not proved with {what} as an opaque quantity, which cannot refute it"
+            return self.report(problem, Outcome(None), verdict=Verdict.SKIPPED, message=message)
+        if terms:
+            names = ", ".join(labels(step.statement)[:4])
+            message = f"not proved with {names} as opaque, and an opaque quantity cannot refute it"
+        elif step.has_matrices:
+            message = "not proved, and its capital letters may be matrices"
+        else:
+            return self.report(problem, outcome)
+        return self.report(problem, Outcome(None, message, samples=outcome.samples))
+
+
+def _suspicion(step: Step) -> float:
+    """A step that only rearranges its letters needs no outside fact, so its failure is a slip."""
+    if step.claim.op not in RELATIONS:
+        return 0.5
+    left, right = step.claim.args
+    names = left.free | right.free
+    shared = len(left.free & right.free) / len(names) if names else 1
+    weight = 1 if step.claim.op == "eq" else 0.8
+    return (
+        (0.05 + shared**2) * weight * (0.7 if step.reason else 1) * (0.5 if step.reservation else 1)
+    )

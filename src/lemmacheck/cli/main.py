@@ -83,7 +83,7 @@ def _dispatch(words: Sequence[str]) -> int:
     shielded = [_SHIELD + word if _is_formula(word) else word for word in rest]
     parsed, extra = parser.parse_known_intermixed_args(shielded)
     if extra:
-        parser.error(printable(f"unrecognized arguments: {_unshielded(extra)}"))
+        parser.error(printable(f"unrecognized arguments: {' '.join(extra)}".replace(_SHIELD, "")))
     arguments = argparse.Namespace(**{k: _unshielded(v) for k, v in vars(parsed).items()})
     return int(command.run(arguments))
 

@@ -195,7 +195,7 @@ class _Search:
             return self._answer("always", f"the claim holds for every allowed value of {self.name}")
         self.sign = sign = guess.sign
         sizes = (10**6, 1000, 10, 1)
-        far = (*(sign * s for s in sizes), *(Fraction(s) ** sign for s in sizes))
+        far = (*(Fraction(sign * s) for s in sizes), *(Fraction(s) ** sign for s in sizes))
         if not any(self._try_number(value, True, quickly=True) in _FAILED for value in far):
             next((p for p in _PROBES if self._try_number(p) is not Verdict.VACUOUS), None)
         if any(map(self._proves, guess.failures)):
@@ -323,7 +323,9 @@ class _Search:
         for start, end in sorted(gaps, key=lambda gap: gap[0] - gap[1]):
             if self.integral and end - start > 1:
                 yield Fraction(math.ceil((start + end) / 2))
-            elif not self.integral and end - start > _CLOSE_ENOUGH * max(abs(start), abs(end), 1):
+            elif not self.integral and end - start > _CLOSE_ENOUGH * max(
+                abs(start), abs(end), Fraction(1)
+            ):
                 third = (end - start) / 3
                 simple = _simplest_between(start + third, end - third)
                 shortest = (_rounded(start + third, digits, 1) for digits in count(1))

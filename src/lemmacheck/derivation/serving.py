@@ -5,6 +5,7 @@ STARTED once the module is imported, so that loading is not charged to the step,
 """
 
 import fcntl
+import gc
 import os
 import pickle
 import resource
@@ -15,6 +16,7 @@ import traceback
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
+from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
 from lemmacheck.search.outcome import UnsoundError
@@ -63,10 +65,20 @@ def _limit_self() -> None:
     threading.Thread(target=_watch, daemon=True).start()
 
 
+def _load(module: str) -> ModuleType:
+    # What an import makes lives for ever, so the collector would only walk it again and again.
+    gc.disable()
+    try:
+        return import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _answer(connection: Connection, target: str, arguments: bytes) -> Reply:
     module, _, name = target.partition(":")
     try:
-        function = getattr(import_module(module), name)
+        function = getattr(sys.modules.get(module) or _load(module), name)
     except Exception:
         return Reply("unloadable", traceback.format_exc())
     finally:

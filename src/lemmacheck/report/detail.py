@@ -35,11 +35,11 @@ def _findings(result: Result) -> Iterator[tuple[str, str]]:
     """What went wrong, and what would mend it."""
     outcome = result._outcome
     judgement = outcome.judgement if outcome else None
-    tabulated = judgement.message if judgement and judgement.sides and result.witness else ""
-    yield "note", result.message.removeprefix(tabulated).lstrip("; ")
+    repeated = judgement.message if judgement and judgement.sides and result.witness else ""
+    yield "note", result.message.removeprefix(repeated).lstrip("; ")
     table = judgement.table if judgement and result.witness else ()
-    columns = table[0] if table else ()
-    untabulated = {k: v for k, v in (result.witness or {}).items() if k not in columns}
+    tabulated = {row[0].partition("[")[0] for row in table}
+    untabulated = {k: v for k, v in (result.witness or {}).items() if k not in tabulated}
     yield "witness", "\n".join(filter(None, [_assignments(untabulated), *table_lines(table)]))
     if judgement:
         yield from zip(("left side", "right side"), judgement.sides or (), strict=False)

@@ -70,11 +70,15 @@ def _search(
 ) -> Sufficient | None:
     found = None
     with time_limit(seconds):
-        found = _by_screening(problem, point, unusual)
+        # The sign of a sequence says more than that of a sum over it, so it is tried first.
+        declared = bool(declared_sorts(problem.assume))
+        found = None if declared else _by_screening(problem, point, unusual)
         if found is None and not problem.scalar:
             # Each is smaller than the last, and the time limit may end the search at any point.
             for smaller in _by_paring(problem):
                 found = smaller
+        if found is None and declared:
+            found = _by_screening(problem, point, unusual=False)
     return found
 
 

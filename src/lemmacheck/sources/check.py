@@ -19,17 +19,19 @@ def check_sources(
     sources: Iterable[Source], runner: Runner, *, allow_outside: bool = False, dry_run: bool = False
 ) -> Iterator[Result]:
     # Neighbouring statements go together, so that a lemma they share is checked once.
-    for path, group in groupby(
-        sources, lambda source: source if isinstance(source, Path) else None
-    ):
-        if path is None:
-            statements = [source for source in group if isinstance(source, Statement)]
-            rows = check_statements(statements, runner, dry_run)
-            yield from runner.map(lambda row: with_repairs(row, runner, patient=True), rows)
-        elif path.suffix.lower() == ".tex":
-            yield from _check_paper(path, runner, allow_outside, dry_run)
-        else:
-            yield from check_claims(path, runner, dry_run)
+    for _, run in groupby(sources, type):
+        group = list(run)
+        if statements := [source for source in group if isinstance(source, Statement)]:
+            yield from _repaired(check_statements(statements, runner, dry_run), runner)
+        for path in (source for source in group if isinstance(source, Path)):
+            if path.suffix.lower() == ".tex":
+                yield from _check_paper(path, runner, allow_outside, dry_run)
+            else:
+                yield from check_claims(path, runner, dry_run)
+
+
+def _repaired(rows: Iterable[Result], runner: Runner) -> Iterator[Result]:
+    return runner.map(lambda row: with_repairs(row, runner, patient=True), rows)
 
 
 def _check_paper(
@@ -38,8 +40,7 @@ def _check_paper(
     from lemmacheck.sources.tex.check import check_tex
 
     try:
-        rows = check_tex(path, runner, dry_run, allow_outside)
-        yield from runner.map(lambda row: with_repairs(row, runner, patient=True), rows)
+        yield from _repaired(check_tex(path, runner, dry_run, allow_outside), runner)
     except InputError as error:
         yield Result(path.name, "statement", Verdict.ERROR, message=str(error), file=str(path))
 

@@ -38,7 +38,7 @@ def load_python(path: Path) -> list[Statement]:
 def _is_users(file: str, root: Path) -> bool:
     """Whether a file lies under `root`, other than in a library that is installed there."""
     path = Path(file).resolve()
-    libraries = (Path(entry).resolve() for entry in (*sys.path, Path(__file__).parents[1]))
+    libraries = [Path(__file__).parents[1], *(Path(entry).resolve() for entry in sys.path)]
     inner = (folder for folder in libraries if not root.is_relative_to(folder))
     return path.is_file() and path.is_relative_to(root) and not any(map(path.is_relative_to, inner))
 

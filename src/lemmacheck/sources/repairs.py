@@ -8,8 +8,8 @@ from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.suggestion import Repairs
 from lemmacheck.syntax.printer import show
 
-_SECONDS = 1.0
-_PATIENT_SECONDS = 3.0
+_LEAST_SECONDS = 0.5
+_PATIENT_SHARE = 0.3
 
 
 def with_repairs(result: Result, runner: Runner, patient: bool = False) -> Result:
@@ -17,7 +17,8 @@ def with_repairs(result: Result, runner: Runner, patient: bool = False) -> Resul
     failed = result.verdict in (Verdict.REFUTED, Verdict.UNDEFINED)
     if not failed or result.needs or result._problem is None:
         return result
-    seconds = min(runner.options.timeout, _PATIENT_SECONDS if patient else _SECONDS)
+    timeout = runner.options.timeout
+    seconds = min(timeout, max(_LEAST_SECONDS, min(timeout, 60) * _PATIENT_SHARE * patient))
     point = dict(result._outcome.point) if result._outcome else {}
     repairs = runner.call_one(
         "lemmacheck.search.repairs:suggest_repairs", (result._problem, point, seconds), seconds

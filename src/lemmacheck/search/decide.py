@@ -20,7 +20,7 @@ from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.tree import FALSE
 
-_GREATEST_EFFORT = 7
+_GREATEST_EFFORT = 14
 _MAY_BE_VACUOUS = "the claim follows from the hypotheses, but no point was found that meets them"
 
 
@@ -165,8 +165,8 @@ class _ScalarAttempt(_Attempt):
     def _settled_by_proof(self, effort: int) -> bool:
         if self.counterexample:
             return False
-        # No one round may use up the time, as later ones try other things.
-        with time_limit(seconds_left() * (0.5 if effort < 4 else 0.9)):
+        # Leave some time for the next search for a counterexample.
+        with time_limit(seconds_left() * (0.6 if effort < 5 else 1)):
             if not self.consistent:
                 if self.accept_contradiction(self.prover.prove(self.contradiction, effort)):
                     return True

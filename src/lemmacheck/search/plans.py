@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from lemmacheck.search.view import View
 
 
+UNLIMITED = 2
+
+
 @dataclass(frozen=True)
 class Open:
-    """A goal to prove with the effort at hand less `cost`, and at most `ceiling`."""
+    """A goal to prove, with an effort of at most `ceiling` if that is under UNLIMITED."""
 
-    cost: int
-    ceiling: int = 100
+    ceiling: int
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Apply:
 
 Plan: TypeAlias = Open | Apply | Proof
 Tactic: TypeAlias = Callable[["Prover", "View"], Iterable[Plan]]
-FREE, MAIN, SIDE, QUICK = Open(0), Open(1), Open(1, ceiling=2), Open(0, ceiling=0)
+OPEN, BRIEF, QUICK = Open(UNLIMITED), Open(1), Open(0)
 
 
 def apply(rule: str, *arguments: Argument, then: Iterable[Plan] = ()) -> Apply:

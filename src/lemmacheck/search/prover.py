@@ -1,32 +1,65 @@
-"""Proof search for scalar goals, by iterative deepening over the tactics' plans.
+"""Best-first proof search for scalar goals.
 
-Every goal that a plan leaves is first tried at sample points, so that little time goes into
-proving what is false. The effort is the depth allowed, and also sets the solver's work.
+A goal keeps several attempts open, each a tactic's plan. Each turn goes to the attempt that has
+had the least work for its weight, so no one tactic uses up the time, and a later call goes on
+where the last stopped. Every goal that a plan leaves is first tried at sample points, so little
+goes into proving what is false. Work is counted, not timed: a slow machine takes the same path.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 
 from lemmacheck.kernel import judge  # noqa: F401  (registers the rules)
 from lemmacheck.kernel.proof import Goal, Proof, RejectedError, premises
 from lemmacheck.search.budget import check_time
-from lemmacheck.search.plans import FREE, Apply, Open, Plan, apply
-from lemmacheck.search.tactics import REDUCTIONS, TACTICS
+from lemmacheck.search.plans import OPEN, UNLIMITED, Apply, Open, Plan, apply
+from lemmacheck.search.tactics import REDUCTIONS, SCHEDULE, Entry
 from lemmacheck.search.tactics.solver import SolverSearch
 from lemmacheck.search.view import View
 from lemmacheck.terms.tree import conjuncts
 
-_MOST_NESTED = 60
+_DEEPEST = 80
+_WORK_AT_EFFORT_2 = 40
+
+
+@dataclass(eq=False)
+class _Attempt:
+    leaves: list["_Node"]
+    assemble: Callable[[], Proof]
+    weight: float
+    start: float
+    spent: float = 0
+
+    @property
+    def priority(self) -> float:
+        return self.start + self.spent * self.weight
+
+    def blocker(self) -> "_Node | None":
+        """A leaf that has failed, else the first that is open."""
+        unproved = [leaf for leaf in self.leaves if leaf.proof is None]
+        return next((leaf for leaf in unproved if leaf.failed), unproved[0] if unproved else None)
+
+
+class _Node:
+    def __init__(self, goal: Goal, ceiling: int) -> None:
+        self.goal, self.ceiling = goal, ceiling
+        self.proof: Proof | None = None
+        self.failed = self.started = self.busy = False
+        self.spent = 0.0
+        self.attempts: list[_Attempt] = []
+        self.first: _Attempt | None = None
+        self.waiting: list[Entry] = []
 
 
 class Prover:
     def __init__(self) -> None:
         self.solver = SolverSearch()
+        self._turns = 0.0
+        self._nodes: dict[tuple[Goal, int], _Node] = {}
         self._proved: dict[Goal, Proof] = {}
-        self._failed_at: dict[Goal, int] = {}
         self._views: dict[Goal, View] = {}
-        self._blocked_by: dict[Goal, Goal] = {}
-        self._active: set[Goal] = set()
 
     def view(self, goal: Goal) -> View:
         if goal not in self._views:
@@ -36,103 +69,140 @@ class Prover:
     def has_proved(self, goal: Goal) -> bool:
         return goal in self._proved
 
-    def stuck_at(self, goal: Goal) -> Goal:
-        """Follow the most promising plan that failed down to the goal that it left open."""
-        seen = {goal}
-        while (deeper := self._blocked_by.get(goal, goal)) not in seen and not self.has_proved(
-            deeper
-        ):
-            goal = deeper
-            seen.add(goal)
-        return goal
-
     def plausible(self, goal: Goal) -> bool:
         return goal in self._proved or not self.view(goal).fails(goal.claim)
 
     def prove(self, goal: Goal, effort: int) -> Proof | None:
-        """Effort 0 is one cheap call of the solver, 1 all its facts, and more adds tactics."""
-        if goal in self._proved or self._failed_at.get(goal, -1) >= effort:
-            return self._proved.get(goal)
-        if goal in self._active or len(self._active) > _MOST_NESTED:
-            return None
-        check_time()
-        proof = None
-        self._active.add(goal)
-        try:
-            with suppress(RejectedError):
-                proof = self._search(goal, effort)
-        finally:
-            self._active.discard(goal)
-        if proof is None:
-            self._failed_at[goal] = effort
-        else:
-            self._proved[goal] = proof
-        return proof
+        """Effort 0 is one cheap call of the solver, 1 all its facts; each more doubles the work."""
+        node = self._node(goal, min(effort, UNLIMITED))
+        allowed = _WORK_AT_EFFORT_2 * 2 ** (effort - 2) if effort >= UNLIMITED else float("inf")
+        while not (node.proof or node.failed or node.busy) and node.spent < allowed:
+            self._advance(node, 0)
+        return node.proof
 
-    def _search(self, goal: Goal, effort: int) -> Proof | None:
-        claim = goal.claim
-        if proof := self.run(goal, apply("assumption"), effort):
-            return proof
-        if claim.op in ("and", "iff", "implies"):
-            count = len(conjuncts(claim)) if claim.op == "and" else 1 + (claim.op == "iff")
-            name = "introduce" if claim.op == "implies" else "both"
-            return self.run(goal, apply(name, then=[FREE] * count), effort, screen=effort > 1)
-        if not claim.free and (proof := self.run(goal, apply("evaluate"), effort)):
-            return proof
-        if proof := self.run(goal, apply("algebra", True), effort):
-            return proof
-        view = self.view(goal)
-        if effort and not self.plausible(goal):
-            return None
-        if effort < 2 and (proof := self.solver.prove(view, 0)):
-            return proof
-        for reduction in REDUCTIONS if effort else ():
-            with suppress(RejectedError):
-                if plan := reduction(self, view):
-                    return self.run(goal, plan, effort)
-        for least_effort, tactic in TACTICS:
-            if effort >= least_effort:
-                with suppress(RejectedError):
-                    for plan in tactic(self, view):
-                        if proof := self.run(goal, plan, effort):
-                            return proof
+    def run(self, goal: Goal, plan: Plan, effort: int) -> Proof | None:
+        """Carry out one plan."""
+        attempt = self._attempt(goal, plan, min(effort, UNLIMITED), 1, 0)
+        if attempt and all(
+            self.prove(n.goal, n.ceiling if n.ceiling < UNLIMITED else effort)
+            for n in attempt.leaves
+        ):
+            return attempt.assemble()
         return None
 
-    def run(self, goal: Goal, plan: Plan, effort: int, screen: bool = True) -> Proof | None:
+    def stuck_at(self, goal: Goal) -> Goal:
+        """Follow the attempts that were tried first down to a goal that stayed open."""
+        node, seen = self._node(goal, UNLIMITED), set()
+        while node not in seen and node.first and len(seen) < 8:
+            seen.add(node)
+            node = node.first.blocker() or node
+        return node.goal
+
+    def _node(self, goal: Goal, ceiling: int) -> _Node:
+        node = self._nodes.setdefault((goal, ceiling), _Node(goal, ceiling))
+        node.proof = self._proved.get(goal)
+        return node
+
+    def _advance(self, node: _Node, depth: int) -> None:
         check_time()
-        leaves: list[Goal] = []
+        before = self._turns + self.solver.work
+        node.busy = True
         try:
-            finish = self._expand(goal, plan, effort, leaves)
+            self._turn(node, depth)
+        finally:
+            node.busy = False
+            node.spent += self._turns + self.solver.work - before
+        if node.proof is not None:
+            self._proved[node.goal] = node.proof
+        node.failed = node.proof is None and not node.attempts and not node.waiting
+
+    def _turn(self, node: _Node, depth: int) -> None:
+        best = min(node.attempts, key=lambda attempt: attempt.priority, default=None)
+        if not node.started:
+            self._turns += 0.3 + node.goal.claim.size / 200
+            with suppress(RejectedError):
+                self._start(node)
+            node.started = True
+        elif best is None or (node.waiting and node.waiting[0].delay <= best.priority):
+            self._turns += 0.1 + node.waiting[0].cost * (1 + node.goal.claim.size / 100)
+            with suppress(RejectedError):
+                self._open(node, node.waiting[0])
+            del node.waiting[0]
+        elif (leaf := best.blocker()) is None:
+            node.proof = best.assemble()
+        elif leaf.failed or leaf.busy or depth > _DEEPEST:
+            node.attempts.remove(best)
+        else:
+            before = leaf.spent
+            self._advance(leaf, depth + 1)
+            best.spent += leaf.spent - before
+            if best.blocker() is None:
+                node.proof = best.assemble()
+
+    def _start(self, node: _Node) -> None:
+        goal = node.goal
+        for plan in self._routine_plans(node):
+            if attempt := self._attempt(goal, plan, node.ceiling, 1, 0, screen=False):
+                node.attempts, node.first = [attempt], attempt
+                node.proof = None if attempt.leaves else attempt.assemble()
+                return
+        if not node.ceiling or self.plausible(goal):
+            node.waiting = [entry for entry in SCHEDULE if entry.least_effort <= node.ceiling]
+
+    def _routine_plans(self, node: _Node) -> Iterator[Plan]:
+        """Steps that lose nothing: the first that applies is the only one tried."""
+        claim = node.goal.claim
+        yield apply("assumption")
+        if claim.op in ("and", "iff"):
+            yield apply("both", then=[OPEN] * (len(conjuncts(claim)) if claim.op == "and" else 2))
+        if claim.op == "implies":
+            yield apply("introduce", then=[OPEN])
+        if not claim.free:
+            yield apply("evaluate")
+        yield apply("algebra", True)
+        if node.ceiling == 1 and (proof := self.solver.prove(self.view(node.goal), 0)):
+            yield proof
+        for reduction in REDUCTIONS if node.ceiling and self.plausible(node.goal) else ():
+            with suppress(RejectedError):
+                if plan := reduction(self, self.view(node.goal)):
+                    yield plan
+
+    def _open(self, node: _Node, entry: Entry) -> None:
+        rank = 0
+        for plan in entry.tactic(self, self.view(node.goal)):
+            weight, start = entry.weight * (1 + rank), entry.delay + 4 * rank
+            if attempt := self._attempt(node.goal, plan, node.ceiling, weight, start):
+                if not attempt.leaves:
+                    node.proof = attempt.assemble()
+                    return
+                node.attempts.append(attempt)
+                node.first = node.first or attempt
+                rank += 1
+
+    def _attempt(
+        self, goal: Goal, plan: Plan, ceiling: int, weight: float, start: float, screen: bool = True
+    ) -> _Attempt | None:
+        check_time()
+        leaves: list[_Node] = []
+        try:
+            assemble = self._expand(goal, plan, ceiling, leaves)
         except RejectedError:
             return None
-        if screen and not all(map(self.plausible, leaves)):
+        if screen and not all(self.plausible(leaf.goal) for leaf in reversed(leaves)):
             return None
-        proof = finish()
-        if proof is None:
-            self._blocked_by.setdefault(goal, next(g for g in leaves if not self.has_proved(g)))
-        return proof
+        return _Attempt(leaves, assemble, weight, start)
 
     def _expand(
-        self, goal: Goal, plan: Plan, effort: int, leaves: list[Goal]
-    ) -> Callable[[], Proof | None]:
+        self, goal: Goal, plan: Plan, ceiling: int, leaves: list[_Node]
+    ) -> Callable[[], Proof]:
         if isinstance(plan, Open):
-            leaves.append(goal)
-            allowed = max(min(effort - plan.cost, plan.ceiling), min(effort, 1, plan.ceiling))
-            return lambda: self.prove(goal, allowed)
+            leaves.append(self._node(goal, min(ceiling, plan.ceiling)))
+            return partial(self._proved.__getitem__, goal)
         if not isinstance(plan, Apply):
             return lambda: plan
         goals = premises(goal, plan.rule, *plan.arguments)
         children = [
-            self._expand(subgoal, child, effort, leaves)
+            self._expand(subgoal, child, ceiling, leaves)
             for subgoal, child in zip(goals, plan.children, strict=True)
         ]
-
-        def finish() -> Proof | None:
-            proofs = []
-            for child in children:
-                if (proof := child()) is None:
-                    return None
-                proofs.append(proof)
-            return Proof(plan.rule, plan.arguments, tuple(proofs))
-
-        return finish
+        return lambda: Proof(plan.rule, plan.arguments, tuple(child() for child in children))

@@ -1,7 +1,7 @@
 """What the tactics look at: a goal's normal form, and its behaviour at sample points."""
 
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -46,8 +46,6 @@ class View:
         self.claim = goal.claim
         self.is_inequality = goal.claim.op in INEQUALITIES
         self.is_strict = goal.claim.op in ("lt", "gt")
-        # Where a tactic keeps what it has worked out, for the next round of deepening.
-        self.notes: dict[str, Any] = {}
 
     @cached_property
     def points(self) -> Arithmetic:
@@ -148,3 +146,11 @@ def signed_core(context: Context, value: Ratio) -> Polynomial:
     for factor, power in parts:
         core *= factor**power
     return context.ring.reduced(core)
+
+
+def difficulty(context: Context, value: Ratio) -> float:
+    """A guess at how hard it is to prove that a value has its sign."""
+    core = signed_core(context, value)
+    atoms = [context.atoms[i] for i in positions(core) if context.atoms[i].term.free]
+    hard = sum(atom.kind in TRANSCENDENTAL for atom in atoms)
+    return 3 * hard + len(atoms) + int(len(core) + 1).bit_length() + int(core.total_degree()) / 8

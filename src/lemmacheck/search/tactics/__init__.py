@@ -1,12 +1,12 @@
 """The tactics, one a file, in the order in which they are tried: the cheap and the sure first.
 
-A reduction loses nothing, so the prover commits to it. A tactic is tried from its least effort on.
+A reduction loses nothing, so the prover commits to it. The tactics run side by side.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from lemmacheck.search.plans import Plan, Tactic
+from lemmacheck.search.plans import UNLIMITED, Plan, Tactic
 from lemmacheck.search.tactics import (
     both_sides,
     calculus,
@@ -29,28 +29,42 @@ REDUCTIONS: tuple[Callable[["Prover", "View"], Plan | None], ...] = (
     signs.establish,
     focus.tidy,
 )
-TACTICS: tuple[tuple[int, Tactic], ...] = (
-    (1, solver.at_level(0)),
-    (1, focus.project),
-    (1, solver.at_level(1)),
-    (1, equations.identity),
-    (2, equations.two_inequalities),
-    (2, factors.separately),
-    (2, variables.generalise),
-    (2, variables.fewer),
-    (2, case_splits.at_zero),
-    (2, both_sides.logs_of_hypotheses),
-    (2, both_sides.logs),
-    (2, subdivision.cover(1)),
-    (2, calculus.slopes),
-    (2, calculus.between_ends),
-    (2, case_splits.kinks),
-    (2, both_sides.squares),
-    (3, solver.at_level(2)),
-    (3, case_splits.small_integers),
-    (3, subdivision.cover(2)),
-    (3, subdivision.regions),
-    (3, variables.reciprocal),
-    (3, focus.contrapositive),
-    (5, solver.at_level(3)),
+
+
+class Entry(NamedTuple):
+    """`delay`: the work that rivals get first. `weight`: how fast its own work counts against it."""
+
+    tactic: Tactic
+    delay: float
+    weight: float = 1
+    cost: float = 0.2
+    least_effort: int = UNLIMITED
+
+
+SCHEDULE = (
+    Entry(focus.project, 0, 0.02, least_effort=1),
+    Entry(solver.at_level(0), 1, least_effort=0),
+    Entry(factors.separately, 1, 0.1),
+    Entry(case_splits.at_zero, 1, 0.05),
+    Entry(variables.fewer, 1, 0.1, cost=1),
+    Entry(both_sides.logs_of_hypotheses, 2, 0.3),
+    Entry(both_sides.logs, 2, 0.3),
+    Entry(solver.at_level(1), 3, least_effort=1),
+    Entry(equations.identity, 3, least_effort=1),
+    Entry(equations.two_inequalities, 3, 0.3),
+    Entry(focus.without_rounding, 3, 0.3),
+    Entry(variables.generalise, 3, 0.7, cost=1),
+    Entry(subdivision.cover(1), 4, cost=1),
+    Entry(calculus.slopes, 4, 0.5, cost=3),
+    Entry(calculus.between_ends, 8, cost=1),
+    Entry(case_splits.kinks, 8, 0.5),
+    Entry(variables.simpler, 10, cost=1),
+    Entry(case_splits.small_integers, 14),
+    Entry(solver.at_level(2), 18),
+    Entry(both_sides.squares, 20, 2),
+    Entry(variables.reciprocal, 24, 1.5),
+    Entry(subdivision.cover(2), 28, cost=12),
+    Entry(subdivision.regions, 30, 1.5),
+    Entry(focus.contrapositive, 30),
+    Entry(solver.at_level(3), 80),
 )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from lemmacheck.kernel.normal import Context
 from lemmacheck.kernel.polynomials import Polynomial, positions
-from lemmacheck.search.plans import FREE, MAIN, SIDE, Plan, apply, having, via
+from lemmacheck.search.plans import OPEN, Plan, apply, having, via
 from lemmacheck.search.solving import collect
 from lemmacheck.search.view import INEQUALITIES, View
 from lemmacheck.terms.tree import Term, call, conjuncts, subterms
@@ -35,7 +35,7 @@ def _sides(view: View, context: Context, core: Polynomial, position: int) -> tup
 
 
 def _by_fact(name: str, smaller: Term, larger: Term, conditions: int, last: Plan) -> Plan:
-    parts = apply("both", then=[*[SIDE] * conditions, last])
+    parts = apply("both", then=[*[OPEN] * conditions, last])
     return apply("by_fact", name, (smaller, larger), then=[parts])
 
 
@@ -60,7 +60,7 @@ def logs(prover: "Prover", view: View) -> Iterator[Plan]:
             _exponentials(context, logged) < before or (powers and not before)
         ):
             seen.add(value)
-            yield via(call(op, smaller, larger), _by_fact(f"logs_{op}", smaller, larger, 2, FREE))
+            yield via(call(op, smaller, larger), _by_fact(f"logs_{op}", smaller, larger, 2, OPEN))
 
 
 def logs_of_hypotheses(prover: "Prover", view: View) -> Iterator[Plan]:
@@ -75,10 +75,10 @@ def logs_of_hypotheses(prover: "Prover", view: View) -> Iterator[Plan]:
         if not _exponentials(view.context, larger - smaller) or view.seen_sign(smaller) != {1}:
             continue
         if not _exponentials(view.context, logged.args[1] - logged.args[0]):
-            found.append((logged, apply("by_fact", f"log_{op}", (smaller, larger), then=[SIDE])))
+            found.append((logged, apply("by_fact", f"log_{op}", (smaller, larger), then=[OPEN])))
             kept[kept.index(h)] = logged
     if found:
-        yield having(found, apply("keep", conjuncts(*kept), then=[FREE]))
+        yield having(found, apply("keep", conjuncts(*kept), then=[OPEN]))
 
 
 def squares(prover: "Prover", view: View) -> Iterator[Plan]:
@@ -93,5 +93,5 @@ def squares(prover: "Prover", view: View) -> Iterator[Plan]:
     for smaller, larger in list(dict.fromkeys(options))[:3]:
         if -1 not in view.seen_sign(larger) and smaller.size + larger.size < 250:
             yield via(
-                call(op, smaller, larger), _by_fact(f"squares_{op}", smaller, larger, 1, MAIN)
+                call(op, smaller, larger), _by_fact(f"squares_{op}", smaller, larger, 1, OPEN)
             )

@@ -2,24 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from lemmacheck.kernel.analysis import margin
 from lemmacheck.kernel.calculus import derivative, smoothness
 from lemmacheck.kernel.normal import Context
-from lemmacheck.kernel.polynomials import Ratio, factors, positions
+from lemmacheck.kernel.polynomials import Ratio, factors
 from lemmacheck.kernel.proof import RejectedError
 from lemmacheck.kernel.signs import NOT_ZERO
 from lemmacheck.search.budget import check_time
-from lemmacheck.search.plans import MAIN, SIDE, Plan, apply, having, via
+from lemmacheck.search.plans import OPEN, Plan, apply, having, via
 from lemmacheck.search.solving import collect, depending, solutions, zeros
-from lemmacheck.search.view import TRANSCENDENTAL, View, signed_core
+from lemmacheck.search.view import TRANSCENDENTAL, View, difficulty, signed_core
 from lemmacheck.terms.tree import FALSE, ONE, ZERO, Term, call, substitute, subterms, var
 
 if TYPE_CHECKING:
     from lemmacheck.search.prover import Prover
 
-_MOST_PLANS = 5
+_MOST_PLANS = 6
 
 
 class _Form(NamedTuple):
@@ -32,20 +33,13 @@ class _Form(NamedTuple):
     critical: list[Term]
 
 
-def _difficulty(context: Context, value: Ratio) -> float:
-    core = signed_core(context, value)
-    atoms = [context.atoms[i] for i in positions(core) if context.atoms[i].term.free]
-    hard = sum(atom.kind in TRANSCENDENTAL for atom in atoms)
-    return 3 * hard + len(atoms) + int(len(core) + 1).bit_length() + int(core.total_degree()) / 8
-
-
 def _divisors(view: View, context: Context, name: str) -> Iterator[Ratio]:
     """What to divide the core by, so that a log or an exp stands alone and its derivative helps."""
     core = signed_core(context, context.value(margin(view.claim)))
     hard = [i for i in depending(context, core, name) if context.atoms[i].kind in TRANSCENDENTAL]
     logs = [i for i in hard if context.atoms[i].kind != "exp"]
     yield context.ring.one
-    for chosen in (logs, hard) if logs != hard and logs else (hard,):
+    for chosen in filter(None, [logs, hard] if logs != hard else [hard]):
         for powers, coefficient in list(collect(context, core, chosen).items())[:5]:
             divisor = context.ring.one
             for factor, power in factors(coefficient.top)[1]:
@@ -82,16 +76,14 @@ def _forms(view: View, name: str) -> list[_Form]:
             local.value(function)
             rate = local.value(derivative(function, name))
             critical = zeros(rate, name, local)
-            forms.append(_Form(name, function, needs, _difficulty(local, rate), critical))
+            forms.append(_Form(name, function, needs, difficulty(local, rate), critical))
     return forms
 
 
+@lru_cache(maxsize=16)
 def all_forms(view: View) -> list[_Form]:
-    if "forms" not in view.notes:
-        forms = [form for name in view.names[:6] for form in _forms(view, name)]
-        view.notes["forms"] = sorted(forms, key=lambda form: form.difficulty)
-    found: list[_Form] = view.notes["forms"]
-    return found
+    forms = [form for name in view.names[:6] for form in _forms(view, name)]
+    return sorted(forms, key=lambda form: form.difficulty)
 
 
 def _starts(view: View, form: _Form) -> list[Term]:
@@ -109,7 +101,7 @@ def _restated(view: View, form: _Form, then: Plan) -> Plan:
     if form.function is margin(view.claim):
         return then
     claim = call("gt" if view.is_strict else "ge", form.function, 0)
-    return having([(need, SIDE) for need in form.needs], via(claim, then))
+    return having([(need, OPEN) for need in form.needs], via(claim, then))
 
 
 def _slope_from(view: View, form: _Form, start: Term) -> tuple[float, Plan] | None:
@@ -127,7 +119,7 @@ def _slope_from(view: View, form: _Form, start: Term) -> tuple[float, Plan] | No
     strictly = view.is_strict and view.fails(call("gt", there, 0))
     steps = {
         upward: apply(
-            "slope", form.name, start, runner, upward, strictly, then=[SIDE, MAIN, SIDE, SIDE, MAIN]
+            "slope", form.name, start, runner, upward, strictly, then=[OPEN, OPEN, OPEN, OPEN, OPEN]
         )
         for upward in (True, False)
     }
@@ -141,18 +133,17 @@ def _slope_from(view: View, form: _Form, start: Term) -> tuple[float, Plan] | No
 def slopes(prover: "Prover", view: View) -> Iterator[Plan]:
     if not view.is_inequality or not view.points.count:
         return
-    if "slopes" not in view.notes:
-        found = []
-        for form in all_forms(view):
-            starts: list[Term] = []
-            for start in _starts(view, form):
-                check_time()
-                is_new = all(view.where("ne", start, other).any() for other in starts)
-                if is_new and (option := _slope_from(view, form, start)):
-                    starts.append(start)
-                    found.append(option)
-        view.notes["slopes"] = [plan for _, plan in sorted(found, key=lambda option: option[0])]
-    yield from view.notes["slopes"][:_MOST_PLANS]
+    found = []
+    for form in all_forms(view):
+        starts: list[Term] = []
+        for start in _starts(view, form):
+            check_time()
+            is_new = all(view.where("ne", start, other).any() for other in starts)
+            if is_new and (option := _slope_from(view, form, start)):
+                starts.append(start)
+                found.append(option)
+    for _, plan in sorted(found, key=lambda option: option[0])[:_MOST_PLANS]:
+        yield plan
 
 
 def between_ends(prover: "Prover", view: View) -> Iterator[Plan]:
@@ -169,7 +160,7 @@ def between_ends(prover: "Prover", view: View) -> Iterator[Plan]:
                 view.defined_share(end) < 0.7 * view.defined_share(form.function) for end in ends
             ):
                 continue
-            arguments, then = (form.name, low, high, runner), [SIDE, MAIN, MAIN, SIDE, SIDE, MAIN]
+            arguments, then = (form.name, low, high, runner), [OPEN, OPEN, OPEN, OPEN, OPEN, OPEN]
             if not view.fails(call("le", curvature, 0)):
                 yield _restated(view, form, apply("concave", *arguments, then=then))
             elif set(view.kinds(form.name)) & set(TRANSCENDENTAL):

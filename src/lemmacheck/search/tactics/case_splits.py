@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lemmacheck.kernel.signs import NOT_ZERO, NULL
-from lemmacheck.search.plans import FREE, MAIN, Plan, apply
+from lemmacheck.search.plans import OPEN, Plan, apply
 from lemmacheck.search.view import View
 from lemmacheck.terms.tree import Term, call, subterms, var
 
@@ -24,7 +24,7 @@ def at_zero(prover: "Prover", view: View) -> Iterator[Plan]:
         if h.op == "ne" and h.free <= view.claim.free:
             difference = h.args[0] - h.args[1]
             if view.seen_sign(difference) >= NOT_ZERO and difference.size < 12:
-                yield apply("cases", call("lt", *h.args), then=[FREE, FREE])
+                yield apply("cases", call("lt", *h.args), then=[OPEN, OPEN])
                 return
     for atom in view.atoms.values():
         if not atom.defined and atom.kind == "pow" and atom.term.free <= view.claim.free:
@@ -32,9 +32,9 @@ def at_zero(prover: "Prover", view: View) -> Iterator[Plan]:
                 sign = context.signs.of(value)
                 if len(sign) > 1 and sign >= NULL:
                     if sign >= NOT_ZERO:
-                        yield _three_ways(value.term, FREE)
+                        yield _three_ways(value.term, OPEN)
                     else:
-                        yield apply("cases", call("eq", value.term, 0), then=[FREE, FREE])
+                        yield apply("cases", call("eq", value.term, 0), then=[OPEN, OPEN])
                     return
                 if not sign <= NULL:
                     break
@@ -46,11 +46,11 @@ def kinks(prover: "Prover", view: View) -> Iterator[Plan]:
     for atom in view.atoms.values():
         if atom.kind in ("abs", "min", "max") and atom.term in present:
             args = [arg.term for arg in atom.args]
-            yield apply("cases", call("le", args[0], args[1] if args[1:] else 0), then=[FREE, FREE])
+            yield apply("cases", call("le", args[0], args[1] if args[1:] else 0), then=[OPEN, OPEN])
             return
     for h in view.goal.hypotheses:
         if h.op == "or" and h.args[0] not in view.goal.hypotheses and context.formula(h).op == "or":
-            yield apply("cases", h.args[0], then=[MAIN, MAIN])
+            yield apply("cases", h.args[0], then=[OPEN, OPEN])
             return
 
 
@@ -58,9 +58,8 @@ def small_integers(prover: "Prover", view: View) -> Iterator[Plan]:
     """Take the least value of an integer apart, as claims often fail just above it."""
     for name in sorted(view.claim.free):
         if call("integer", var(name)) in view.goal.hypotheses:
-            low, high = view.context.signs.range(view.context.value(var(name)))
+            low = view.context.signs.range(view.context.value(var(name))).low
             if abs(low) < 1000:
                 least = int(low.ceil().unique_fmpz())
-                rest = FREE if high - low < 12 else MAIN
-                above = apply("have", call("gt", var(name), least), then=[MAIN, rest])
-                yield apply("cases", call("eq", var(name), least), then=[MAIN, above])
+                above = apply("have", call("gt", var(name), least), then=[OPEN, OPEN])
+                yield apply("cases", call("eq", var(name), least), then=[OPEN, above])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from lemmacheck.kernel.signs import POSITIVE
 from lemmacheck.search.budget import time_limit
-from lemmacheck.search.plans import FREE, SIDE, Plan, apply, having
+from lemmacheck.search.plans import OPEN, Plan, apply, having
 from lemmacheck.search.solving import solutions
 from lemmacheck.search.view import View
 from lemmacheck.terms.tree import Term, call, var
@@ -28,7 +28,7 @@ def eliminate(prover: "Prover", view: View) -> Plan | None:
     for _, _, variable, value in sorted(options, key=lambda option: option[:2])[:6]:
         equation = view.goal.showing(call("eq", variable, value))
         if prover.plausible(equation) and (proof := prover.solver.prove(prover.view(equation), 1)):
-            return apply("replace", variable, value, then=[proof, FREE])
+            return apply("replace", variable, value, then=[proof, OPEN])
     return None
 
 
@@ -44,17 +44,17 @@ def identity(prover: "Prover", view: View) -> Iterator[Plan]:
     ]
     proof = None
     with time_limit(2):
-        proof = prover.run(view.goal, apply("identity", tuple(positive), then=[SIDE]), 1)
+        proof = prover.run(view.goal, apply("identity", tuple(positive), then=[OPEN]), 1)
     if proof:
         yield proof
 
 
 def two_inequalities(prover: "Prover", view: View) -> Iterator[Plan]:
     if view.claim.op == "eq":
-        yield apply("by_fact", "antisymmetry", view.claim.args, then=[FREE])
+        yield apply("by_fact", "antisymmetry", view.claim.args, then=[OPEN])
     if view.claim.op == "ne":
         for op in ("lt", "gt"):
-            yield having([(call(op, *view.claim.args), FREE)], SIDE)
+            yield having([(call(op, *view.claim.args), OPEN)], OPEN)
     if view.claim.op == "or":
         for part in view.claim.args:
-            yield having([(part, FREE)], SIDE)
+            yield having([(part, OPEN)], OPEN)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lemmacheck.kernel.signs import NOT_ZERO
-from lemmacheck.search.plans import FREE, MAIN, Open, Plan, apply, having
+from lemmacheck.search.plans import BRIEF, OPEN, Plan, apply, having
 from lemmacheck.search.view import View
 from lemmacheck.terms.tree import call
 
@@ -22,12 +22,12 @@ def separately(prover: "Prover", view: View) -> Iterator[Plan]:
     terms = sorted(map(context.ring.term, parts), key=lambda term: term.size)
     mixed = [term for term in terms if view.seen_sign(term) >= NOT_ZERO]
     if mixed:
-        split = apply("cases", call("lt", mixed[0], 0), then=[FREE, Open(0, ceiling=1)])
-        yield apply("cases", call("gt", mixed[0], 0), then=[FREE, split])
+        split = apply("cases", call("lt", mixed[0], 0), then=[OPEN, BRIEF])
+        yield apply("cases", call("gt", mixed[0], 0), then=[OPEN, split])
         return
     signs = []
     for term in terms:
         above = -1 not in view.seen_sign(term)
         op = ("gt" if above else "lt") if view.is_strict else ("ge" if above else "le")
-        signs.append((call(op, term, 0), FREE))
-    yield having(signs, MAIN)
+        signs.append((call(op, term, 0), OPEN))
+    yield having(signs, OPEN)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from lemmacheck.kernel.proof import Goal
-from lemmacheck.search.plans import FREE, MAIN, Plan, apply, having, via
+from lemmacheck.kernel.proof import Goal, premises
+from lemmacheck.search.plans import BRIEF, OPEN, Plan, apply, having, via
 from lemmacheck.search.view import INEQUALITIES, View
-from lemmacheck.terms.tree import FALSE, Term, call, substitute, var
+from lemmacheck.terms.tree import FALSE, Term, call, substitute, subterms, var
 
 if TYPE_CHECKING:
     from lemmacheck.search.prover import Prover
@@ -16,10 +16,10 @@ def tidy(prover: "Prover", view: View) -> Plan | None:
     """Drop the hypotheses that others plainly imply, and simplify a claim that has swollen."""
     needed = tuple(h for h in view.goal.hypotheses if h not in view.context.redundant)
     if len(needed) < len(view.goal.hypotheses):
-        return apply("keep", needed, then=[FREE])
+        return apply("keep", needed, then=[OPEN])
     simple = view.simplified() if view.is_inequality else view.claim
     if 1.5 * simple.size + 10 < view.claim.size and view.has_form(simple):
-        return via(simple, FREE)
+        return via(simple, OPEN)
     return None
 
 
@@ -31,7 +31,8 @@ def project(prover: "Prover", view: View) -> Iterator[Plan]:
     spare = sorted(goal.names - view.claim.free)
     plain = tuple(h for h in goal.hypotheses if h.free <= view.claim.free)
     if spare and prover.plausible(Goal(plain, view.claim)):
-        yield apply("keep", plain, then=[FREE])
+        yield apply("keep", plain, then=[OPEN])
+        return
     for name in spare[:6]:
         rest = tuple(h for h in goal.hypotheses if name not in h.free)
         wanted = [c for c in _consequences(view, name) if c not in rest and not view.fails(c)]
@@ -43,7 +44,7 @@ def project(prover: "Prover", view: View) -> Iterator[Plan]:
             if proof := prover.solver.prove(prover.view(known.showing(consequence)), 1):
                 found.append((consequence, proof))
                 known = known.assuming(consequence)
-        yield having(found, apply("keep", (*rest, *(c for c, _ in found)), then=[FREE]))
+        yield having(found, apply("keep", (*rest, *(c for c, _ in found)), then=[OPEN]))
         return
 
 
@@ -66,6 +67,23 @@ def _consequences(view: View, name: str) -> list[Term]:
     return list(dict.fromkeys(found))[:12]
 
 
+def without_rounding(prover: "Prover", view: View) -> Iterator[Plan]:
+    """Replace a floor or a ceiling by a real bound on it, in the direction that stays true."""
+    goal = view.goal
+    for term in subterms(*goal.hypotheses, view.claim):
+        if term.op not in ("floor", "ceil") or not term.free:
+            continue
+        for bound in (term.args[0], term.args[0] + (1 if term.op == "ceil" else -1)):
+            changed = premises(goal, "replace", term, bound)[1]
+            new = [h for h in changed.hypotheses if h not in goal.hypotheses and not view.fails(h)]
+            kept = (*(h for h in changed.hypotheses if h in goal.hypotheses), *new)
+            if changed.claim is not view.claim:
+                yield having([(changed.claim, OPEN)], BRIEF)
+            elif new:
+                yield having([(h, BRIEF) for h in new], apply("keep", kept, then=[OPEN]))
+        return
+
+
 def contrapositive(prover: "Prover", view: View) -> Iterator[Plan]:
     """A hypothesis that cannot be solved for a name may be easier to contradict than to use."""
     if not view.is_inequality and view.claim is not FALSE:
@@ -74,4 +92,4 @@ def contrapositive(prover: "Prover", view: View) -> Iterator[Plan]:
     for hypothesis in sorted(hard, key=lambda h: -h.size)[:2]:
         tangled = hypothesis.args[0].free & hypothesis.args[1].free
         if view.claim is FALSE or tangled or any(side.op == "var" for side in view.claim.args):
-            yield apply("contrapose", hypothesis, then=[MAIN])
+            yield apply("contrapose", hypothesis, then=[OPEN])

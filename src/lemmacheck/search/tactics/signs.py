@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from lemmacheck.kernel.signs import NOT_ZERO, NULL
-from lemmacheck.search.plans import FREE, Plan, having
+from lemmacheck.search.plans import OPEN, Plan, having
 from lemmacheck.search.view import View
 from lemmacheck.terms.tree import Term, call
 
@@ -29,4 +29,4 @@ def establish(prover: "Prover", view: View) -> Plan | None:
                 found.append((sign, proof))
                 goal = goal.assuming(sign)
                 break
-    return having(found, FREE) if found else None
+    return having(found, OPEN) if found else None

@@ -42,6 +42,7 @@ def at_level(level: int) -> Tactic:
 
 class SolverSearch:
     def __init__(self) -> None:
+        self.work = 0.0
         self._answers: dict[tuple[Goal, int], Proof | None] = {}
 
     def prove(self, view: View, level: int) -> Proof | None:
@@ -49,44 +50,51 @@ class SolverSearch:
             proof = None
             for settings in _LEVELS[level]:
                 with suppress(RejectedError):
-                    proof = proof or _refine(view.goal, level, *settings)
+                    proof = proof or self._refine(view.goal, level, *settings)
             self._answers[view.goal, level] = proof
         return self._answers[view.goal, level]
 
-
-def _refine(
-    goal: Goal, level: int, split: bool, digits: int, rounds: int, engines: list[tuple[str, int]]
-) -> Proof | None:
-    used: smt.Instances = ()
-    encoding = smt.Encoding(goal, split)
-    pool: Instances | None = None
-    engines = list(engines)
-    for remaining in reversed(range(rounds)):
-        script = encoding.script(False, digits)
-        for engine, work in list(engines):
-            check_time()
-            answer = solver.ask(script.text, engine, work)
-            if answer.status != "unknown":
+    def _refine(
+        self,
+        goal: Goal,
+        level: int,
+        split: bool,
+        digits: int,
+        rounds: int,
+        engines: list[tuple[str, int]],
+    ) -> Proof | None:
+        used: smt.Instances = ()
+        encoding = smt.Encoding(goal, split)
+        pool: Instances | None = None
+        engines = list(engines)
+        for remaining in reversed(range(rounds)):
+            script = encoding.script(False, digits)
+            for engine, work in list(engines):
+                check_time()
+                answer = solver.ask(script.text, engine, work)
+                self.work += 0.3 + len(script.text) / 3000
+                if answer.status != "unknown":
+                    break
+                self.work += work / (6000 if engine == "smt" else 50_000)
+                engines.append(engines.pop(0))
+            if answer.status == "unsat":
+                return Proof("z3", (used, split, False, digits, engine, work))
+            if answer.status == "unknown" or not remaining:
                 break
-            engines.append(engines.pop(0))
-        if answer.status == "unsat":
-            return Proof("z3", (used, split, False, digits, engine, work))
-        if answer.status == "unknown" or not remaining:
-            break
-        pool = pool or Instances(goal, split)
-        values = {
-            atom: answer.model.get(name, Fraction(0)) for name, atom in script.variables.items()
-        }
-        more = tuple(_broken(pool, _Model(pool.context, values), used, level))
-        if not more:
-            break
-        used += more
-        encoding.add(more)
-    whole = encoding.script(True, digits).text if level else ""
-    work = 20_000 * level
-    if "is_int" in whole and solver.ask(whole, "smt", work).status == "unsat":
-        return Proof("z3", (used, split, True, digits, "smt", work))
-    return None
+            pool = pool or Instances(goal, split)
+            values = {
+                atom: answer.model.get(name, Fraction(0)) for name, atom in script.variables.items()
+            }
+            more = tuple(_broken(pool, _Model(pool.context, values), used, level))
+            if not more:
+                break
+            used += more
+            encoding.add(more)
+        whole = encoding.script(True, digits).text if level else ""
+        work = 20_000 * level
+        if "is_int" in whole and solver.ask(whole, "smt", work).status == "unsat":
+            return Proof("z3", (used, split, True, digits, "smt", work))
+        return None
 
 
 def _broken(pool: Instances, model: "_Model", used: smt.Instances, level: int) -> list[Instance]:

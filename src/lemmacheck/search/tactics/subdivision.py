@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from lemmacheck.search.plans import MAIN, SIDE, Plan, Tactic, apply
+from lemmacheck.search.plans import OPEN, Plan, Tactic, apply
 from lemmacheck.search.view import INEQUALITIES, TRANSCENDENTAL, View
 from lemmacheck.terms.tree import call, number, var
 
@@ -27,7 +27,7 @@ def cover(level: int) -> Tactic:
             for h in view.goal.hypotheses
             if h.op in INEQUALITIES and h.free <= names and h.size > 4
         )
-        yield apply("boxes", constraints, 120 if level == 1 else 1500, then=[SIDE])
+        yield apply("boxes", constraints, 120 if level == 1 else 1500, then=[OPEN])
 
     return tactic
 
@@ -46,4 +46,4 @@ def regions(prover: "Prover", view: View) -> Iterator[Plan]:
             and view.where("gt", variable, number(cut)).any()
         ]
         for cut in inside[: 3 if len(view.names) == 1 else 1]:
-            yield apply("cases", call("le", variable, cut), then=[MAIN, MAIN])
+            yield apply("cases", call("le", variable, cut), then=[OPEN, OPEN])

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from lemmacheck.kernel.proof import Goal, RejectedError, premises
 from lemmacheck.kernel.signs import RELATION_OF
-from lemmacheck.search.plans import FREE, MAIN, QUICK, Plan, apply, having, via
+from lemmacheck.search.plans import OPEN, QUICK, Plan, apply, having, via
 from lemmacheck.search.solving import solutions
-from lemmacheck.search.view import TRANSCENDENTAL, View
+from lemmacheck.search.view import TRANSCENDENTAL, View, difficulty
 from lemmacheck.terms.tree import PROPOSITIONS, Term, call, subterms, var
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def generalise(prover: "Prover", view: View) -> Iterator[Plan]:
         facts = _sign_facts(view, value, name)
         kept = (*changed.hypotheses, *facts)
         if prover.plausible(Goal(kept, changed.claim)):
-            rest = apply("replace", value, name, then=[QUICK, apply("keep", kept, then=[FREE])])
+            rest = apply("replace", value, name, then=[QUICK, apply("keep", kept, then=[OPEN])])
             named = having([(fact, QUICK) for fact in facts], rest)
             yield apply("define", name.name, value, then=[named])
             return
@@ -78,13 +78,33 @@ def fewer(prover: "Prover", view: View) -> Iterator[Plan]:
             continue
         for old in sorted(value.free & set(view.names))[:2]:
             with suppress(RejectedError):
-                change = _change(view, old, value, FREE)
+                change = _change(view, old, value, OPEN)
                 if change and len(prover.view(change[1]).names) < len(view.names):
                     simpler = _change(
-                        view, old, value, via(prover.view(change[1]).simplified(), FREE)
+                        view, old, value, via(prover.view(change[1]).simplified(), OPEN)
                     )
                     yield (simpler or change)[0]
                     return
+
+
+def simpler(prover: "Prover", view: View) -> Iterator[Plan]:
+    """Name a root or the argument of a log or an exp, if the claim is plainer in that name."""
+    if not view.is_inequality:
+        return
+    inner = [
+        t if t.op == "sqrt" else t.args[0]
+        for t in subterms(view.claim)
+        if t.op in ("sqrt", "log", "exp")
+    ]
+    found = []
+    for value in [t for t in dict.fromkeys(inner) if t.op != "var" and t.size < 25][:5]:
+        for old in sorted(value.free)[:3]:
+            with suppress(RejectedError):
+                if change := _change(view, old, value, OPEN):
+                    after = prover.view(change[1])
+                    found.append((difficulty(after.context, after.margin), len(found), change[0]))
+    if found and min(found)[0] < difficulty(view.context, view.margin):
+        yield min(found)[2]
 
 
 def reciprocal(prover: "Prover", view: View) -> Iterator[Plan]:
@@ -99,5 +119,5 @@ def reciprocal(prover: "Prover", view: View) -> Iterator[Plan]:
             for t in subterms(call_)
         )
         if divides and view.seen_sign(var(name)) == {1} and not view.bounds(name)[1]:
-            if change := _change(view, name, 1 / var(name), MAIN):
+            if change := _change(view, name, 1 / var(name), OPEN):
                 yield change[0]

@@ -7,5 +7,8 @@ always agree. Terms keep their written order, and the LaTeX reads back with the 
 - `symbols`: the symbols, and the spelling of names
 - `layout`: a term as boxes
 - `breaking`: boxes as lines of a given width
-- `latex`, `mathml`: boxes, and plain text, in each format
+- `chains`: a chain of relations as aligned lines
+- `labels`: an author's own LaTeX, drawn but not interpreted
+- `latex`, `mathml`: boxes in each format
+- `text`: plain text as LaTeX
 """

@@ -5,12 +5,16 @@ unless it is a known symbol; any other is shown as text.
 """
 
 import re
+from collections.abc import Sequence
 
 from lemmacheck.syntax.typeset import symbols as s
 from lemmacheck.syntax.typeset.boxes import Accent, Box, Role, Root, Row, Scripts, Stack, Symbol
 from lemmacheck.syntax.typeset.text import GREEK, MATH_SYMBOLS
 
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
+_TOKEN = re.compile(
+    rf"\\[A-Za-z]+|\\.|\s+|[0-9]\.[0-9]|[A-Za-z]+(?:_(?:{s.DECORATIONS})(?![A-Za-z]))*|.", re.DOTALL
+)
+_PLACE = Symbol(r"{\cdot}", "⋅", Role.UPRIGHT, 0.3)
 _MAX_NESTING = 20
 _FUNCTIONS = "sup inf max min log ln exp det dim lim arg sin cos tan Pr ker deg"
 _IGNORED = re.compile(
@@ -37,19 +41,13 @@ _KNOWN: dict[str, Symbol] = {
     **{
         symbol.latex: symbol
         for symbol in (
-            *(s.PLUS, s.MINUS, s.SLASH, s.COMMA, s.FULL_STOP, s.STAR, s.DOTS),
+            *(s.PLUS, s.MINUS, s.SLASH, s.COMMA, s.STAR, s.DOTS),
             *(*s.RELATIONS.values(), *s.LARGE.values(), *_BRACKETS),
         )
     },
     **{r"\leq": s.RELATIONS["le"], r"\geq": s.RELATIONS["ge"], r"\neq": s.RELATIONS["ne"]},
     **{r"\ldots": s.DOTS, r"\cdots": s.DOTS, r"\ast": s.STAR},
     **{r"\|": Symbol(r"\|", "‖", Role.UPRIGHT, 0.5)},
-}
-# The first capital of each alphabet in Unicode, and the capitals that it keeps elsewhere.
-_ALPHABETS = {
-    r"\mathcal": ("𝒜", dict(zip("BEFHILMR", "ℬℰℱℋℐℒℳℛ", strict=True))),
-    r"\mathbb": ("𝔸", dict(zip("CHNPQRZ", "ℂℍℕℙℚℝℤ", strict=True))),
-    r"\mathbf": ("𝐀", {}),
 }
 _UPRIGHT = (r"\mathrm", r"\mathsf", r"\operatorname", r"\text", r"\textrm", r"\mbox")
 _TRANSPARENT = (r"\boldsymbol", r"\bm", r"\mathit", r"\mathop", r"\mathfrak", r"\mathscr")
@@ -60,25 +58,21 @@ _ACCENTS = {
 }
 
 
-def label(source: str) -> Box:
-    return _Drawing(source).group(0)
+def label(source: str, arguments: Sequence[Box] = ()) -> Box:
+    """The arguments fill the places that dots mark, as in `f(.,.)`, if there is one for each."""
+    return _Drawing(source, arguments).group(0)
 
 
 def _styled(command: str, word: str) -> Symbol | None:
     if command in _UPRIGHT:
         return s.upright(word) if word.isascii() and word.isalnum() else s.words(word)
-    start, elsewhere = _ALPHABETS[command]
-    bold = command == r"\mathbf"
-    if not re.fullmatch("[A-Za-z]" if bold else "[A-Z]", word):
-        return None
-    place = ord(word) - ord("A") if word.isupper() else ord(word) - ord("a") + 26
-    shown = elsewhere.get(word, chr(ord(start) + place))
-    return Symbol(f"{command}{{{word}}}", shown, Role.UPRIGHT, 1.0)
+    return s.styled(command.removeprefix("\\math"), word)
 
 
 class _Drawing:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, arguments: Sequence[Box]) -> None:
         self.tokens: list[str] = _TOKEN.findall(source)[::-1]
+        self.arguments = list(arguments) if self.tokens.count(".") == len(arguments) else []
 
     def group(self, depth: int) -> Box:
         items: list[Box] = []
@@ -112,12 +106,14 @@ class _Drawing:
         return ahead and (ahead[1] or ahead[2])
 
     def atom(self, token: str, depth: int) -> Box:
-        if token in _KNOWN:
-            return _KNOWN[token]
-        if token in "0123456789":
-            return s.digits(token)
-        if known := s.letter(token) or (token[1:] in GREEK and s.letter(token[1:])):
+        if token == ".":
+            return self.arguments.pop(0) if self.arguments else _PLACE
+        if known := _KNOWN.get("\\" + token if token.isalpha() else token):
             return known
+        if token[0] in "0123456789":
+            return s.digits(token)
+        if token.removeprefix("\\") in GREEK or (token[0].isalpha() and token.isascii()):
+            return s.variable(token.removeprefix("\\"))
         if depth > _MAX_NESTING:
             return s.words(token)
         if token == "{":
@@ -128,7 +124,7 @@ class _Drawing:
             return Root(self.argument(depth))
         if token in _ACCENTS:
             return Accent(_ACCENTS[token], self.argument(depth))
-        if token in (*_UPRIGHT, *_ALPHABETS):
+        if token in (*_UPRIGHT, *(rf"\math{font}" for font in s.FONTS)):
             word = self.word()
             unstyled = self.argument(depth)
             return (word and _styled(token, word)) or unstyled

@@ -1,9 +1,11 @@
 """A term as boxes, with brackets and dots wherever a reader could otherwise be in doubt."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from lemmacheck.syntax.plain import parse
 from lemmacheck.syntax.printer import decimal_text, is_chain
 from lemmacheck.syntax.typeset import symbols as s
 from lemmacheck.syntax.typeset.boxes import (
@@ -20,6 +22,7 @@ from lemmacheck.syntax.typeset.boxes import (
     width,
 )
 from lemmacheck.syntax.typeset.labels import label
+from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import (
     BINDERS,
     FUNCTIONS,
@@ -144,7 +147,8 @@ class _Layout:
             case "min" | "max":
                 return row(s.function(op), Fenced(s.CURLY, self.listed(args, inline)))
             case "index":
-                return Scripts(self.box(args[0], True), self.listed(args[1:], True))
+                indices = joined(map(self.index, args[1:]), s.COMMA)
+                return Scripts(self.box(args[0], True), indices)
             case "E" | "P" | "Var":
                 return row(s.AVERAGES[op], Fenced(s.SQUARE, self.box(args[0], inline)))
             case "ind":
@@ -154,7 +158,13 @@ class _Layout:
                 return Scripts(norm, s.variable("psi_2"))
             case "dot":
                 return Fenced(s.ANGLE, self.listed(args, inline))
-        return label(term.name)
+        return label(term.name, [self.box(arg, True) for arg in args])
+
+    def index(self, term: Term) -> Box:
+        """Letters side by side would be taken for several indices."""
+        if term.op == "mul" and all(arg.op == "var" for arg in _factors(term)):
+            return joined((self.box(arg, True) for arg in _factors(term)), s.DOT)
+        return self.box(term, True)
 
     def fits(self, box: Box) -> bool:
         return width(box) <= self.limit
@@ -210,6 +220,8 @@ class _Layout:
         if split:
             # `a/b * c/d` was meant as two fractions.
             return self.product([*above[:split], product(above[split:]) / bottom], inline)
+        if above[-1].op in _RUNS_ON and bottom.op in _SELF_CONTAINED:
+            return self.product([product(above[:-1]) / bottom, above[-1]], inline)
         if inline and (slashed := self.slashed(top, bottom)) is not None:
             return slashed
         denominator = self.box(bottom, True)
@@ -273,7 +285,7 @@ class _Layout:
         if term.op in s.LARGE:
             start = row(index, s.RELATIONS["eq"], low)
             return row(Scripts(s.LARGE[term.op], start, high, limits=True), body)
-        span = joined((low, index, high), s.RELATIONS["le"])
+        span = row(index, s.MEMBER, Fenced(s.CURLY, joined((low, s.DOTS, high), s.COMMA)))
         return row(Scripts(s.function(term.op[:3]), span, limits=True), body)
 
     def proposition(self, term: Term, inline: bool) -> Box:
@@ -299,10 +311,22 @@ class _Layout:
             case "declare":
                 return row(self.box(args[0], inline), s.words(f" is {term.name}"))
             case "finite":
-                return row(self.box(args[0], inline), s.words(" is finite"))
+                return row(self.box(args[0], inline), s.RELATIONS["lt"], s.INFINITY)
             case "surely":
                 return row(_bracketed(self.box(args[0], inline)), s.words(" almost surely"))
-        return joined(map(s.words, (term.name or op).split() or [""]), s.SPACE)
+        return self.premise(term) if op == "premise" else s.words(op)
+
+    def premise(self, term: Term) -> Box:
+        """Its words, between which a line may break, and its subjects in braces as formulas."""
+        items: list[Box] = []
+        for at, part in enumerate(re.split(r"\{([^{}]+)\}", term.name)):
+            try:
+                subject = parse(part) if at % 2 else None
+            except InputError:
+                subject = None
+            words = (s.SPACE if w.isspace() else s.words(w) for w in re.findall(r"\s+|\S+", part))
+            items += words if subject is None else [self.box(subject, True)]
+        return Row(tuple(items))
 
     def clause(self, term: Term, within: int, inline: bool) -> Box:
         own = 0 if is_chain(term) else _LOOSENESS.get(term.op, 0)

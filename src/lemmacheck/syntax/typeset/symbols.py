@@ -15,11 +15,9 @@ CROSS = Symbol(r"\times", "×", Role.TIMES, 0.78)
 SLASH = Symbol("/", "/", Role.UPRIGHT, 0.5)
 COMMA = Symbol(",", ",", Role.COMMA, 0.28)
 COLON = Symbol(r"\colon", ":", Role.COMMA, 0.6)
-FULL_STOP = Symbol(".", ".", Role.UPRIGHT, 0.28)
 DOTS = Symbol(r"\dots", "…", Role.UPRIGHT, 1.34)
 THIN = Symbol(r"\,", "", Role.SPACE, 0.17)
 SPACE = Symbol(r"\ ", "", Role.SPACE, 0.34)
-QUAD = Symbol(r"\quad", "", Role.SPACE, 1.0)
 PRIME = Symbol("'", "′", Role.UPRIGHT, 0.33)
 STAR = Symbol("*", "∗", Role.UPRIGHT, 0.5)
 INFINITY = Symbol(r"\infty", "∞", Role.UPRIGHT, 1.0)
@@ -29,7 +27,6 @@ REALS = Symbol(r"\mathbb{R}", "ℝ", Role.UPRIGHT, 0.73)
 EXISTS = Symbol(r"\exists", "∃", Role.UPRIGHT, 0.56)
 FOR_ALL = Symbol(r"\forall", "∀", Role.UPRIGHT, 0.56)
 MEMBER = Symbol(r"\in", "∈", Role.RELATION, 0.67)
-APPROXIMATELY = Symbol(r"\approx", "≈", Role.RELATION, 0.78)
 INDICATOR = Symbol(r"\mathbf{1}", "𝟏", Role.UPRIGHT, 0.58)
 AVERAGES = {
     "E": Symbol(r"\mathbb{E}", "𝔼", Role.UPRIGHT, 0.67),
@@ -59,6 +56,9 @@ ACCENTS = {
     "hat": Symbol(r"\hat", "^", Role.UPRIGHT, 0.0),
     "bar": Symbol(r"\bar", "¯", Role.UPRIGHT, 0.0),
     "tilde": Symbol(r"\tilde", "~", Role.UPRIGHT, 0.0),
+    "check": Symbol(r"\check", "ˇ", Role.UPRIGHT, 0.0),
+    "dot": Symbol(r"\dot", "˙", Role.UPRIGHT, 0.0),
+    "vec": Symbol(r"\vec", "→", Role.UPRIGHT, 0.0),
 }
 
 
@@ -79,11 +79,20 @@ ENCLOSING = {
     "ceil": _fence(r"\lceil", r"\rceil", "⌈⌉", 0.45),
 }
 
+# The first capital of each alphabet in Unicode, and the capitals that it keeps elsewhere.
+FONTS = {
+    "cal": ("𝒜", dict(zip("BEFHILMR", "ℬℰℱℋℐℒℳℛ", strict=True))),
+    "bb": ("𝔸", dict(zip("CHNPQRZ", "ℂℍℕℙℚℝℤ", strict=True))),
+    "bf": ("𝐀", {}),
+}
+DECORATIONS = "|".join([*FONTS, *ACCENTS, "prime", "star"])
 _NAME = re.compile(
-    r"(?P<letter>[A-Za-z]+)(?:_(?P<accent>hat|bar|tilde))?"
-    r"(?:_(?!(?:prime|star)(?:_|$))(?P<subscript>[A-Za-z]+|[0-9]+))?"
+    rf"(?P<letter>[A-Za-z]+)(?:_(?P<font>cal|bf))?(?:_(?P<accent>{'|'.join(ACCENTS)}))?"
+    rf"(?P<subscripts>(?:_(?!(?:{DECORATIONS})(?:_|$))(?:[A-Za-z]+|[0-9]+))*)"
     r"(?P<marks>_star|(?:_prime)*)"
 )
+# The words in which the LaTeX reader spells the signs of a subscript, such as t+1.
+_SIGNS = {"plus": PLUS, "minus": MINUS}
 _WIDE_LETTERS = {"M": 1.08, "W": 1.08, "m": 0.88} | dict.fromkeys("HKNX", 0.92)
 
 
@@ -109,8 +118,31 @@ def letter(name: str) -> Symbol | None:
     return None
 
 
+def styled(font: str, name: str) -> Symbol | None:
+    """A letter in one of FONTS, if that has it."""
+    if not re.fullmatch("[A-Za-z]" if font == "bf" else "[A-Z]", name):
+        return None
+    start, elsewhere = FONTS[font]
+    place = ord(name) - ord("A") if name.isupper() else ord(name) - ord("a") + 26
+    shown = elsewhere.get(name, chr(ord(start) + place))
+    return Symbol(rf"\math{font}{{{name}}}", shown, Role.UPRIGHT, 1.1 if name.isupper() else 0.7)
+
+
 def upright(word: str) -> Symbol:
     return Symbol(rf"\mathrm{{{word}}}", word, Role.UPRIGHT, text_width(word))
+
+
+def _subscript(parts: list[str], could_be_index: frozenset[str]) -> Box | None:
+    items: list[Box] = []
+    for at, part in enumerate(parts):
+        if part in _SIGNS and 0 < at < len(parts) - 1 and items[-1] not in _SIGNS.values():
+            items.append(_SIGNS[part])
+            continue
+        if items and items[-1] not in _SIGNS.values():
+            items.append(COMMA)
+        italic = None if part in could_be_index else letter(part)
+        items.append(digits(part) if part.isdigit() else italic or upright(part))
+    return row(*items) if items else None
 
 
 def variable(name: str, *, could_be_index: frozenset[str] = frozenset()) -> Box:
@@ -120,6 +152,8 @@ def variable(name: str, *, could_be_index: frozenset[str] = frozenset()) -> Box:
     """
     parts = _NAME.fullmatch(name)
     base: Box | None = letter(parts["letter"]) if parts else None
+    if parts and parts["font"]:
+        base = styled(parts["font"], parts["letter"])
     if parts is None or base is None:
         spelled = name.replace("_", r"\_") if name.isascii() and name.isidentifier() else None
         if spelled is None:
@@ -127,9 +161,6 @@ def variable(name: str, *, could_be_index: frozenset[str] = frozenset()) -> Box:
         return Symbol(rf"\mathit{{{spelled}}}", name, Role.LETTER, text_width(name))
     if parts["accent"]:
         base = Accent(ACCENTS[parts["accent"]], base)
-    below: Box | None = None
-    if subscript := parts["subscript"]:
-        shown = None if subscript in could_be_index else letter(subscript)
-        below = digits(subscript) if subscript.isdigit() else shown or upright(subscript)
+    below = _subscript(parts["subscripts"].split("_")[1:], could_be_index)
     marks = [STAR if mark == "star" else PRIME for mark in parts["marks"].split("_")[1:]]
     return Scripts(base, below, row(*marks) if marks else None) if below or marks else base

@@ -1,0 +1,15 @@
+"""The results of a check as a document in no particular format, for LaTeX, HTML and notebooks.
+
+Every verdict in it is copied from a Result. Text and formulas are kept apart, so that a writer
+escapes the one and typesets the other.
+
+- `model`: the parts of a document
+- `prose`: sentences, from terms and from people's notes
+- `findings`: a verdict and its counterexample, in words
+- `proofs`: the lines of a proof, narrated
+- `statements`: one statement, with its verdict and proof
+- `errata`: the rows of the table of errata
+- `constants`: the table of constants
+- `summary`: the sentences that every format says of the whole
+- `compose`: the whole document, with what it takes on trust
+"""

@@ -1,0 +1,139 @@
+"""The rows of the table of errata: every fault that the run found, recorded or not."""
+
+from collections.abc import Container, Iterator, Mapping
+
+from lemmacheck.derivation.context import Line
+from lemmacheck.derivation.model import Erratum, Statement
+from lemmacheck.derivation.outline import Outline, outline
+from lemmacheck.derivation.result import FAULTS, Result
+from lemmacheck.kernel.verdict import Verdict
+from lemmacheck.report.document import findings
+from lemmacheck.report.document.model import (
+    Block,
+    Display,
+    Entry,
+    Fault,
+    Paragraph,
+    Prose,
+    Ref,
+    Row,
+)
+from lemmacheck.report.document.proofs import Narrator, is_at_fault
+from lemmacheck.report.document.prose import all_said, listed, note, sentence, separate
+from lemmacheck.report.document.statements import definitions_of
+from lemmacheck.terms.errors import InputError
+from lemmacheck.terms.tree import Term
+
+_LISTED = {*FAULTS, Verdict.SUSPECT, Verdict.ERROR}
+
+
+def _shown(term: Term, punctuation: str = "") -> Display:
+    return Display((Row(term),), punctuation)
+
+
+def _paragraph(prose: Prose) -> tuple[Block, ...]:
+    return (Paragraph(prose),) if prose else ()
+
+
+def _repair_of(statement: Statement) -> Outline | None:
+    try:
+        return outline(statement.repair) if statement.repair else None
+    except InputError:
+        return None
+
+
+def _changes(before: Outline, after: Outline, verdict: Verdict | None) -> tuple[Block, ...]:
+    """The repair by name, and how it differs from what was printed."""
+    old, new = before.reading, after.reading
+    known = separate([*old.given, *old.ours])
+    added = [fact for fact in separate([*new.given, *new.ours]) if fact not in known]
+    definitions = [d for d in definitions_of(after) if d not in definitions_of(before)]
+    changes = listed(
+        [
+            ("also supposes that ", *all_said(added)) if added else (),
+            ("puts ", *listed((d,) for d in definitions)) if definitions else (),
+            ("claims that",) if new.written_claim is not old.written_claim else (),
+        ]
+    )
+    name: Prose = (Ref(after.statement.id), f", which is {verdict}," if verdict else "")
+    if new.written_claim is not old.written_claim:
+        return Paragraph((*name, " ", *changes)), _shown(new.written_claim, ".")
+    return (Paragraph(sentence((*name, " ", *(changes or ("has another proof",))))),)
+
+
+class _Errata:
+    def __init__(self, entry: Entry, entries: Mapping[str, Entry], ids: Container[str]) -> None:
+        self.entry = entry
+        self.ids = ids
+        self.outline = entry.result._outline
+        self.repair = _repair_of(self.outline.statement) if self.outline else None
+        self.repaired: tuple[Block, ...] = ()
+        if self.outline and self.repair:
+            checked = entries.get(self.repair.statement.id)
+            verdict = checked.result.verdict if checked else None
+            self.repaired = _changes(self.outline, self.repair, verdict)
+
+    def fault(
+        self, result: Result, printed: tuple[Block, ...], remark: Prose, repair: tuple[Block, ...]
+    ) -> Fault:
+        return Fault(
+            self.entry.id,
+            None if result is self.entry.result else result.id,
+            result,
+            result.erratum or "",
+            printed,
+            findings.counterexample(result),
+            remark,
+            repair or _paragraph(findings.mending(result)),
+        )
+
+    def rows(self) -> Iterator[Fault]:
+        result = self.entry.result
+        # The steps of a false statement's proof must fail; only their own errata add anything.
+        disproved = result.witness is not None
+        steps = list(self.steps(self.outline, disproved)) if self.outline else []
+        # A gap that the statement's own steps account for needs no second row.
+        if result._as_recorded is False or (
+            result.verdict in _LISTED and not (result.verdict is Verdict.GAP and steps)
+        ):
+            remark = findings.remarks(result, self.ids, of_repair=False)
+            yield self.fault(result, self.printed(), remark, self.repaired)
+        yield from steps
+
+    def printed(self) -> tuple[Block, ...]:
+        if self.outline is None:
+            problem = self.entry.result._problem
+            return (_shown(problem.claim),) if problem else ()
+        kept = definitions_of(self.repair or self.outline)
+        changed = listed((d,) for d in definitions_of(self.outline) if d not in kept)
+        claim = _shown(self.outline.reading.written_claim)
+        return claim, *_paragraph(("with ", *changed, ".") if changed else ())
+
+    def steps(self, outline: Outline, only_recorded: bool) -> Iterator[Fault]:
+        results = {step.id: step for step in self.entry.steps}
+        narrator = Narrator(outline, results, self.ids)
+        parents = {child: line for line in outline.lines for child in line.children}
+        for line in outline.lines:
+            result = results.get(line.id)
+            faulty = result is not None and result.verdict in _LISTED and is_at_fault(line, result)
+            faulty = faulty and not (only_recorded and self.erratum_over(line, parents) is None)
+            if result is not None and (faulty or result._as_recorded is False):
+                repair = self.repaired
+                if line.kind == "printed":
+                    repair = (_shown(narrator.shown(parents[line])),)
+                erratum = self.erratum_over(line, parents) or outline.statement.erratum
+                inherited = sentence(note(erratum.note, self.ids)) if erratum else ()
+                remark = findings.remarks(result, self.ids) or inherited
+                yield self.fault(result, (_shown(narrator.shown(line)),), remark, repair)
+
+    def erratum_over(self, line: Line, parents: Mapping[Line, Line]) -> Erratum | None:
+        while line.erratum is None and line in parents:
+            line = parents[line]
+        return line.erratum
+
+
+def errata(entries: Mapping[str, Entry], ids: Container[str]) -> tuple[Fault, ...]:
+    """In the document's order; but suspects come last, the likeliest slips first."""
+    rows = [row for entry in entries.values() for row in _Errata(entry, entries, ids).rows()]
+    rows.sort(key=lambda row: (row.result.verdict is Verdict.SUSPECT, -row.result._suspicion))
+    return tuple(rows)

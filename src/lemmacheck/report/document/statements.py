@@ -1,0 +1,152 @@
+"""One statement of a derivation, or one lone claim, as an entry of a document."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from lemmacheck.derivation.model import Statement
+from lemmacheck.derivation.outline import Outline
+from lemmacheck.derivation.premises import in_words
+from lemmacheck.derivation.result import Result
+from lemmacheck.kernel.verdict import Verdict
+from lemmacheck.report.detail import counted
+from lemmacheck.report.document import findings
+from lemmacheck.report.document.model import (
+    Block,
+    Check,
+    Code,
+    Display,
+    Entry,
+    Name,
+    Paragraph,
+    Prose,
+    Row,
+    Strong,
+)
+from lemmacheck.report.document.proofs import Narrator
+from lemmacheck.report.document.prose import (
+    all_said,
+    formula,
+    listed,
+    note,
+    said,
+    sentence,
+    separate,
+)
+from lemmacheck.terms.tree import Term, call
+
+_LONGEST_NICKNAME = 26
+_IN_WORDS = {
+    Verdict.GAP: "The proof has a gap",
+    Verdict.UNKNOWN: "Left open",
+    Verdict.ERROR: "Could not be read",
+    Verdict.CONDITIONAL: "Proved under added hypotheses",
+}
+
+
+def _nickname(statement: Statement) -> str:
+    short = len(statement.title) <= _LONGEST_NICKNAME and "`" not in statement.title
+    return statement.title if statement.title and short else statement.number.replace("_", " ")
+
+
+def name_of(statement: Statement, letter: str = "") -> Name:
+    """A statement with a word for a name, such as `young`, is called by `letter` if it has one."""
+    kind = "Claim" if statement.kind == "statement" else statement.kind.capitalize()
+    variant = statement.variant.replace(".", ", ").replace("_", " ")
+    own = statement.number[:1].isdigit()
+    number = statement.number if own or not letter else letter
+    if letter:
+        variant = ", ".join(filter(None, [_nickname(statement), variant]))
+    return Name(kind, f"({number})" if kind == "Equation" else number, variant, own)
+
+
+def definitions_of(outline: Outline) -> list[Term]:
+    return [call("eq", d.head, in_words(d.body)) for d in outline.reading.notation.written]
+
+
+def stated(
+    given: Sequence[Term], ours: Sequence[Term], definitions: Sequence[Term], claim: Term
+) -> tuple[Block, ...]:
+    """`Let X be ... Suppose that ... Put ... Then`, and the claim."""
+    declared = [fact for fact in separate([*given, *ours]) if fact.op == "declare"]
+    by_sort: dict[str, list[Term]] = {}
+    for fact in declared:
+        by_sort.setdefault(fact.name, []).append(fact)
+    sorts = listed(map(_declaration, by_sort.values()), "; let ", "; let ")
+    given, ours = ([f for f in separate(facts) if f not in declared] for facts in (given, ours))
+    prose = sentence(("let ", *sorts)) if sorts else ()
+    prose += sentence(("suppose that ", *all_said(given))) if given else ()
+    prose += sentence(("as conventions, we add that ", *all_said(ours))) if ours else ()
+    prose += sentence(("put ", *listed((d,) for d in definitions))) if definitions else ()
+    if claim.op == "premise":
+        return (Paragraph((*prose, *sentence(("then " if prose else "", *said(claim))))),)
+    return Paragraph((*prose, "Then" if prose else "We have")), Display((Row(claim),))
+
+
+def _declaration(facts: list[Term]) -> Prose:
+    phrase = str(said(facts[0])[1]).removeprefix(" is ")
+    names = listed((fact.args[0],) for fact in facts)
+    return *names, f" be {phrase if len(facts) == 1 else phrase.partition(' ')[2] + 's'}"
+
+
+def _verdict(result: Result, steps: int, ids: Container[str]) -> Iterator[Block]:
+    if result.verdict is None:
+        return
+    word = _IN_WORDS.get(result.verdict, result.verdict.capitalize())
+    detail = f" ({result.erratum})" if result.erratum else ""
+    if result.verdict is Verdict.PROVED:
+        detail += f" in {counted(steps, 'step')}" if steps else " directly"
+        detail += (
+            f", taking {counted(len(result.cites), 'result')} on trust" if result.cites else ""
+        )
+    yield Paragraph((Strong(word), f"{detail}. "))
+    yield from findings.counterexample(result)
+    if closing := findings.remarks(result, ids) + findings.mending(result):
+        yield Paragraph(closing)
+
+
+def derived_entry(
+    id: str, name: Name, rows: Sequence[Result], outline: Outline, ids: Container[str]
+) -> Entry:
+    """`rows` are the statement's result and those of its steps."""
+    statement, reading = outline.statement, outline.reading
+    result, *steps = rows
+    definitions = definitions_of(outline)
+    blocks = stated(reading.given, reading.ours, definitions, reading.written_claim)
+    verdict = list(_verdict(result, sum(bool(line.id) for line in outline.lines), ids))
+    if statement.note:
+        verdict.append(Paragraph(sentence(note(statement.note, ids))))
+    proof = Narrator(outline, {step.id: step for step in steps}, ids).proof() if steps else ()
+    if result.verdict is Verdict.CITED and statement.proof is None:
+        # It only restates a cited result, which its verdict names.
+        proof = ()
+    if result.verdict in (Verdict.PROVED, Verdict.CITED) and isinstance(
+        _last_shown(proof), Display
+    ):
+        proof += (Paragraph(("This gives the claim.",)),)
+    title = "" if not name.own and _nickname(statement) == statement.title else statement.title
+    return Entry(
+        id,
+        name,
+        note(title),
+        result,
+        tuple(steps),
+        blocks,
+        tuple(verdict),
+        proof,
+        tuple(lemma.id for lemma in outline.uses),
+        (*reading.given, *reading.ours),
+        tuple((equation.args[0], equation.args[1]) for equation in definitions),
+    )
+
+
+def _last_shown(blocks: Sequence[Block]) -> Block | None:
+    return next((block for block in reversed(blocks) if not isinstance(block, Check)), None)
+
+
+def lone_entry(id: str, name: Name, result: Result, ids: Container[str]) -> Entry:
+    """A claim with no written proof: a line of a `.jsonl` file, or a step of a `.tex` file."""
+    problem = result._problem
+    claim = problem.claim if problem else formula(result.read)
+    assume = problem.assume if problem else ()
+    blocks = stated(assume, (), (), claim) if isinstance(claim, Term) else ()
+    verdict = tuple(_verdict(result, 0, ids))
+    return Entry(id, name, (Code(result.id),), result, (), blocks, verdict, assume=assume)

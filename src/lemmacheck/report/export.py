@@ -1,0 +1,225 @@
+"""Checks the targets and writes what was found, as LaTeX, HTML or SMT-LIB."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeAlias
+
+from lemmacheck.derivation.constants import DerivedConstant, derive_constants
+from lemmacheck.derivation.result import Result, Results
+from lemmacheck.derivation.runner import Runner
+from lemmacheck.files import check_destination, write_atomically
+from lemmacheck.report.document.compose import compose
+from lemmacheck.report.smt2 import smt2_files, smt2_of
+from lemmacheck.search.outcome import Options
+from lemmacheck.sources.check import check_sources, count_statements
+from lemmacheck.sources.targets import Source, Target, load_targets
+from lemmacheck.terms.errors import InputError
+
+FORMATS = ("latex", "html", "smt2")
+_BY_SUFFIX = {".tex": "latex", ".html": "html", ".htm": "html", ".smt2": "smt2"}
+# No export is ever of these kinds, and a derivation may import or open any such file.
+_INPUT_SUFFIXES = (".py", ".jsonl", ".sty", ".cls", ".ipynb")
+_NARROWEST, _WIDEST = 20.0, 55.0
+
+Destination: TypeAlias = str | os.PathLike[str]
+Exported: TypeAlias = Target | Result | DerivedConstant | Iterable["Exported"]
+Progress: TypeAlias = Callable[[Iterable[Result], int | None], Iterable[Result]]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to write, and where. Raises InputError if its parts do not go together."""
+
+    to: str
+    output: Destination | None = None
+    fragment: bool = False
+    macros: Destination | None = None
+    digits: int = 4
+    width: float | None = None
+    title: str = ""
+
+    def __post_init__(self) -> None:
+        if self.to not in FORMATS:
+            raise InputError(f"cannot export to {self.to!r}; choose from {', '.join(FORMATS)}")
+        for option in ("fragment", "macros", "width"):
+            if getattr(self, option) and self.to != "latex":
+                raise InputError(f"the option {option} is for LaTeX, and not for {self.to}")
+        if not (isinstance(self.digits, int) and 1 <= self.digits <= 20):
+            raise InputError(f"digits must be from 1 to 20, but is {self.digits!r}")
+        if self.width is not None and not _NARROWEST <= self.width <= _WIDEST:
+            raise InputError(f"the width must be from {_NARROWEST:g} to {_WIDEST:g} ems")
+
+    @property
+    def into_folder(self) -> bool:
+        """SMT-LIB can go to a folder, a file for each obligation."""
+        if self.to != "smt2" or self.output is None:
+            return False
+        return os.fspath(self.output).endswith(("/", os.sep)) or _path(self.output).is_dir()
+
+
+@dataclass(frozen=True, repr=False)
+class Export:
+    """The text that was made, the files that were written, and the verdicts behind them."""
+
+    text: str
+    files: tuple[Path, ...]
+    results: Results
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        where = ", ".join(map(str, self.files[:3])) or "no file"
+        return f"<export of {len(self.results)} rows to {where}>"
+
+
+def format_for(to: str | None, output: Destination | None) -> str:
+    if to is None and output is not None and (to := _BY_SUFFIX.get(_path(output).suffix.lower())):
+        return to
+    if to is None:
+        raise InputError(f"say what to export to: one of {', '.join(FORMATS)}")
+    return to
+
+
+def export(
+    *targets: Exported,
+    to: str | None = None,
+    output: Destination | None = None,
+    fragment: bool = False,
+    macros: Destination | None = None,
+    digits: int = 4,
+    width: float | None = None,
+    title: str = "",
+    timeout: float = 10.0,
+    seed: int = 0,
+    jobs: int | None = None,
+    run_python: bool = False,
+    allow_outside: bool = False,
+) -> Export:
+    """Check the targets, and write them `to` "latex", "html" or "smt2".
+
+    The targets are those of `check`, or results of `check`, `prove` and `constants`, which are
+    used as they are. With no `output`, no file is written, and `str()` of the value is the text.
+    """
+    request = Request(format_for(to, output), output, fragment, macros, digits, width, title)
+    options = Options(timeout=timeout, seed=seed)
+    return run_export(targets, request, options, jobs, run_python, allow_outside)
+
+
+def run_export(
+    targets: Iterable[Exported],
+    request: Request,
+    options: Options,
+    jobs: int | None,
+    run_python: bool,
+    allow_outside: bool,
+    progress: Progress = lambda rows, total: rows,
+) -> Export:
+    given = list(_flattened(targets))
+    results = Results(item for item in given if isinstance(item, Result))
+    constants = [item for item in given if isinstance(item, DerivedConstant)]
+    unchecked = [item for item in given if not isinstance(item, Result | DerivedConstant)]
+    if targets and not given:
+        raise InputError("there is nothing to export")
+    sources = load_targets(unchecked, run_python) if unchecked or not given else []
+    inputs = list(_inputs(sources, results, allow_outside))
+    # Before the check, so that a slip in a name costs no time.
+    _check_destinations(request, inputs)
+    options = replace(options, explain=request.to == "html", smt2=request.to == "smt2")
+    with Runner(options, jobs) as runner:
+        if request.to == "smt2":
+            results = Results(runner.map(lambda row: _with_obligations(row, runner), results))
+        rows = check_sources(sources, runner, allow_outside=allow_outside)
+        results += progress(rows, count_statements(sources))
+        if not constants and request.to != "smt2":
+            constants = _constants(results, runner)
+        text, files = _written(results, constants, request, runner)
+    if request.into_folder and request.output is not None:
+        _path(request.output).mkdir(exist_ok=True)
+    for path in files:
+        check_destination(path, inputs)
+    write_atomically(files)
+    return Export(text, tuple(files), results)
+
+
+def _path(destination: Destination) -> Path:
+    return Path(os.path.expanduser(destination))
+
+
+def _flattened(targets: Iterable[Exported]) -> Iterator[Target | Result | DerivedConstant]:
+    for target in targets:
+        if isinstance(target, Iterable) and not isinstance(target, str | bytes):
+            yield from _flattened(target)
+        else:
+            yield target
+
+
+def _inputs(sources: Sequence[Source], results: Results, allow_outside: bool) -> Iterator[Path]:
+    files = {source if isinstance(source, Path) else Path(source.place.file) for source in sources}
+    for file in files | {Path(result.file) for result in results if result.file}:
+        yield file
+        if file.suffix.lower() == ".tex":
+            from lemmacheck.sources.tex.check import files_read
+
+            # Checking the paper reports whatever is wrong with it.
+            with suppress(InputError, OSError), warnings.catch_warnings(action="ignore"):
+                yield from files_read(file, allow_outside)
+
+
+def _check_destinations(request: Request, inputs: Sequence[Path]) -> None:
+    paths = [_path(name) for name in (request.output, request.macros) if name is not None]
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("the document and the macros need files of their own")
+    for path in paths:
+        if not (request.into_folder and path.is_dir()):
+            check_destination(path, inputs)
+        if path.resolve().suffix.lower() in _INPUT_SUFFIXES:
+            raise InputError(f"{path} has the name of an input file; choose another")
+
+
+def _with_obligations(result: Result, runner: Runner) -> Result:
+    """An earlier check kept no scripts, so its proofs are found again."""
+    if result._problem is None or result._outcome is None or result._outcome.proof is None:
+        return result
+    return replace(result, _outcome=runner.decide_one(result._problem))
+
+
+def _constants(results: Results, runner: Runner) -> list[DerivedConstant]:
+    statements = [result._outline.statement for result in results if result._outline]
+    try:
+        return list(derive_constants(statements, runner))
+    except InputError as error:
+        warnings.warn(f"the constants are left out: {error}", stacklevel=4)
+        return []
+
+
+def _written(
+    results: Results, constants: Sequence[DerivedConstant], request: Request, runner: Runner
+) -> tuple[str, dict[Path, str]]:
+    files: dict[Path, str] = {}
+    if request.to == "smt2":
+        text = smt2_of(results)
+    else:
+        document = compose(results, request.title, constants)
+        if request.to == "html":
+            from lemmacheck.report.html.page import html_of
+
+            text = html_of(document)
+        else:
+            from lemmacheck.report.latex.paper import latex_of
+
+            text = latex_of(document, request.fragment, request.width)
+    if request.macros is not None:
+        from lemmacheck.report.latex.macros import macros_of
+
+        files[_path(request.macros)] = macros_of(constants, request.digits, runner)
+    if request.output is None:
+        return text, files
+    output = _path(request.output)
+    if request.into_folder:
+        return text, {output / name: script for name, script in smt2_files(results).items()}
+    return text, {output: text, **files}

@@ -1,0 +1,174 @@
+"""The standalone document, and the fragment for `\\input`."""
+
+from collections.abc import Iterator
+
+from lemmacheck import __version__
+from lemmacheck.kernel.verdict import Verdict
+from lemmacheck.report.document.model import Block, Code, Document, Entry, Fault, Paragraph
+from lemmacheck.report.document.prose import listed, sentence
+from lemmacheck.report.document.summary import (
+    NO_COUNTEREXAMPLE,
+    NO_REPAIR,
+    citation,
+    overview,
+    tools,
+    undecided,
+)
+from lemmacheck.report.latex.blocks import Writer, context_comments
+from lemmacheck.report.latex.tables import PADDING, table
+from lemmacheck.syntax.typeset.text import escape
+
+# In ems: the standalone page, and the narrowest text of the standard one-column classes.
+PAGE_WIDTH = 44.0
+FRAGMENT_WIDTH = 32.5
+
+_ENVIRONMENTS = {"Equation": "displayedclaim", "Step": "checkedstep"}
+_PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
+\usepackage[textwidth=%(width).1fem,textheight=68em,centering]{geometry}
+\usepackage{amsmath,amssymb,amsthm}
+\usepackage{color}
+\definecolor{link}{rgb}{0.1,0.2,0.5}
+\usepackage[colorlinks,allcolors=link,hypertexnames=false]{hyperref}
+%% A real underscore, which can be copied and searched for, in place of a rule.
+\DeclareTextCommand{\textunderscore}{OT1}{\texttt{\symbol{95}}}
+\numberwithin{equation}{section}
+"""
+
+
+def _environment(entry: Entry) -> str:
+    return _ENVIRONMENTS.get(entry.name.kind, entry.name.kind.lower())
+
+
+class _Paper:
+    def __init__(self, document: Document, fragment: bool, line: float) -> None:
+        self.document = document
+        self.fragment = fragment
+        self.line = line
+        self.writer = Writer(document)
+
+    def heading(self, title: str, numbered: bool = False) -> str:
+        # Breaks in a word are no part of a bookmark.
+        short = f"[{{{escape(title[:80])}}}]" if numbered and not self.fragment else ""
+        command = "subsection*" if self.fragment else "section" if numbered else "section*"
+        ragged = r"\raggedright " if short or self.fragment else ""
+        return f"\n\\{command}{short}{{{ragged}{escape(title, breakable=True)}}}\n"
+
+    def environments(self) -> Iterator[str]:
+        kinds = {_environment(entry): entry.name.kind for entry in self.document.entries.values()}
+        for environment, kind in kinds.items():
+            definition = f"\\newtheorem{{{environment}}}{{{kind}}}"
+            guarded = f"\\ifcsname {environment}\\endcsname\\else{definition}\\fi"
+            yield (guarded if self.fragment else definition) + "\n"
+
+    def entry(self, entry: Entry) -> str:
+        writer, environment, name = self.writer, _environment(entry), entry.name
+        # In another paper the statement takes that paper's number, so it says where it came from.
+        origin = (Code(entry.id),) if self.fragment and entry.result._outline else ()
+        title = listed(
+            [entry.title, origin or ((name.variant,) if name.variant else ())], "; ", "; "
+        )
+        number = f"\\renewcommand{{\\the{environment}}}{{{escape(name.number)}}}\n"
+        # amsthm sets its note on one line.
+        in_head = title and writer.prose_width(title) < self.line - 12
+        lead = [Paragraph(("(", *title, ")"))] if title and not in_head else []
+        parts = [
+            "\n" + ("" if self.fragment else number),
+            f"\\begin{{{environment}}}" + (f"[{{{writer.unbroken(title)}}}]" if in_head else ""),
+            writer.label(entry.id) + "\n",
+            context_comments(entry.assume, entry.definitions),
+            writer.blocks([*lead, *entry.statement], self.line) or "\\leavevmode\n",
+            f"\\end{{{environment}}}\n",
+        ]
+        proof = writer.blocks(entry.proof, self.line)
+        verdict = f"\\nopagebreak\\noindent {writer.blocks(entry.verdict, self.line)}"
+        if not proof:
+            return "".join([*parts, verdict])
+        holds = entry.result.verdict in (Verdict.PROVED, Verdict.CITED)
+        opening = "" if holds else r"[The argument]\renewcommand{\qed}{}"
+        start = "\\leavevmode" if proof.startswith(r"\begin{proof}") else ""
+        # The proof comes straight after the statement in the source, to share its context.
+        return "".join(
+            [*parts, verdict, f"\\begin{{proof}}{opening}{start}\n{proof}\\end{{proof}}\n"]
+        )
+
+    def fault(self, fault: Fault, widths: tuple[float, ...]) -> list[list[str]]:
+        def cell(*blocks: Block) -> str:
+            text = self.writer.blocks(blocks, widths[-1] - PADDING, cell=True)
+            text = text.strip().removesuffix(r"\medskip\noindent")
+            return text.removeprefix(r"\par\smallskip").strip().removesuffix(r"\par\smallskip")
+
+        place = self.writer.reference(fault.id)
+        if fault.step:
+            place += f", step {self.writer.reference(fault.step)}"
+        elif self.document.entries[fault.id].result._outline is None:
+            place += f" ({self.writer.span(Code(fault.result.id))})"
+        grade = fault.grade or "not recorded"
+        rows = [
+            ("Where", f"\\textbf{{{place}}}"),
+            ("As printed", cell(*fault.printed)),
+            ("Counterexample", cell(*(fault.counterexample or NO_COUNTEREXAMPLE))),
+            (
+                "Grade",
+                cell(Paragraph((*sentence((grade, f"; {fault.result.verdict}")), *fault.note))),
+            ),
+            ("Repair", cell(*(fault.repair or NO_REPAIR))),
+        ]
+        return [[f"\\emph{{{label}}}", text] for label, text in rows if text]
+
+    def errata(self) -> Iterator[str]:
+        if self.document.faults:
+            widths = (7.2 + PADDING, self.line - 7.3)
+            groups = [self.fault(fault, widths) for fault in self.document.faults]
+            yield self.heading("Errata")
+            yield table(groups, widths, keep_together=True)
+
+    def constants(self) -> Iterator[str]:
+        if grid := self.document.constants:
+            yield self.heading("Constants")
+            shares = (0.24, 0.2, 0.44, 0.12)
+            yield self.writer.table(grid.rows, [share * (self.line + 1.2) for share in shares])
+
+    def trust(self) -> Iterator[str]:
+        yield self.heading("Taken on trust")
+        yield self.writer.prose(tools(self.document), self.line) + "\n"
+        if self.document.cited:
+            yield "\\begin{enumerate}\n"
+            for trust in self.document.cited:
+                yield f"\\item {self.writer.prose(citation(trust), self.line - 2.6).strip()}\n"
+            yield "\\end{enumerate}\n"
+
+    def body(self) -> Iterator[str]:
+        yield "\\begingroup\n\\allowdisplaybreaks\n\\emergencystretch=0.5\\linewidth\n"
+        if not self.fragment:
+            yield f"\\noindent {self.writer.prose(overview(self.document), self.line)}\n"
+        yield from self.errata()
+        for line in undecided(self.document):
+            yield f"\n\\noindent {self.writer.prose(line, self.line)}\n"
+        yield from self.constants()
+        for section in self.document.sections:
+            yield self.heading(section.title, numbered=True)
+            if section.source:
+                yield self.writer.prose(sentence(section.source), self.line) + "\n"
+            yield from map(self.entry, section.entries)
+        yield from self.trust()
+        yield "\\par\\endgroup\n"
+
+    def whole(self) -> Iterator[str]:
+        yield f"% Written by lemmacheck {__version__}, from the verdicts of a run.\n"
+        if self.fragment:
+            yield "% For \\input. It needs \\usepackage{amsmath,amssymb,amsthm}.\n"
+            yield from self.environments()
+            yield from self.body()
+            return
+        yield _PREAMBLE % {"width": self.line}
+        yield from self.environments()
+        yield f"\\title{{{escape(self.document.title, breakable=True)}}}\n\\author{{}}\n\\date{{}}\n"
+        yield "\n\\begin{document}\n\\maketitle\n\\vspace{-3em}\n"
+        yield from self.body()
+        yield "\\end{document}\n"
+
+
+def latex_of(document: Document, fragment: bool = False, line_width: float | None = None) -> str:
+    """`line_width` is in ems."""
+    line = line_width or (FRAGMENT_WIDTH if fragment else PAGE_WIDTH)
+    return "".join(_Paper(document, fragment, line).whole())

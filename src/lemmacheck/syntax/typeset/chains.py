@@ -1,0 +1,68 @@
+"""A chain of relations as aligned lines of a given width."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lemmacheck.syntax.typeset import symbols
+from lemmacheck.syntax.typeset.boxes import Box, Fenced, Role, Row, Symbol, width
+from lemmacheck.syntax.typeset.breaking import INDENT, break_lines
+from lemmacheck.syntax.typeset.layout import layout
+from lemmacheck.terms.tree import Term
+
+RELATION_SIGNS = {
+    **symbols.RELATIONS,
+    **symbols.CONNECTIVES,
+    "follows": Symbol(r"\impliedby", "⟸", Role.CONNECTIVE, 2.2),
+}
+_LOOSER_THAN_A_LINK = ("implies", "iff", "exists", "all", "forall", "forall_real")
+_HANG = 1.0
+# What a piece must leave of its line, for an indent, a sign and a few brackets.
+_RESERVE = 7.5
+
+
+@dataclass(frozen=True)
+class Chain:
+    """The start stands `beside` the first relation, or on lines `above` it if that is too wide."""
+
+    beside: Box | None
+    above: tuple[Box, ...]
+    links: tuple[tuple[Box, ...], ...]
+
+    @property
+    def width(self) -> float:
+        start = width(self.beside) + (_HANG if self.above else 0.0)
+        return max(_widest(self.above), *(start + _widest(lines) for lines in self.links))
+
+
+def _widest(lines: Sequence[Box]) -> float:
+    return max((width(line) + (INDENT if at else 0.0) for at, line in enumerate(lines)), default=0)
+
+
+def _lines(relation: str, term: Term, room: float, linked: bool) -> tuple[Box, ...]:
+    def boxed(limit: float) -> Box:
+        box = layout(term, limit=limit)
+        box = Fenced(symbols.ROUND, box) if linked and term.op in _LOOSER_THAN_A_LINK else box
+        return Row((RELATION_SIGNS[relation], box)) if relation else box
+
+    # Fractions and roots are respelled only if the lines cannot be made to fit without that.
+    for limit in (room, room - _RESERVE, room / 3):
+        lines = tuple(break_lines(boxed(limit), room))
+        if _widest(lines) <= room:
+            break
+    return lines
+
+
+def set_chain(start: Term | None, links: Sequence[tuple[str, Term]], room: float) -> Chain:
+    """Each link is a relation and its right side. With no start, the one link is a formula."""
+    if start is None:
+        return Chain(None, (), tuple(_lines(*link, room, linked=False) for link in links))
+    above = _lines("", start, room, linked=True)
+    hanging = Chain(None, above, tuple(_lines(*link, room - _HANG, True) for link in links))
+    left = room - width(above[0])
+    if len(above) > 1 or left < room / 4:
+        return hanging
+    whole = [Row((RELATION_SIGNS[relation], layout(side))) for relation, side in links]
+    if max(map(width, whole)) > left and left < 0.8 * room:
+        return hanging
+    beside = Chain(above[0], (), tuple(_lines(*link, left, True) for link in links))
+    return beside if beside.width <= room else hanging

@@ -14,6 +14,7 @@ from lemmacheck.search.operators.shapes import (
     Opened,
     gap_of,
     is_comparison,
+    is_defined,
     replaced,
     rough,
     slope_at,
@@ -154,7 +155,8 @@ def _jensen(scope: Scope, outer: Term, inner: Term) -> list[Known]:
     z = scope.search.fresh("z")
     slope = slope_at(opened.algebra, function(z), {z.name: mean}, z.name)
     tangent = ((slope, inner), (function(mean) - slope * mean, opened.unit))
-    return related(scope, op, alone(outer), tangent, Level.PLAIN)
+    defined = is_defined(scope, function(mean) + slope)
+    return related(scope, op, alone(outer), tangent, Level.PLAIN) if defined else []
 
 
 def _root(term: Term) -> Term | None:

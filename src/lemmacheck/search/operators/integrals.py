@@ -100,6 +100,8 @@ def _gaussian(scope: Scope, opened: Opened) -> list[Known]:
         wider = bell.with_args((bell.args[0], start, end))
         for middle in (centre, low, high):
             facts += cuts(scope, wider, middle)
+    if algebra.equal(term, bell):
+        return facts
     parts = [(weight * opened.at(bells[0], centre), bell)]
     if rest is not ZERO:
         slope = opened.of(slope_at(algebra, rest, {}, point.name))

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from lemmacheck.kernel.operators.algebra import unfolded
 from lemmacheck.kernel.operators.law import same_range
+from lemmacheck.kernel.operators.logic import is_evident
 from lemmacheck.kernel.proof import RejectedError
 from lemmacheck.search.operators.matching import (
     QUANTIFIERS,
@@ -68,7 +69,8 @@ class Pool:
 
     def add(self, facts: Iterable[Known], generation: int = 0) -> None:
         for fact in facts:
-            if fact.formula not in self.facts and core(fact.formula).op != "finite":
+            idle = core(fact.formula).op == "finite" or is_evident(self.algebra, fact.formula)
+            if fact.formula not in self.facts and not idle:
                 self.facts[fact.formula] = fact
                 self.names |= fact.formula.free
                 if fact.formula.op not in QUANTIFIERS:

@@ -21,7 +21,7 @@ def _asked(propose: _Proposer, function: Term, name: str) -> Term | None:
     # Positive symbols spare sympy its case splits. What is wrong for other signs is not proved.
     symbols = {n: sympy.Symbol(n, positive=True) for n in function.free | {name}}
     try:
-        answer = propose(to_sympy(function, symbols), symbols[name])
+        answer = propose(sympy.powsimp(to_sympy(function, symbols)), symbols[name])
         return None if answer is None else from_sympy(answer)
     except (ValueError, *_SYMPY_FAILURES):
         return None
@@ -45,34 +45,47 @@ def termwise(algebra: Algebra, propose: _Proposer, function: Term, point: Term) 
     return total(parts)
 
 
-def _integrated(function: Any, x: Any) -> Any:
-    function = sympy.powsimp(function)
+def _reduced(function: Any, x: Any) -> tuple[Any, Any] | None:
+    """For a polynomial times `exp(q)`: `F` and the remainder `r` with `function == F' + r*exp(q)`."""
+    exponentials = [part for part in function.atoms(sympy.exp) if part.has(x)]
+    if len(exponentials) != 1:
+        return None
+    factor, rate = function / exponentials[0], exponentials[0].args[0].diff(x)
+    if not factor.is_polynomial(x) or not rate.is_polynomial(x):
+        return None
+    rest, rate, found = sympy.Poly(factor, x), sympy.Poly(rate, x), sympy.S.Zero
+    while rest.degree() >= rate.degree():
+        part = rest.LC() / rate.LC() * x ** (rest.degree() - rate.degree())
+        rest = sympy.Poly(sympy.cancel(rest.as_expr() - part.diff(x) - part * rate.as_expr()), x)
+        found += part
+    return found * exponentials[0], rest.as_expr()
+
+
+def elementary_primitive(function: Any, x: Any) -> Any:
+    if parts := _reduced(function, x):
+        return parts[0] if parts[1] == 0 else None
+    if function.has(sympy.exp) and not function.has(sympy.log, sympy.sin, sympy.cos):
+        exponents = (part.args[0] for part in function.atoms(sympy.exp))
+        if any(exponent.diff(x, 2) != 0 and exponent.is_polynomial(x) for exponent in exponents):
+            return None
     growth = sympy.cancel(x * function.diff(x) / function)
     if not growth.has(x):
         return x * function * (sympy.log(x) if growth == -1 else 1 / (growth + 1))
-    for weight in (1, x):
-        if not (rate := sympy.cancel(growth / x - sympy.diff(weight, x) / weight) / weight).has(x):
-            return function / weight / rate
+    if not (rate := sympy.cancel(growth / x)).has(x):
+        return function / rate
     answer = sympy.integrate(function, x, conds="none", meijerg=False)
     return None if answer.has(sympy.Integral) else answer
 
 
-def elementary_primitive(function: Any, x: Any) -> Any:
-    answer = _integrated(function, x)
-    return None if answer is None or answer.has(sympy.erf) else answer
-
-
 def primitive_without_bell(function: Any, x: Any) -> Any:
-    """The part of the antiderivative that is not an error function."""
-    answer = _integrated(function, x)
-    return None if answer is None else answer.replace(sympy.erf, lambda _: sympy.S.Zero)
+    parts = _reduced(sympy.factor_terms(function), x)
+    return parts and parts[0]
 
 
 def bell_weight(function: Any, x: Any) -> Any:
-    """What multiplies the exponential of `function` once `primitive_without_bell` is taken off."""
-    (bell,) = (part for part in function.atoms(sympy.exp) if part.has(x))
-    weight = sympy.simplify((function - primitive_without_bell(function, x).diff(x)) / bell)
-    return None if weight.has(x) else weight
+    """What multiplies the exponential in `function`, once `primitive_without_bell` is taken off."""
+    parts = _reduced(sympy.factor_terms(function), x)
+    return None if parts is None or parts[1].has(x) else parts[1]
 
 
 def antidifference(function: Any, k: Any) -> Any:

@@ -58,8 +58,9 @@ _LAST: list[tuple[list[Single], list[Joint]]] = [
     ([comparisons.chord], [vectors.gram]),
     ([probability.moments], [probability.markov]),
 ]
-_EARLY_TACTICS = [tactics.coordinates, tactics.tangent, tactics.union]
+_EARLY_TACTICS = [tactics.coordinates, tactics.pointwise, tactics.union]
 _LATE_TACTICS = [
+    tactics.tangent,
     tactics.potential,
     tactics.with_hypotheses,
     tactics.induction,
@@ -107,9 +108,10 @@ def _by_facts(pool: Pool, level: Level) -> Shown | None:
         pool.saturate(_PLAIN, _PLAIN_JOINT, wide)
         if shown := pool.decide(1):
             return shown
-    if level is Level.FULL and pool.terms and (shown := _by_all_means(pool)):
+    heavy = [t for t in pool.claimed if t.op not in ("ind", "index") and not pool.scope.is_inside(t)]
+    if level is Level.FULL and (heavy or not pool.scope.is_pointwise) and (shown := _by_all_means(pool)):
         return shown
-    return pool.decide(effort + level)
+    return pool.decide(effort + (level is Level.FULL) + (effort > 2))
 
 
 def _by_all_means(pool: Pool) -> Shown | None:

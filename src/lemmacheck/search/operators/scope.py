@@ -107,6 +107,8 @@ class Scope:
         self.search, self.parent, self.new_outcome = search, parent, new_outcome
         self.names, self.depth = names, parent.depth + 1 if parent else 0
         self.indices: list[Term] = []
+        # The operator terms whose insides are being compared in this scope.
+        self.opened: set[Term] = set()
         inherited = parent.given if parent else []
         self.declarations: tuple[Term, ...] = (parent.declarations if parent else ()) + tuple(
             fact.formula for fact in given if fact.formula.op == "declare"
@@ -135,6 +137,14 @@ class Scope:
             for scope in self.chain()
             if scope.names is None or scope.names & names or (scope.new_outcome and random)
         )
+
+    @property
+    def is_pointwise(self) -> bool:
+        return any(scope.opened for scope in self.chain())
+
+    def is_inside(self, term: Term) -> bool:
+        """Whether the search has gone under this term, which is then a mere constant."""
+        return any(self.algebra.canonical(term) in scope.opened for scope in self.chain())
 
     def remembered(self, key: Hashable, compute: Callable[[], _T], meanwhile: _T) -> _T:
         """`meanwhile` is the answer to the same question while it is being answered."""

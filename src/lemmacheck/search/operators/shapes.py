@@ -9,6 +9,7 @@ from lemmacheck.kernel.calculus import derivative
 from lemmacheck.kernel.operators.algebra import Algebra, Monomial, Polynomial, unfolded, written
 from lemmacheck.kernel.operators.law import AVERAGES, applied, body_at
 from lemmacheck.search.operators.scope import Scope
+from lemmacheck.terms.definedness import own_conditions
 from lemmacheck.terms.tree import (
     ONE,
     RELATIONS,
@@ -60,6 +61,12 @@ def gap_of(relation: Term) -> Term:
 
 def is_comparison(algebra: Algebra, formula: Term) -> bool:
     return formula.op in RELATIONS and formula.op != "ne" and not algebra.is_vector(formula.args[0])
+
+
+def is_defined(scope: Scope, term: Term) -> bool:
+    """A guess that may leave the domain of a function is not worth a proof."""
+    parts = (part for part in outer_parts(term) if part.op in SCALAR_OPS)
+    return all(scope.holds(need) for part in parts for need in own_conditions(part))
 
 
 class Opened:

@@ -11,7 +11,7 @@ from lemmacheck.search.operators.linearity import alone, expansion, related
 from lemmacheck.search.operators.matching import QUANTIFIERS, hypotheses, instance_at
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope
-from lemmacheck.search.operators.shapes import Opened, operator_terms, rough
+from lemmacheck.search.operators.shapes import Opened, is_defined, operator_terms, rough
 from lemmacheck.terms.tree import ONE, ZERO, Term, bind, call, number, subterms
 
 _MAX_RANGES = 14
@@ -169,6 +169,8 @@ def _against_steps(
     unit = step.with_args((ONE, *step.args[1:]))
     difference = function - opened.at(function, point - 1)
     bound = call(op, opened.body, difference)
+    if not is_defined(inner, bound):
+        return []
     if not inner.lemma(bound, Level.PLAIN):
         facts = facts_of(evaluation, inner, step)
         facts = facts and facts + related(inner, op, ((opened.body, unit),), alone(step), Level.PLAIN)
@@ -189,10 +191,12 @@ def same_terms(scope: Scope, first: Term, second: Term, level: Level = Level.QUI
 
 def as_exponential(scope: Scope, term: Term) -> list[Known]:
     """A product of positive factors is the exponential of a sum."""
-    if term.op != "prod":
+    if term.op != "prod" or term.name not in term.args[0].free:
         return []
     opened = Opened(scope, term)
     body = opened.algebra.canonical(opened.body)
+    if body.op != "exp" and not opened.scope.holds(call("gt", opened.body, 0)):
+        return []
     exponent = body.args[0] if body.op == "exp" else call("log", opened.body)
     facts = scope.apply("exponentiate", bind("sum", opened.point.name, exponent, *term.args[1:]))
     exponentials = facts[0].formula.args[0]
@@ -208,9 +212,11 @@ def product_bounds(scope: Scope, term: Term) -> Iterator[Known]:
         return
     opened = Opened(scope, term)
     yield from scope.apply("factorwise", term, opened.of(call("exp", opened.body - 1)), level=Level.PLAIN)
+    yield from scope.apply("factorwise", term, opened.unit)
     for body in rewritten_bodies(opened):
-        yield from scope.apply("factorwise", term, opened.of(body))
-        yield from scope.apply("factorwise", opened.of(body), term)
+        if opened.algebra.constant(body) not in (0, 1):
+            yield from scope.apply("factorwise", term, opened.of(body))
+            yield from scope.apply("factorwise", opened.of(body), term)
 
 
 def product_pairs(pool: Pool) -> Iterator[Known]:

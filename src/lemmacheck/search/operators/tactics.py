@@ -1,9 +1,11 @@
 """The backward methods. Each takes the pool of a claim, and may return a proof of that claim."""
 
 from collections.abc import Iterator
+from itertools import product
 
-from lemmacheck.kernel.operators.algebra import unfolded, written
+from lemmacheck.kernel.operators.algebra import is_infinite, unfolded, written
 from lemmacheck.kernel.operators.law import LINEAR, ordered, same_range
+from lemmacheck.search.operators.integrals import evaluation
 from lemmacheck.search.operators.linearity import alone, definition, exchanged, related
 from lemmacheck.search.operators.matching import ground_parts
 from lemmacheck.search.operators.pool import Pool, facts_of
@@ -12,12 +14,14 @@ from lemmacheck.search.operators.shapes import (
     Opened,
     gap_of,
     is_comparison,
+    is_defined,
     operator_terms,
     outer_parts,
     replaced,
     slope_at,
     solutions,
 )
+from lemmacheck.search.operators.sums import as_exponential
 from lemmacheck.terms.tree import (
     ONE,
     ZERO,
@@ -51,7 +55,7 @@ def _families(scope: Scope, gap: Term) -> list[list[Term]]:
     """The terms of `gap` under each linear operator and range."""
     families: list[list[Term]] = []
     for term in map(unfolded, operator_terms(gap)):
-        if term.op in LINEAR:
+        if term.op in LINEAR and not scope.is_inside(term):
             family = next((f for f in families if same_range(scope.algebra, f[0], term)), None)
             if family is None:
                 families.append([term])
@@ -60,41 +64,50 @@ def _families(scope: Scope, gap: Term) -> list[list[Term]]:
     return families
 
 
-def _tangent(scope: Scope, op: str, gap: Term, family: list[Term], level: Level) -> list[Known]:
+def _tangent(
+    pool: Pool, op: str, gap: Term, family: list[Term], level: Level, linear: bool = True
+) -> list[Known]:
     """`gap` is the operator's value on its own tangent in the terms of the family."""
-    algebra, opened = scope.algebra, Opened(scope, family[0])
+    scope, algebra = pool.scope, pool.algebra
     names = {algebra.canonical(term): scope.search.fresh("y") for term in family}
     values = {names[algebra.canonical(term)].name: term for term in family}
     shape = replaced(algebra, gap, names)
-    slopes = [slope_at(algebra, shape, values, name) for name in values]
-    parts = tuple(zip(slopes, family, strict=True))
-    if linear := all(values.keys().isdisjoint(slope_at(algebra, shape, {}, n).free) for n in values):
-        rest = algebra.canonical(substitute(shape, dict.fromkeys(values, ZERO)))
-    else:
-        rest = algebra.canonical(gap - total(slope * term for slope, term in parts))
-    if op == "eq" and not linear:
+    if linear != all(values.keys().isdisjoint(slope_at(algebra, shape, {}, n).free) for n in values):
         return []
+    parts = tuple((slope_at(algebra, shape, values, name), term) for name, term in values.items())
+    if linear:
+        rest = algebra.canonical(substitute(shape, dict.fromkeys(values, ZERO)))
+    elif op != "eq" and all(is_defined(scope, slope) for slope, _ in parts):
+        rest = algebra.canonical(gap - total(slope * term for slope, term in parts))
+    else:
+        return []
+    opened = Opened(scope, family[0])
+    opened.scope.opened.update(algebra.canonical(term) for term in operator_terms(gap))
     if rest is ZERO:
         return related(scope, op, (), parts, level)
-    mass = _mass(scope, opened)
-    spread = ((rest if mass is ONE else rest / mass, opened.unit),)
-    facts = related(scope, op, (), parts + spread, level) if mass else []
-    return facts and facts + _mass_facts(scope, opened)
+    for unit, mass, known in _units(pool, opened):
+        spread = (rest if mass is ONE else rest / mass, unit)
+        nonzero = scope.holds(call("ne", mass, 0))
+        if nonzero and (facts := related(scope, op, (), (*parts, spread), level)):
+            return facts + known
+    return []
 
 
-def _mass_facts(scope: Scope, opened: Opened) -> list[Known]:
-    from lemmacheck.search.operators.integrals import evaluation
-
-    return facts_of(definition, scope, opened.unit) + facts_of(evaluation, scope, opened.unit)
-
-
-def _mass(scope: Scope, opened: Opened) -> Term | None:
-    if opened.operator.op == "E":
-        return ONE
-    _, low, high = opened.operator.args
-    if any(part.op == "oo" for part in subterms(low, high)):
-        return None
-    return scope.algebra.canonical(high - low + (1 if opened.operator.op == "sum" else 0))
+def _units(pool: Pool, opened: Opened) -> Iterator[tuple[Term, Term, list[Known]]]:
+    """Terms of known value over which to spread a constant: given weights, or the function 1."""
+    scope, operator = pool.scope, opened.operator
+    if operator.op == "E":
+        yield opened.unit, ONE, []
+        return
+    for fact in (fact for fact in pool.stated if fact.formula.op == "eq"):
+        term, value = fact.formula.args
+        if same_range(pool.algebra, term, operator) and value.scalar:
+            yield term, value, [fact]
+    _, low, high = operator.args
+    if not is_infinite(low) and not is_infinite(high):
+        mass = pool.algebra.canonical(high - low + (1 if operator.op == "sum" else 0))
+        sources = (definition, evaluation)
+        yield opened.unit, mass, [f for s in sources for f in facts_of(s, scope, opened.unit)]
 
 
 def _under_one_mean(scope: Scope, term: Term) -> Term | None:
@@ -127,38 +140,44 @@ def _sign_of(claim: Term) -> str:
     return {"ge": "le", "gt": "lt"}.get(claim.op, claim.op)
 
 
-def tangent(pool: Pool) -> Shown | None:
-    """Prove the claim, or its tangent, at each outcome or point."""
+def pointwise(pool: Pool, linear: bool = True) -> Shown | None:
+    """Prove a claim that is linear in an operator at each outcome or point."""
     if not is_comparison(pool.algebra, pool.claim):
         return None
     for gap, equations in _views(pool, gap_of(pool.claim)):
         for family in _families(pool.scope, gap):
-            facts = _tangent(pool.scope, _sign_of(pool.claim), gap, family, Level.FULL)
+            facts = _tangent(pool, _sign_of(pool.claim), gap, family, Level.FULL, linear)
             if shown := _concluded(pool, facts, equations):
                 return shown
     return None
 
 
+def tangent(pool: Pool) -> Shown | None:
+    """Prove the tangent of any other claim there: Jensen's method, in any number of terms."""
+    return pointwise(pool, linear=False)
+
+
 def with_hypotheses(pool: Pool) -> Shown | None:
-    """The tangent of the claim less multiples of the hypotheses about the same operator."""
+    """The claim less multiples of the hypotheses about the same operator, pointwise."""
     scope, algebra = pool.scope, pool.algebra
     if not is_comparison(algebra, pool.claim) or pool.claim.op == "eq":
         return None
     gap = gap_of(pool.claim)
-    for family in _families(scope, gap):
-        stated = [
-            gap_of(fact.formula)
-            for fact in pool.stated
-            if is_comparison(algebra, fact.formula)
-            and any(same_range(algebra, family[0], f[0]) for f in _families(scope, fact.formula))
-        ]
-        rests = [gap - total(stated)] if len(stated) > 1 else []
-        for other in stated[:4]:
-            ours, theirs = (_without(scope, g, family[0]) for g in (gap, other))
+    for operator, *_ in _families(scope, gap):
+
+        def family(term: Term, operator: Term = operator) -> list[Term]:
+            alike = (f for f in _families(scope, term) if same_range(algebra, operator, f[0]))
+            return next(alike, [])
+
+        stated = [f.formula for f in pool.stated if is_comparison(algebra, f.formula)]
+        stated = [formula for formula in stated if family(formula)][:4]
+        choices = [[gap_of(f), -gap_of(f)][: 1 + (f.op == "eq")] for f in stated]
+        rests = [gap - total(parts) for parts in product(*choices) if len(parts) > 1]
+        for other in (other for options in choices for other in options):
+            ours, theirs = (_without(scope, g, operator) for g in (gap, other))
             rests += [gap - other] + [gap - ours / theirs * other] * (ZERO not in (ours, theirs))
         for rest in rests:
-            (terms,) = (f for f in _families(scope, rest) if same_range(algebra, family[0], f[0]))
-            if shown := _concluded(pool, _tangent(scope, "le", rest, terms, Level.PLAIN)):
+            if shown := _concluded(pool, _tangent(pool, "le", rest, family(rest), Level.PLAIN)):
                 return shown
     return None
 
@@ -207,8 +226,6 @@ def union(pool: Pool) -> Shown | None:
 
 def logarithms(pool: Pool) -> Shown | None:
     """Compare positive products by their logarithms."""
-    from lemmacheck.search.operators.sums import as_exponential
-
     claim, scope = pool.claim, pool.scope
     facts = [f for t in pool.claimed for f in facts_of(as_exponential, scope, t)]
     if not facts or not is_comparison(pool.algebra, claim):
@@ -253,7 +270,7 @@ def potential(pool: Pool) -> Shown | None:
                 continue
             steps = facts[0].formula.args[0]
             rest = total(s for s in _summands(gap) if s not in starting) - steps
-            facts = (found := _tangent(scope, "le", rest, [*family, steps], Level.PLAIN)) and facts + found
+            facts = (found := _tangent(pool, "le", rest, [*family, steps], Level.PLAIN)) and facts + found
             last = opened.at(rewrite(total(starting), moved), family[0].args[2])
             if shown := _concluded(pool, facts and facts + scope.lemma(call("ge", last, 0), Level.PLAIN)):
                 return shown

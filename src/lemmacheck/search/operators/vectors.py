@@ -48,15 +48,21 @@ def projections(pool: Pool) -> Iterator[Known]:
         for vector in basis:
             wanted = pool.algebra.canonical(call("dot", term, vector))
             projected = scope.apply("project", term, vector)
-            inside = projected and pool.algebra.canonical(projected[-1].formula.args[1])
-            if vector is term or wanted in pool.terms or inside in pool.terms:
+            inside = (pool.algebra.canonical(fact.formula.args[1]) for fact in projected[-1:])
+            if vector is term or not pool.terms.keys().isdisjoint([wanted, *inside]):
                 yield from projected
 
 
 def written_products(pool: Pool) -> Iterator[Known]:
+    """Cauchy-Schwarz for each inner product as written, and where the norms ask for it."""
     for term in pool.written_vectors():
         if term.op == "dot":
             yield from pool.scope.apply("cauchy_schwarz", *term.args)
+    norms = [term.args[0] for term in pool.written_vectors() if term.op == "norm"]
+    for pair in combinations(norms[:_MAX_VECTORS], 2):
+        inner = operator_terms(pool.algebra.canonical(call("dot", *pair)))
+        if all(term.op == "dot" and term in pool.claimed for term in inner):
+            yield from pool.scope.apply("cauchy_schwarz", *pair)
 
 
 def _normed(pool: Pool) -> list[Term]:

@@ -121,7 +121,7 @@ def test_the_parent_loads_no_solver():
 
 def test_an_ascii_terminal_is_enough():
     done = python(
-        "from lemmacheck.cli.main import main; raise SystemExit(main(['prove', '\\u03b4 \\u2264']))",
+        "from lemmacheck.cli.main import main; exit(main(['prove', '\\u03b4 \\u2264']))",
         PYTHONIOENCODING="ascii",
     )
     assert done.returncode == 2

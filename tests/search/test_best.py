@@ -31,6 +31,14 @@ SHARP = {
         ["m = 2"],
     ),
     "ray": ("3*a + 4*b <= c*sqrt(a^2 + b^2)", [], "least", "5", ["a = 1", "b = 4/3"]),
+    "ridge": (
+        "abs(x) + abs(y) <= c*max(x, abs(y))",
+        ["x >= 0", "y >= 0"],
+        "least",
+        "2",
+        ["x = 1", "y = 1"],
+    ),
+    "jump": ("ceil(x) <= c*x", ["x >= 1"], "least", "2", ["x -> 1"]),
     "limit at 0": ("log(1 + x) <= c*x", ["x >= 0"], "least", "1", ["x -> 0"]),
     "limit at infinity": ("2*n + 1 <= c*(n + 1)", ["n in N"], "least", "2", ["n -> oo"]),
     "equality": ("a*b <= c", ["a + b == 1"], "least", "1/4", ["a = 1/2", "b = 1/2"]),
@@ -67,6 +75,14 @@ def test_a_threshold_for_an_integer_is_an_integer(claim, threshold, least):
     found = best(claim, threshold, "n in Z")
     assert (found.closed_form, found.proved_at) == (str(least), str(least))
     assert found.refuted_at == str(least - 1)
+
+
+def test_failures_need_not_be_contiguous():
+    assert best("(c - 20)^2 >= 2", "c in N").closed_form == "22"
+
+
+def test_a_huge_constant_is_not_taken_for_an_infinite_one():
+    assert best("x <= c*1e-40*x^2", "x >= 1").closed_form == "10^40"
 
 
 def test_a_constant_with_no_closed_form_is_bracketed():

@@ -18,17 +18,20 @@ from lemmacheck.search.outcome import Outcome
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
+from lemmacheck.terms.rational import rational
 from lemmacheck.terms.sorts import declared_sorts
-from lemmacheck.terms.tree import RELATIONS, Term, call, negation, number, var
+from lemmacheck.terms.tree import Term, call, negation, number, var
 
 Direction: TypeAlias = Literal["least", "greatest"]
 
 _SIGNS = {None: 0, "least": 1, "greatest": -1}
+_ORDERS = ("le", "lt", "ge", "gt")
 _FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
 _PROBES = tuple(
     map(Fraction, ("1", "2", "1/2", "0", "10", ".01", "1e3", "-1", "1e6", "-1e3", "1e-6"))
 )
 _CLOSE_ENOUGH = Fraction(1, 10**6)
+_LEAST_ESTIMATE_SECONDS = 4
 _MOST_UNKNOWNS = 3
 _MOST_HALVINGS = 60
 
@@ -89,7 +92,7 @@ def _is_integral(problem: Problem, name: str) -> bool:
     """Whether the parameter is an integer, or only a threshold for one."""
     integers = {h.args[0] for h in problem.assume if h.op == "integer"}
     uses = [h for h in (*problem.assume, problem.claim) if name in h.free and h.free != {name}]
-    compared = (h.op in RELATIONS and set(h.args) - integers == {var(name)} for h in uses)
+    compared = (h.op in _ORDERS and set(h.args) - integers == {var(name)} for h in uses)
     return var(name) in integers or (
         name not in problem.claim.free and bool(uses) and all(compared)
     )
@@ -115,6 +118,14 @@ def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
     return whole + 1 / _simplest_between(1 / (high - whole), 1 / (low - whole))
 
 
+def _plain_middle(low: Fraction, high: Fraction) -> Fraction | Decimal:
+    """A simple fraction in the middle third, or else the shortest decimal there."""
+    start, end = (2 * low + high) / 3, (low + 2 * high) / 3
+    if (simple := _simplest_between(start, end)).denominator < 50:
+        return simple
+    return next(near for digits in count(1) if (near := _rounded(start, digits, 1)) < end)
+
+
 class _Search:
     def __init__(self, problem: Problem, name: str, runner: Runner, sign: int) -> None:
         self.problem, self.name, self.runner, self.sign = problem, name, runner, sign
@@ -127,18 +138,26 @@ class _Search:
         self._verdicts: dict[Term, Verdict] = {}
 
     def best(self) -> Best:
-        if self.problem.scalar:
-            options = self.runner.options
-            given = (self.problem, self.name, self.sign, options.seed, max(options.timeout, 2))
-            guess = self.runner.call_one(
-                "lemmacheck.search.best.estimate:estimate", given, given[-1]
-            )
-            self.guess = guess if isinstance(guess, Guess) else None
-        found = self._without_edge() if self.guess is None or self.guess.value is None else None
-        if self.guess and self.guess.value is not None:
-            self.sign = self.guess.sign
-            found = self._at_edge(self.guess, self.guess.value)
+        self._estimate()
+        if self.guess is None or self.guess.place is None:
+            outcome = self._decide(self.problem)
+            if outcome.verdict is Verdict.VACUOUS:
+                return self._answer("vacuous", "the hypotheses contradict each other")
+            if outcome.verdict is Verdict.PROVED:
+                return self._always()
+            self._estimate(outcome.point.get(self.name))
+        guess, found = self.guess, None
+        if guess and guess.place:
+            self.sign = guess.sign
+            found = self._never(guess) if guess.value is None else self._at_edge(guess, guess.value)
         return found or self._by_halving()
+
+    def _estimate(self, hint: Term | None = None) -> None:
+        if self.problem.scalar:
+            seconds = max(self.runner.options.timeout, _LEAST_ESTIMATE_SECONDS)
+            given = (self.problem, self.name, self.sign, hint, self.runner.options.seed, seconds)
+            guess = self.runner.call_one("lemmacheck.search.best.estimate:estimate", given, seconds)
+            self.guess = guess if isinstance(guess, Guess) else None
 
     def _decide(self, problem: Problem) -> Outcome:
         outcome = self.runner.decide_one(problem, replace(self.runner.options, simplify=False))
@@ -182,18 +201,17 @@ class _Search:
         found = self.runner.call_one("lemmacheck.search.best.refute:refute", given, timeout)
         return found if isinstance(found, Judgement) else None
 
-    def _without_edge(self) -> Best | None:
-        """The guess is that the claim holds for every value, or for none; or there is no guess."""
-        guess = self.guess
-        if guess is None or guess.place is None:
-            verdict = self._decide(self.problem).verdict
-            if verdict is Verdict.VACUOUS:
-                return self._answer("vacuous", "the hypotheses contradict each other")
-            if verdict is not Verdict.PROVED:
-                return None
-            any(self._try_number(probe) is Verdict.PROVED for probe in _PROBES)
-            return self._answer("always", f"the claim holds for every allowed value of {self.name}")
-        self.sign = sign = guess.sign
+    def _always(self) -> Best:
+        ranges = (h for h in self.problem.assume if h.free == {self.name})
+        ends = sorted(end for h in ranges for arg in h.args if (end := rational(arg)) is not None)
+        for value in (*ends[:: self.sign or 1], *_PROBES):
+            if self._try_number(value) is Verdict.PROVED:
+                break
+        return self._answer("always", f"the claim holds for every allowed value of {self.name}")
+
+    def _never(self, guess: Guess) -> Best | None:
+        """None if the guess that no value works finds no support."""
+        sign = self.sign
         sizes = (10**6, 1000, 10, 1)
         far = (*(Fraction(sign * s) for s in sizes), *(Fraction(s) ** sign for s in sizes))
         if not any(self._try_number(value, True, quickly=True) in _FAILED for value in far):
@@ -201,7 +219,7 @@ class _Search:
         if any(map(self._proves, guess.failures)):
             message = f"no finite constant works: the claim fails for every value of {self.name}"
             return self._answer("never", message)
-        if not self.refuted:
+        if self.proved or not self.refuted:
             return None
         message = (
             f"no finite constant seems to work: every value of {self.name} that was tried fails, "
@@ -323,24 +341,16 @@ class _Search:
         for start, end in sorted(gaps, key=lambda gap: gap[0] - gap[1]):
             if self.integral and end - start > 1:
                 yield Fraction(math.ceil((start + end) / 2))
-            elif not self.integral and end - start > _CLOSE_ENOUGH * max(
-                abs(start), abs(end), Fraction(1)
-            ):
-                third = (end - start) / 3
-                simple = _simplest_between(start + third, end - third)
-                shortest = (_rounded(start + third, digits, 1) for digits in count(1))
-                yield (
-                    simple
-                    if simple.denominator < 50
-                    else next(d for d in shortest if d < end - third)
-                )
+            elif not self.integral and end - start > _CLOSE_ENOUGH * (abs(start) + 1):
+                yield _plain_middle(start, end)
 
     def _sharp(self, form: Term, attained: bool = True) -> Best:
-        word, past = ("least", "above") if self.sign > 0 else ("greatest", "below")
+        unsafe, safe = ("below", "above")[:: self.sign]
         kind = "integer value" if self.integral else "value"
-        message = f"the {word} {kind} of {self.name} is {show(form)}"
+        there = f"holds there, and fails just {unsafe}"
         if not attained:
-            message = f"the claim holds for {self.name} just {past} {show(form)}, but not at it"
+            there = f"fails there, and holds just {safe}"
+        message = f"the sharp {kind} of {self.name} is {show(form)}: the claim {there}"
         return replace(self._answer("sharp", message), closed_form=show(form))
 
     def _bracketed(self) -> Best:

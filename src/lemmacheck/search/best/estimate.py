@@ -13,27 +13,52 @@ from lemmacheck.search.best.climb import PRECISION, Climb, Coordinates, Landscap
 from lemmacheck.search.best.guess import Guess, Place
 from lemmacheck.search.best.place import Locator, folded
 from lemmacheck.search.best.program import Values
+from lemmacheck.search.best.region import End
 from lemmacheck.search.best.sharpness import Failures
 from lemmacheck.search.budget import time_limit
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import RELATIONS, Term, substitute
+from lemmacheck.terms.tree import PROPOSITIONS, RELATIONS, Term, substitute, subterms
 
 _DIGITS = 18
-_SIZES = ("1e-30", "1e-6", "0.01", "0.1", "0.25", "0.5", "1", "2", "4", "10", "100", "1e4", "1e9")
+_SIZES = (
+    "1e-30",
+    "1e-6",
+    "0.01",
+    "0.1",
+    "0.25",
+    "0.5",
+    "1",
+    "2",
+    "3",
+    "6",
+    "10",
+    "100",
+    "1e4",
+    "1e9",
+)
 
 
-def estimate(problem: Problem, name: str, sign: int, seed: int, seconds: float) -> Guess | None:
-    """`sign` is as in Guess, or 0 to find it out. None if no point meets the hypotheses."""
+def estimate(
+    problem: Problem, name: str, sign: int, hint: Term | None, seed: int, seconds: float
+) -> Guess | None:
+    """None if no point meets the hypotheses.
+
+    `sign` is as in Guess, or 0 to find it out. The claim is known to fail at the value `hint`.
+    """
     with ctx.workprec(PRECISION), time_limit(seconds):
-        return _Survey(problem, name, random.Random(seed), seconds).guess(sign)
+        return _Survey(
+            problem, name, [ball(hint)] if hint else [], random.Random(seed), seconds
+        ).guess(sign)
     return None
 
 
 class _Survey:
     """Looks for a failure at each value of a coarse grid, and climbs from the last that fails."""
 
-    def __init__(self, problem: Problem, name: str, chance: random.Random, seconds: float) -> None:
+    def __init__(
+        self, problem: Problem, name: str, hints: list[Ball], chance: random.Random, seconds: float
+    ) -> None:
         self.problem, self.name, self.chance, self.seconds = problem, name, chance, seconds
         self.landscape = Landscape(problem, name)
         self.ends = self.landscape.domain.range({}) or (None, None)
@@ -42,7 +67,7 @@ class _Survey:
         wild = [tuple(region.draw(chance, wild=True)) for _ in range(60 if region.axes else 0)]
         self.draws: list[Coordinates] = list(dict.fromkeys([*tame, *wild]))
         self.grid = [
-            v for v in self._values() if any(self.landscape.point(u, v) for u in self.draws)
+            v for v in self._values(hints) if any(self.landscape.point(u, v) for u in self.draws)
         ]
         self.failing = [self._failing_at(value) for value in self.grid]
         # Coordinates move with a threshold, so from a far one they miss what a near one saw.
@@ -56,10 +81,14 @@ class _Survey:
     def _fails(self, point: Values) -> bool:
         return self.landscape.admits(point) and self.landscape.failure_at(point) is not None
 
-    def _values(self) -> list[Ball]:
+    def _values(self, hints: list[Ball]) -> list[Ball]:
+        written = [*self.problem.assume, self.problem.claim]
+        numbers = (t for t in subterms(*written) if not t.free and t.op not in PROPOSITIONS)
+        scales = [size.max(1 / size) for t in numbers if (size := abs(ball(t))) > 0]
         # A threshold can be astronomical, but a constant that large is taken for unbounded.
-        sizes = [*_SIZES, "1e30" if self.name in self.problem.claim.free else "1e1000"]
-        values = [arb(0), *(sign * arb(size) for size in sizes for sign in (1, -1))]
+        top = arb("1e30" if self.name in self.problem.claim.free else "1e200")
+        sizes = [*map(arb, _SIZES), top * max(scales, default=arb(1), key=arb.mid)]
+        values = [arb(0), *hints, *(sign * size for size in sizes for sign in (1, -1))]
         for end, inward in zip(self.ends, (1, -1), strict=True):
             if end:
                 values += [end.value, *(end.value + inward * arb(size) for size in _SIZES[:4])]
@@ -117,12 +146,16 @@ class _Survey:
                     climb.polish(self.chance)
         return climb
 
+    def _barred_end(self, sign: int) -> End | None:
+        """The safe end of the parameter's range, if it may come near that but not reach it."""
+        end = self.ends[sign > 0]
+        return end if end and not self.landscape.domain.admits({self.name: end.value}) else None
+
     def _settled(self, climb: Climb) -> bool:
         """False if the value ran off, however slowly, or to an end that it may not take."""
         if climb.arrived:
-            end = self.ends[climb.sign > 0]
-            at_end = end is not None and abs(end.value - climb.anchor) < 1e-25
-            barred = at_end and end and not self.landscape.domain.admits({self.name: end.value})
+            end = self._barred_end(climb.sign)
+            barred = end is not None and abs(end.value - climb.anchor) < 1e-25
             return not (barred or abs(climb.anchor) > 1e20)
         nearer = [u if math.isinf(u) else max(-1e60, min(u, 1e60)) for u in climb.coordinates]
         short = climb.edge() - climb.sign * (abs(climb.edge()) + 1) / 1000
@@ -159,7 +192,7 @@ class _Survey:
             coordinates, value = climb.coordinates, (climb.low / 1.01).mid()
         held = Climb(self.landscape, coordinates, value, value + sign * resolution(value) / 2)
         place, failing = self._located(held)[:2]
-        end = self.ends[sign > 0]
+        end = self._barred_end(sign)
         failures = Failures(self.problem, self.name, place, failing)
         values = [each for each in self.grid if self.landscape.domain.admits({self.name: each})]
         shown = failures.everywhere(folded(end.term) if end else None, values)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -9,9 +10,11 @@ import mpmath
 import sympy
 
 from lemmacheck.kernel.balls import Ball, ball
+from lemmacheck.search.best.guess import decimal
 from lemmacheck.search.best.region import solutions
 from lemmacheck.search.budget import time_limit
 from lemmacheck.syntax.printer import show
+from lemmacheck.terms.rational import rational
 from lemmacheck.terms.symbolic import UntranslatableError, from_sympy, to_sympy
 from lemmacheck.terms.tree import EULER, ONE, Term, call, number, product, rewrite, subterms
 
@@ -20,12 +23,22 @@ _SYMPY_SECONDS = 1.0
 
 def _as_people_write(node: Term) -> Term:
     """`e - 2`, `sqrt(2*pi)` and `1/e`, where sympy has `-2 + e`, `sqrt(2)*sqrt(pi)`, `exp(-1)`."""
+    if isinstance(node.value, Fraction) and node.value and node.value % 10**16 == 0:
+        return decimal(Decimal(node.value.numerator))
     if node.op == "add":
         return node.with_args(sorted(node.args, key=lambda part: part.op == "neg"))
     roots = [factor.args[0] for factor in node.args if node.op == "mul" and factor.op == "sqrt"]
     if len(roots) > 1:
         return product([*(f for f in node.args if f.op != "sqrt"), call("sqrt", product(roots))])
-    return ONE / EULER if node is call("exp", -1) else node
+    below = [
+        f.args[1] for f in node.args if node.op == "mul" and f.op == "div" and f.args[0] is ONE
+    ]
+    if len(below) == 1:
+        return product(factor for factor in node.args if factor is not ONE / below[0]) / below[0]
+    power = rational(node.args[0]) if node.op == "exp" else None
+    if power is not None and power < 0:
+        return ONE / (EULER if power == -1 else call("exp", -power))
+    return node
 
 
 def written(expression: Any) -> Term:

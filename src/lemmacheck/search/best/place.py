@@ -2,7 +2,6 @@
 
 import math
 import random
-from collections.abc import Iterator
 
 from flint import arb
 
@@ -14,7 +13,7 @@ from lemmacheck.search.best.program import Program
 from lemmacheck.search.best.region import Axis, End
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.rational import rational
-from lemmacheck.terms.tree import INFINITY, ONE, TWO, ZERO, Term, number, rewrite, substitute
+from lemmacheck.terms.tree import INFINITY, ONE, TWO, ZERO, Term, call, number, rewrite, substitute
 
 _PLAIN_VALUES = (ONE, ZERO, TWO, ONE / TWO, -ONE)
 _FAR = (45.0, 1e3, 1e40)
@@ -84,8 +83,10 @@ class Locator:
         again = Climb(climb.landscape, found, start, climb.anchor, pins)
         again.scatter(self._chance, 40)
         again.polish(self._chance)
-        if not self._adopt(again.coordinates, pins):
+        # At a kink the climb is less exact, until the other variables are pinned too.
+        if not again.fails(again.coordinates, self._short_of_edge(1e-10)):
             return False
+        self.climb = again
         self._exact[name] = term
         return True
 
@@ -97,23 +98,28 @@ class Locator:
         if axis.forced and any(self._pin(name, root.term) for root in axis.roots(point)):
             return
         coordinate = self.climb.coordinates[index]
-        bounds = [end.term for end in ends[:: -1 if coordinate > 0 else 1] if end]
+        bounds = [
+            call(rounding, end.term) if axis.integer and end.term.free else end.term
+            for end, rounding in zip(ends, ("ceil", "floor"), strict=True)
+            if end
+        ][:: -1 if coordinate > 0 else 1]
         # An integer that is tied to the parameter is better known by its value.
-        bounds = [term for term in bounds if not (axis.integer and term.free)]
+        writable = abs(point[name]) < 1e15
+        bounds = [term for term in bounds if not (axis.integer and term.free and writable)]
         if any(self._pin(name, term) for term in (*bounds, *_PLAIN_VALUES)):
             return
-        if axis.integer and abs(point[name]) < 1e15 and not self._runs_on(index):
+        if axis.integer and writable and not self._runs_on(index):
             self._pin(name, number(round(as_fraction(point[name]) or 0)))
-        if name in self._exact or self._run_off(index, name, ends):
+        if name in self._exact:
+            return
+        plain = (t for t in _PLAIN_VALUES if axis.admits({**point, name: ball(t)}))
+        first = next(plain, None) if index + 1 < len(self.climb.coordinates) else None
+        if (first and self._pin_and_climb(name, first)) or self._run_off(index, name, ends):
             return
         value = point[name]
-        others = len(self.climb.coordinates) - index > 1
-        nearest = next(self._near(value, axis.integer), None)
-        plain = (t for t in _PLAIN_VALUES if axis.admits({**point, name: Program(t)({})[0]}))
-        if others and (first := next(plain, None)) and self._pin_and_climb(name, first):
-            return
+        nearest = _nearest_simple(value)
         if nearest is not None and not self._pin(name, nearest) and not axis.integer:
-            side = 1 if value > Program(nearest)({})[0] else -1
+            side = 1 if value > ball(nearest) else -1
             self._limits[name] = Limit(nearest, side)
             # A coordinate resolves too few digits to get this near.
             beside = Program(nearest + side * ONE / 10**30)
@@ -139,10 +145,10 @@ class Locator:
                 return True
         return False
 
-    def _near(self, value: Ball, integer: bool) -> Iterator[Term]:
-        exact = as_fraction(value)
-        if exact is not None and (integer or abs(value - round(exact)) < 1e-7):
-            yield number(round(exact))
-        # The edge is flat at a smooth extreme, which so has only half its digits.
-        elif exact is not None and (form := recognised(value, 10)) is not None:
-            yield form
+
+def _nearest_simple(value: Ball) -> Term | None:
+    exact = as_fraction(value)
+    if exact is not None and abs(value - round(exact)) < 1e-7:
+        return number(round(exact))
+    # The edge is flat at a smooth extreme, which so has only half its digits.
+    return None if exact is None else recognised(value, 10)

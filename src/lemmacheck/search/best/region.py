@@ -41,7 +41,7 @@ class End(NamedTuple):
 def solutions(relation: Term, name: str) -> list[Term]:
     """The values of `name` at which the two sides of a relation may be equal."""
     left, right = relation.args
-    return solving.solutions(left, right, name, lambda: Context((), relation))
+    return solving.solutions(left, right, name, lambda: Context.of((), relation))
 
 
 def _implied(hypotheses: list[Term], name: str) -> Iterable[Term]:

@@ -44,7 +44,7 @@ def tidied(term: Term, problem: Problem, allowed: Set[str]) -> Term:
 
 
 def _by_sympy(term: Term, problem: Problem) -> Iterator[Term]:
-    context = Context(problem.assume, term)
+    context = Context.of(problem.assume, term)
     value = context.value(term)
     positive = [n for n in term.free if context.signs.of(context.value(var(n))) <= POSITIVE]
     symbols = {name: sympy.Symbol(name, positive=True) for name in positive}

@@ -4,7 +4,7 @@ from lemmacheck import Erratum, calc, every, have, step, use
 
 from . import paper
 from .algebra import lemma36
-from .setting import SAMPLE_MEANS, VARIANCES, centres, some_centre, whole
+from .setting import CENTRE, ONE_MEAN, SAMPLE_MEANS, VARIANCES, centres, some_centre, union, whole
 
 lemma32 = paper.lemma(
     "32",
@@ -80,7 +80,7 @@ single = paper.part(
     title="The deviation of one function",
     given=["g is independent sequence", _RANGE, _MEAN, _VARIANCE, "y > 0"],
     ours=whole("m"),
-    where={"X[i]": "E_g - g[i]", "g_bar": "sum(g[i], i, 1, m)/m", "epsilon": _EPSILON},
+    where={"X[i]": "E_g - g[i]", **ONE_MEAN, "epsilon": _EPSILON},
     claim="P[E_g - g_bar > epsilon] <= exp(-y)",
     proof=[
         have("V_g >= 0", since="Var[g[1]] == V_g", only=_VARIANCE),
@@ -89,9 +89,10 @@ single = paper.part(
         every("1 <= i <= m", have("abs(X[i]) <= 1", only=[_RANGE, "0 <= E_g <= 1"])),
         every("1 <= i <= m", have("E[X[i]] == 0", only=_MEAN)),
         every("1 <= i <= m", have("Var[X[i]] == V_g", only=_VARIANCE)),
-        have(
-            "sum(Var[X[i]], i, 1, m)/m == sqrt(V_g)^2",
-            only=[*whole("m"), "V_g >= 0", "all(Var[X[i]] == V_g, i, 1, m)"],
+        calc(
+            "sum(Var[X[i]], i, 1, m)/m",
+            step("== V_g", only=[*whole("m"), "all(Var[X[i]] == V_g, i, 1, m)"]),
+            step("== sqrt(V_g)^2", only="V_g >= 0"),
         ),
         have("sum(X[i], i, 1, m)/m == E_g - g_bar", only=whole("m")),
         use(lemma32, c=1, sigma="sqrt(V_g)"),
@@ -111,15 +112,15 @@ single = paper.part(
 SIZES = [*whole("m"), "d >= 1", "C >= e", "x >= 0"]
 Y = {"y": "d*log(C*m) + x"}
 DEVIATION = {"epsilon[j]": "2*y/(3*m) + sqrt(2*y*V_g[j]/m)"}
-_EACH = "all(P[E_g[j] - g_bar[j] > epsilon[j]] <= exp(-y), j, 1, N)"
-_COUNT = [*SIZES, "N >= 1", "N <= (C*m)^d"]
+_DEVIATES = some_centre("E_g[j] - g_bar[j] > epsilon[j]")
+_CLAIM = f"{_DEVIATES} <= exp(-x)"
 
 lemma31 = paper.lemma(
     "31",
     given=[*centres(), *VARIANCES, "N <= (C*m)^d"],
     ours=[*SIZES, *whole("N")],
     where={**Y, **DEVIATION, "g_bar[j]": SAMPLE_MEANS["g_bar[j]"]},
-    claim=some_centre("E_g[j] - g_bar[j] > epsilon[j]") + " <= exp(-x)",
+    claim=_CLAIM,
     proof=[
         have("y > 0", only=SIZES),
         have(
@@ -128,19 +129,16 @@ lemma31 = paper.lemma(
             only=SIZES,
             erratum=Erratum("typo", "the last display loses the brackets round `d*log(C*m) + x`"),
         ),
-        every("1 <= j <= N", use(single, {"g[i]": "g[j, i]"}, E_g="E_g[j]", V_g="V_g[j]")),
+        every("1 <= j <= N", use(single, CENTRE, V_g="V_g[j]")),
+        use(union, {"A[j]": "E_g[j] - g_bar[j]", "t[j]": "epsilon[j]"}, q="exp(-y)"),
         calc(
-            some_centre("E_g[j] - g_bar[j] > epsilon[j]"),
-            step(
-                "<= sum(P[E_g[j] - g_bar[j] > epsilon[j]], j, 1, N)",
-                only=_EACH,
-                note="the union bound",
-            ),
-            step("<= N*exp(-y)", only=[_EACH, *whole("N")]),
-            step("== exp(log(N) - y)", only=_COUNT),
-            step("<= exp(log((C*m)^d) - y)", only=_COUNT),
+            "N*exp(-y)",
+            step("== exp(log(N) - y)"),
+            step("<= exp(log((C*m)^d) - y)"),
             step("== exp(-x)", only=SIZES),
+            only=[*SIZES, "N >= 1", "N <= (C*m)^d"],
         ),
+        have(_CLAIM, only=[f"{_DEVIATES} <= N*exp(-y)", "N*exp(-y) <= exp(-x)"]),
     ],
 )
 
@@ -150,10 +148,26 @@ triangle = paper.part(
     title="The triangle inequality in mean square",
     given=["U is random", "W is random", "finite(E[U^2])", "finite(E[W^2])"],
     claim="finite(E[(U + W)^2]) and sqrt(E[(U + W)^2]) <= sqrt(E[U^2]) + sqrt(E[W^2])",
+    proof=[
+        have("finite(E[U*W]) and finite(E[(U + W)^2])"),
+        have("E[U^2] >= 0 and E[W^2] >= 0 and E[(U + W)^2] >= 0"),
+        calc(
+            "E[(U + W)^2]",
+            step("== E[U^2] + 2*E[U*W] + E[W^2]"),
+            step(
+                "<= (sqrt(E[U^2]) + sqrt(E[W^2]))^2",
+                since="E[U*W] <= sqrt(E[U^2])*sqrt(E[W^2])",
+                note="Cauchy-Schwarz",
+            ),
+        ),
+        have("sqrt(E[(U + W)^2]) <= sqrt(E[U^2]) + sqrt(E[W^2])"),
+    ],
 )
 
 _CLOSE = ["f is random", "g is random", "abs(f - g) <= epsilon"]
 _SQUARE_INTEGRABLE = ["finite(Var[f])", "finite(Var[g])"]
+_BOTH = [*_CLOSE, *_SQUARE_INTEGRABLE]
+_SPLIT = "sqrt(E[(f - E[f] - (g - E[g]))^2]) <= R"
 
 spread = paper.part(
     "lemma33",
@@ -162,20 +176,27 @@ spread = paper.part(
     given=_CLOSE,
     ours=_SQUARE_INTEGRABLE,
     claim="sqrt(Var[f]) - sqrt(Var[g]) <= 2*epsilon",
-    proof=calc(
-        "sqrt(Var[f]) - sqrt(Var[g])",
-        step("== sqrt(E[(f - E[f])^2]) - sqrt(E[(g - E[g])^2])"),
-        step(
-            "<= sqrt(E[(f - E[f] - (g - E[g]))^2])",
-            by=use(triangle, U="f - E[f] - (g - E[g])", W="g - E[g]"),
-        ),
-        step(
-            "<= sqrt(E[(f - g)^2]) + sqrt(E[(E[g] - E[f])^2])",
+    where={"R": "sqrt(E[(f - g)^2]) + sqrt(E[(E[g] - E[f])^2])"},
+    proof=[
+        have(
+            "sqrt(E[(f - E[f] + g - E[g])^2]) <= R",
+            corrected=_SPLIT,
             by=use(triangle, U="f - g", W="E[g] - E[f]"),
+            erratum=Erratum("typo", "the third line adds `g - E[g]` where it should subtract it"),
         ),
-        step("<= epsilon + abs(E[f - g])", since="E[(f - g)^2] <= epsilon^2"),
-        step("<= 2*epsilon"),
-    ),
+        calc(
+            "sqrt(Var[f]) - sqrt(Var[g])",
+            step("== sqrt(E[(f - E[f])^2]) - sqrt(E[(g - E[g])^2])", only=_SQUARE_INTEGRABLE),
+            step(
+                "<= sqrt(E[(f - E[f] - (g - E[g]))^2])",
+                by=use(triangle, U="f - E[f] - (g - E[g])", W="g - E[g]"),
+                only=_SQUARE_INTEGRABLE,
+            ),
+            step("<= R", only=_SPLIT),
+            step("<= epsilon + abs(E[f - g])", since="E[(f - g)^2] <= epsilon^2", only=_BOTH),
+            step("<= 2*epsilon", only=_BOTH),
+        ),
+    ],
 )
 
 lemma33 = paper.lemma(
@@ -183,15 +204,7 @@ lemma33 = paper.lemma(
     given=_CLOSE,
     ours=_SQUARE_INTEGRABLE,
     claim="abs(E[f] - E[g]) <= epsilon and sqrt(Var[g]) - sqrt(Var[f]) <= 2*epsilon",
-    proof=[
-        have("abs(E[f] - E[g]) <= epsilon"),
-        have(
-            "sqrt(E[(f - E[f] + g - E[g])^2]) <= 2*epsilon",
-            corrected="sqrt(E[(f - E[f] - (g - E[g]))^2]) <= 2*epsilon",
-            erratum=Erratum("typo", "the third line adds `g - E[g]` where it should subtract it"),
-        ),
-        use(spread, f="g", g="f"),
-    ],
+    proof=[have("abs(E[f] - E[g]) <= epsilon"), use(spread, f="g", g="f")],
 )
 
 paper.sharp(

@@ -4,20 +4,23 @@ Steps (a) to (f) are stated for numbers, and then applied on the event that no c
 deviates. `f_bar` is the paper's E_m f, and `K_0` is the K of its proof.
 """
 
-from lemmacheck import Constant, Erratum, calc, every, have, step, suppose, use
+from lemmacheck import Constant, Erratum, calc, have, step, suppose, use
 
 from . import paper
 from .algebra import lemma34, lemma35, lemma36, lemma37
 from .deviation import DEVIATION, SIZES, Y, lemma31, lemma33, on_sample
 from .setting import (
-    MEAN_G,
+    CENTRE,
+    MEMBER,
+    ONE_MEAN,
     SAMPLE_MEANS,
-    VARIANCE_G,
     VARIANCES,
     centres,
+    for_each_member,
+    inclusion,
     members,
-    some_centre,
     some_member,
+    transfer,
     whole,
 )
 
@@ -120,6 +123,25 @@ solved = paper.part(
     ],
 )
 
+_RANGE = "forall i: 0 <= f[i] <= 1"
+_MEAN = "forall i: E[f[i]] == E_f"
+_ONE = ["f is random sequence", _RANGE, _MEAN]
+_AT_ONE_POINT = ["E[f[1]] == E_f", "E[g[1]] == E_g", "Var[g[1]] == V_g", "finite(Var[f[1]])"]
+
+signs = paper.part(
+    "proposition22",
+    "signs",
+    title="The true and the empirical mean are not negative",
+    given=_ONE,
+    ours=whole("m"),
+    where=ONE_MEAN,
+    claim="E_f >= 0 and f_bar >= 0",
+    proof=[
+        have("E_f >= 0", only=["0 <= f[1]", "E[f[1]] == E_f"]),
+        have("f_bar >= 0", only=[*whole("m"), _RANGE]),
+    ],
+)
+
 variance = paper.part(
     "proposition22",
     "variance",
@@ -128,33 +150,37 @@ variance = paper.part(
     claim="finite(Var[f]) and Var[f] <= E[f]",
 )
 
-_MEMBERS = members("f", "1/m")
-*_, _RANGE_F, _MEAN_F, _NEAR = _MEMBERS
-_CLASS = [*centres(), *VARIANCES, *_MEMBERS, "N <= (C*m)^d"]
-_EXCESS = "E_f[j, l] - f_bar[j, l] > sqrt(2*E_f[j, l]*B) + K_0*B"
-_DEVIATES = "E_g[j] - g_bar[j] > epsilon[j]"
-_QUIET = "E_g[j] - g_bar[j] <= epsilon[j]"
-_WITHIN = _EXCESS.replace(">", "<=")
-_AT_ONE_POINT = [
-    "abs(f[j, l, 1] - g[j, 1]) <= 1/m",
-    "E[f[j, l, 1]] == E_f[j, l]",
-    "E[g[j, 1]] == E_g[j]",
-    "Var[g[j, 1]] == V_g[j]",
-]
-_LINKED = [
-    "abs(E_f[j, l] - E_g[j]) <= 1/m",
-    "sqrt(V_g[j]) - sqrt(Var[f[j, l, 1]]) <= 2/m",
-    "Var[f[j, l, 1]] <= E_f[j, l]",
-]
+member = paper.part(
+    "proposition22",
+    "member",
+    title="Steps (a) to (f) for a function and the centre of its ball",
+    given=[
+        *_ONE,
+        "g is random sequence",
+        "forall i: E[g[i]] == E_g",
+        "forall i: Var[g[i]] == V_g",
+        "forall i: abs(f[i] - g[i]) <= 1/m",
+        *SIZES,
+    ],
+    where={**_RATE, **ONE_MEAN},
+    claim=f"{_NO_DEVIATION} implies E_f - f_bar <= sqrt(2*E_f*B) + K_0*B",
+    proof=[
+        have("m != 0 and y >= 1", only=SIZES),
+        use(variance, f="f[1]"),
+        have(
+            "abs(E_f - E_g) <= 1/m and sqrt(V_g) - sqrt(Var[f[1]]) <= 2/m and Var[f[1]] <= E_f",
+            by=use(lemma33, f="f[1]", g="g[1]", epsilon="1/m"),
+            only=[*_AT_ONE_POINT, "abs(f[1] - g[1]) <= 1/m", "Var[f[1]] <= E[f[1]]"],
+        ),
+        use(on_sample, epsilon="1/m"),
+        have("2*y*V_g/m >= 0", only=[*_BASIC, "V_g >= 0"]),
+        suppose(_NO_DEVIATION, use(steps, V_f="Var[f[1]]")),
+    ],
+)
 
-
-def _for_each_member(*proof):
-    return every("1 <= j <= N", every("1 <= l <= M", *proof))
-
-
-def _for_all(fact):
-    return f"all(all({fact}, l, 1, M), j, 1, N)"
-
+_CLASS = [*centres(), *VARIANCES, *members("f", "1/m"), "N <= (C*m)^d"]
+_GAP, _ROOT_BOUND = "E_f[j, l] - f_bar[j, l]", "sqrt(2*E_f[j, l]*B) + K_0*B"
+_NUMBERS = {"E_f": "E_f[j, l]", "f_bar": "f_bar[j, l]"}
 
 event = paper.part(
     "proposition22",
@@ -163,93 +189,57 @@ event = paper.part(
     given=_CLASS,
     ours=[*SIZES, *whole("N", "M")],
     where={**_RATE, **DEVIATION, **SAMPLE_MEANS},
-    claim=some_member(_EXCESS) + " <= exp(-x)",
+    claim=some_member(f"{_GAP} > {_ROOT_BOUND}") + " <= exp(-x)",
     proof=[
         use(lemma31),
-        have("y >= 1", only=SIZES),
-        _for_each_member(
-            have(" and ".join(_AT_ONE_POINT), only=[_NEAR, _MEAN_F, MEAN_G, VARIANCE_G]),
-            use(variance, f="f[j, l, 1]", only=_RANGE_F),
-            have(
-                " and ".join(_LINKED),
-                by=use(lemma33, f="f[j, l, 1]", g="g[j, 1]", epsilon="1/m"),
-                only=[*_AT_ONE_POINT, "Var[f[j, l, 1]] <= E[f[j, l, 1]]"],
-            ),
-            use(
-                on_sample,
-                {"f[i]": "f[j, l, i]", "g[i]": "g[j, i]"},
-                epsilon="1/m",
-                only=[*whole("m"), _NEAR],
-            ),
-            suppose(
-                _QUIET,
-                use(
-                    steps,
-                    E_f="E_f[j, l]",
-                    f_bar="f_bar[j, l]",
-                    V_f="Var[f[j, l, 1]]",
-                    E_g="E_g[j]",
-                    g_bar="g_bar[j]",
-                    V_g="V_g[j]",
-                ),
-            ),
+        have("B >= 0 and K_0 >= 0", only=SIZES),
+        for_each_member(
+            use(signs, MEMBER), have("2*E_f[j, l]*B >= 0", only=["B >= 0", "E_f[j, l] >= 0"])
         ),
-        calc(
-            some_member(_EXCESS),
-            step(
-                "<= " + some_centre(_DEVIATES),
-                only=[*SIZES, "y >= 1", _MEAN_F, _RANGE_F, _for_all(f"{_QUIET} implies {_WITHIN}")],
-            ),
-            step("<= exp(-x)"),
+        for_each_member(use(member, MEMBER | CENTRE, V_g="V_g[j]")),
+        use(
+            transfer,
+            {
+                "A[j]": "E_g[j] - g_bar[j]",
+                "t[j]": "epsilon[j]",
+                "U[j, l]": _GAP,
+                "W[j, l]": _ROOT_BOUND,
+            },
+            q="exp(-x)",
         ),
     ],
 )
 
 
-def _from_event(solution, failure, **values):
+def _consequence(gap, bound, estimate):
+    """From `gap <= bound` for all members to `E_f <= estimate` for all."""
+    values = {"A[j, l]": gap, "T[j, l]": bound, "U[j, l]": "E_f[j, l]", "W[j, l]": estimate}
+    return use(inclusion, values, q="exp(-x)")
+
+
+_ESTIMATE = "(1 + beta)*f_bar[j, l] + epsilon"
+_SAMPLE_MEAN = {"f_bar[j, l]": SAMPLE_MEANS["f_bar[j, l]"]}
+
+
+def _from_event(solution):
     """The proof of a bound that `solution` derives from the outcome of step (f)."""
-    success = failure.replace(">", "<=")
-    signs = ["B >= 0", "K_0 >= 0"]
     return [
         use(event),
         have("B >= 0 and K_0 >= 0", only=SIZES),
-        _for_each_member(
-            have(
-                "E_f[j, l] >= 0",
-                since=["E[f[j, l, 1]] == E_f[j, l]", "0 <= f[j, l, 1]"],
-                only=[_RANGE_F, _MEAN_F],
-            ),
-            have("f_bar[j, l] >= 0", only=[*whole("m"), _RANGE_F]),
-            suppose(
-                _WITHIN,
-                have(
-                    success,
-                    by=use(solution, E_f="E_f[j, l]", f_bar="f_bar[j, l]", **values),
-                    only=[*SIZES, *signs, "beta > 0", "E_f[j, l] >= 0", "f_bar[j, l] >= 0"],
-                ),
-            ),
+        for_each_member(
+            use(signs, MEMBER), suppose(f"{_GAP} <= {_ROOT_BOUND}", use(solution, _NUMBERS))
         ),
-        calc(
-            some_member(failure),
-            step(
-                "<= " + some_member(_EXCESS),
-                only=[*SIZES, "beta > 0", *signs, _for_all(f"{_WITHIN} implies {success}")],
-            ),
-            step("<= exp(-x)"),
-        ),
+        _consequence(_GAP, _ROOT_BOUND, _ESTIMATE),
     ]
 
-
-_FAILURE = "E_f[j, l] > (1 + beta)*f_bar[j, l] + epsilon"
-_SAMPLE_MEAN = {"f_bar[j, l]": SAMPLE_MEANS["f_bar[j, l]"]}
 
 proposition22 = paper.proposition(
     "22",
     given=[*_CLASS, "C >= e", "beta > 0"],
     ours=[*whole("m", "N", "M"), "d >= 1", "x >= 0"],
     where={**_RATE, **_SAMPLE_MEAN, "K": _K, "epsilon": "K*B"},
-    claim=some_member(_FAILURE) + " <= exp(-x)",
-    proof=_from_event(solved, _FAILURE),
+    claim=some_member(f"E_f[j, l] > {_ESTIMATE}") + " <= exp(-x)",
+    proof=_from_event(solved),
     bound="epsilon",
     failure="exp(-x)",
 )
@@ -269,7 +259,7 @@ direct = paper.part(
 sharp22 = paper.sharp(
     proposition22,
     where={"K": "(1 + beta)*K_0 + (1 + beta)^2/(2*beta)"},
-    proof=_from_event(direct, _FAILURE),
+    proof=_from_event(direct),
     note="Smaller than the printed `K` for small `beta`.",
 )
 
@@ -280,7 +270,12 @@ _K_AT = {
 _ORDERED = ["0 < d_0 <= d", "1 <= m_0 <= m"]
 
 _increasing = paper.part(
-    "corollary23", "root", given="0 < a <= b", claim="sqrt(2*a + 1) <= sqrt(2*b + 1)"
+    "corollary23",
+    "increasing",
+    title="K increases with K_0",
+    given=["0 < a <= b", "beta > 0"],
+    where={"K[K_0]": _K},
+    claim="K[a] <= K[b]",
 )
 
 monotone = paper.part(
@@ -295,43 +290,34 @@ monotone = paper.part(
         have("0 < (d + 3)/(3*d) <= (d_0 + 3)/(3*d_0)", only="0 < d_0 <= d"),
         have("0 < K_0[d, m] <= K_0[d_0, m_0]"),
         use(_increasing, a="K_0[d, m]", b="K_0[d_0, m_0]"),
-        have(
-            "K[d, m] <= K[d_0, m_0]",
-            only=[
-                "beta > 0",
-                "K_0[d, m] <= K_0[d_0, m_0]",
-                "sqrt(2*K_0[d, m] + 1) <= sqrt(2*K_0[d_0, m_0] + 1)",
-            ],
-        ),
     ],
 )
 
 _LARGE = ["d >= d_0", "m >= m_0"]
 _THRESHOLDS = {"d_0": 20, "m_0": 5000, "beta": "0.1"}
-_NINE_FAILS = "E_f[j, l] > 1.1*f_bar[j, l] + epsilon"
+
+_rounding = paper.part(
+    "corollary23",
+    "rounding",
+    title="Rounding the factor up",
+    given=["K <= c", "y > 0", "m > 0", "E_f <= (1 + 0.1)*f_bar + K*(y/m)"],
+    claim="E_f <= 1.1*f_bar + c*y/m",
+)
 
 
-def _rounding_up(proposition, factor):
+def _rounding_up(proposition, factor, at_thresholds):
     """The proof that the constant `c` may stand for a proposition's factor."""
-    general = some_member(f"E_f[j, l] > (1 + beta)*f_bar[j, l] + ({factor.format('d, m')})*(y/m)")
-    smaller = f"({factor.format('d, m')})*(y/m) <= epsilon"
+    general = f"(1 + beta)*f_bar[j, l] + ({factor})*(y/m)"
     return [
+        have("d >= 1 and beta > 0 and m > 0 and y > 0", only=[*_LARGE, "C >= e", "x >= 0"]),
         use(proposition),
         calc(
-            factor.format("d, m"),
-            step("<= " + factor.format("d_0, m_0"), by=monotone, only=_LARGE),
+            factor,
+            step("<=", at_thresholds, by=monotone, only=_LARGE),
             step("<= c", only=[], label="K"),
         ),
-        have(
-            smaller,
-            since="y > 0",
-            only=[*_LARGE, "C >= e", "x >= 0", factor.format("d, m") + " <= c"],
-        ),
-        calc(
-            some_member(_NINE_FAILS),
-            step("<= " + general, only=[*whole("m", "N", "M"), smaller]),
-            step("<= exp(-x)"),
-        ),
+        for_each_member(suppose(f"E_f[j, l] <= {general}", use(_rounding, _NUMBERS, K=factor))),
+        _consequence("E_f[j, l]", general, "1.1*f_bar[j, l] + epsilon"),
     ]
 
 
@@ -340,8 +326,8 @@ corollary23 = paper.corollary(
     given=[*_CLASS, "C >= e", *_LARGE],
     ours=[*whole("m", "N", "M"), "x >= 0"],
     where={**_THRESHOLDS, "c": 9, **Y, **_K_AT, **_SAMPLE_MEAN, "epsilon": "c*y/m"},
-    claim=some_member(_NINE_FAILS) + " <= exp(-x)",
-    proof=_rounding_up(proposition22, "K[{}]"),
+    claim=some_member("E_f[j, l] > 1.1*f_bar[j, l] + epsilon") + " <= exp(-x)",
+    proof=_rounding_up(proposition22, "K[d, m]", "K[d_0, m_0]"),
     constants=Constant("c", step="K"),
     bound="epsilon",
     failure="exp(-x)",
@@ -350,7 +336,11 @@ corollary23 = paper.corollary(
 sharp23 = paper.sharp(
     corollary23,
     where={"c": "6.95"},
-    proof=_rounding_up(sharp22, "(1 + beta)*K_0[{}] + (1 + beta)^2/(2*beta)"),
+    proof=_rounding_up(
+        sharp22,
+        "(1 + beta)*K_0[d, m] + (1 + beta)^2/(2*beta)",
+        "(1 + beta)*K_0[d_0, m_0] + (1 + beta)^2/(2*beta)",
+    ),
     constants=Constant("c", step="K"),
 )
 

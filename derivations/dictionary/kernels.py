@@ -13,7 +13,7 @@ paper.proposition(
     claim="norm(sum(a[i]*d[i], i, 1, p) - x)^2"
     " == sum(a[i]*sum(a[j]*dot(d[i], d[j]), j, 1, p), i, 1, p)"
     " + dot(x, x) - 2*sum(a[i]*dot(x, d[i]), i, 1, p)",
-    note="`d[i]` and `x` stand for their features, so each inner product is one call of the kernel.",
+    note="`d[i]` and `x` stand for their features, so an inner product is a call of the kernel.",
 )
 
 _HOELDER = ["L > 0", "alpha > 0"]

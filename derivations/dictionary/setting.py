@@ -5,7 +5,7 @@ ball around that centre, for l up to M. No bound depends on M, so a statement ab
 about every finite part of the class, and in the limit about every countable part.
 """
 
-from lemmacheck import use
+from lemmacheck import calc, every, have, step, suppose, use
 
 from . import paper
 
@@ -15,19 +15,16 @@ def whole(*names):
     return [f"{name} in Z and {name} >= 1" for name in names]
 
 
-INDEPENDENT = 'premise("{g} is independent in its last index")'
-MEAN_G = "forall j, i: E[g[j, i]] == E_g[j]"
-VARIANCE_G = "forall j, i: Var[g[j, i]] == V_g[j]"
-VARIANCES = ["V_g is sequence", VARIANCE_G]
+VARIANCES = ["V_g is sequence", "forall j, i: Var[g[j, i]] == V_g[j]"]
 
 
 def centres(top=1):
     return [
         "g is random sequence",
         "E_g is sequence",
-        INDEPENDENT,
+        'premise("{g} is independent in its last index")',
         f"forall j, i: 0 <= g[j, i] <= {top}",
-        MEAN_G,
+        "forall j, i: E[g[j, i]] == E_g[j]",
     ]
 
 
@@ -45,6 +42,10 @@ SAMPLE_MEANS = {
     "f_bar[j, l]": "sum(f[j, l, i], i, 1, m)/m",
     "g_bar[j]": "sum(g[j, i], i, 1, m)/m",
 }
+# The same for one member and its centre, and the instance that picks them out.
+ONE_MEAN = {"f_bar": "sum(f[i], i, 1, m)/m", "g_bar": "sum(g[i], i, 1, m)/m"}
+CENTRE = {"g[i]": "g[j, i]", "E_g": "E_g[j]"}
+MEMBER = {"f[i]": "f[j, l, i]", "E_f": "E_f[j, l]"}
 
 
 def some_centre(event):
@@ -55,17 +56,74 @@ def some_member(event):
     return f"P[exists(exists({event}, l, 1, M), j, 1, N)]"
 
 
-_weakening = paper.lemma(
-    "weakening",
-    title="A bound stays true when its error term grows",
+def for_each_member(*steps):
+    return every("1 <= j <= N", every("1 <= l <= M", *steps))
+
+
+def _for_all_members(fact):
+    return f"all(all({fact}, l, 1, M), j, 1, N)"
+
+
+_TWO_SIDES = ["U is random sequence", "W is random sequence"]
+_UNLIKELY = some_member("U[j, l] > W[j, l]") + " <= q"
+
+union = paper.part(
+    "cover",
+    "union",
+    title="The union bound over the centres",
+    given=["A is random sequence", "t is sequence", "all(P[A[j] > t[j]] <= q, j, 1, N)"],
+    ours=whole("N"),
+    claim=some_centre("A[j] > t[j]") + " <= N*q",
+    proof=calc(
+        some_centre("A[j] > t[j]"),
+        step("<= sum(P[A[j] > t[j]], j, 1, N)", only=whole("N")),
+        step("<= N*q"),
+    ),
+)
+
+transfer = paper.part(
+    "cover",
+    "transfer",
+    title="No member deviates unless its centre does",
     given=[
-        "U is sequence",
-        "W is random sequence",
-        "a <= b",
-        some_member("U[j, l] > W[j, l] + a") + " <= q",
+        *_TWO_SIDES,
+        "A is random sequence",
+        "t is sequence",
+        _for_all_members("A[j] <= t[j] implies U[j, l] <= W[j, l]"),
+        some_centre("A[j] > t[j]") + " <= q",
     ],
     ours=whole("N", "M"),
+    claim=_UNLIKELY,
+)
+
+inclusion = paper.part(
+    "cover",
+    "inclusion",
+    title="A bound for all members passes to its consequences",
+    given=[
+        *_TWO_SIDES,
+        "A is random sequence",
+        "T is random sequence",
+        _for_all_members("A[j, l] <= T[j, l] implies U[j, l] <= W[j, l]"),
+        some_member("A[j, l] > T[j, l]") + " <= q",
+    ],
+    ours=whole("N", "M"),
+    claim=_UNLIKELY,
+)
+
+_weakening = paper.part(
+    "cover",
+    "weakening",
+    title="A bound stays true when its error term grows",
+    given=[*_TWO_SIDES, "a <= b", some_member("U[j, l] > W[j, l] + a") + " <= q"],
+    ours=whole("N", "M"),
     claim=some_member("U[j, l] > W[j, l] + b") + " <= q",
+    proof=[
+        for_each_member(
+            suppose("U[j, l] <= W[j, l] + a", have("U[j, l] <= W[j, l] + b", only="a <= b"))
+        ),
+        use(inclusion, {"A": "U", "T[j, l]": "W[j, l] + a", "W[j, l]": "W[j, l] + b"}),
+    ],
 )
 
 

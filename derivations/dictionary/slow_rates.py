@@ -1,17 +1,22 @@
 """Section 3: Lemma 21, uniform convergence from a cover by Hoeffding's inequality."""
 
-from lemmacheck import calc, every, have, step, use
+from lemmacheck import calc, every, have, step, suppose, use
 
 from . import paper
 from .algebra import lemma36
 from .deviation import on_sample
 from .setting import (
-    MEAN_G,
+    CENTRE,
+    MEMBER,
+    ONE_MEAN,
     SAMPLE_MEANS,
     centres,
+    for_each_member,
     members,
     some_centre,
     some_member,
+    transfer,
+    union,
     weaken,
     whole,
 )
@@ -24,7 +29,7 @@ single = paper.part(
     title="The deviation of one function",
     given=["g is independent sequence", "forall i: 0 <= g[i] <= B", _MEAN, "B > 0", "t >= 0"],
     ours=whole("m"),
-    where={"g_bar": "sum(g[i], i, 1, m)/m"},
+    where=ONE_MEAN,
     claim="P[E_g - g_bar > t] <= exp(-2*m*t^2/B^2)",
     proof=calc(
         "P[E_g - g_bar > t]",
@@ -36,54 +41,59 @@ single = paper.part(
     ),
 )
 
-_MEMBERS = members("f", "1/sqrt(m)", "B")
-*_, _MEAN_F, _NEAR = _MEMBERS
-_CLASS = [*centres("B"), *_MEMBERS, "N <= (C*sqrt(m))^d", "x > 0"]
+_TRANSFER = "E_f - f_bar <= E_g - g_bar + 2*r"
+
+member = paper.part(
+    "lemma21",
+    "member",
+    title="A function and the centre of its ball",
+    given=[
+        "f is random sequence",
+        "g is random sequence",
+        "forall i: E[f[i]] == E_f",
+        _MEAN,
+        "forall i: abs(f[i] - g[i]) <= r",
+    ],
+    ours=whole("m"),
+    where=ONE_MEAN,
+    claim="E_g - g_bar <= t implies E_f <= f_bar + (2*r + t)",
+    proof=[
+        have(
+            "abs(E_f - E_g) <= r",
+            only=["abs(f[1] - g[1]) <= r", "E[f[1]] == E_f", "E[g[1]] == E_g"],
+        ),
+        use(on_sample, epsilon="r"),
+        have(_TRANSFER, only=["abs(E_f - E_g) <= r", "abs(f_bar - g_bar) <= r"]),
+        suppose("E_g - g_bar <= t", have("E_f <= f_bar + (2*r + t)", only=_TRANSFER)),
+    ],
+)
+
+_CLASS = [*centres("B"), *members("f", "1/sqrt(m)", "B"), "N <= (C*sqrt(m))^d", "x > 0"]
 _POSITIVE = [*whole("m"), "B > 0", "C > 0", "d > 0"]
 _NUMBERS = [*_POSITIVE, "x > 0", "H >= 0"]
 _COUNT = [*_POSITIVE, "N >= 1", "N <= (C*sqrt(m))^d"]
-_EACH = "all(P[E_g[j] - g_bar[j] > t] <= exp(-2*m*t^2/B^2), j, 1, N)"
-_CLOSE = ["abs(E_f[j, l] - E_g[j]) <= r", "abs(f_bar[j, l] - g_bar[j]) <= r"]
-_TRANSFER = "E_f[j, l] - f_bar[j, l] <= E_g[j] - g_bar[j] + 2*r"
+_DEVIATION = {"A[j]": "E_g[j] - g_bar[j]", "t[j]": "t"}
+_DEVIATES = some_centre("E_g[j] - g_bar[j] > t")
 
 _proof = [
-    have("H >= 0", only=_COUNT),
-    have("t >= 0", only=_NUMBERS),
-    every(
-        "1 <= j <= N",
-        every(
-            "1 <= l <= M",
-            have(
-                _CLOSE[0],
-                since=[
-                    "abs(f[j, l, 1] - g[j, 1]) <= r",
-                    "E[f[j, l, 1]] == E_f[j, l] and E[g[j, 1]] == E_g[j]",
-                ],
-                only=[_NEAR, _MEAN_F, MEAN_G],
-            ),
-            use(
-                on_sample,
-                {"f[i]": "f[j, l, i]", "g[i]": "g[j, i]"},
-                epsilon="r",
-                only=[*whole("m"), _NEAR],
-            ),
-            have(_TRANSFER, only=_CLOSE),
-        ),
-    ),
-    every(
-        "1 <= j <= N",
-        use(single, {"g[i]": "g[j, i]"}, E_g="E_g[j]", only=[*_NUMBERS, "t >= 0", *centres("B")]),
-    ),
+    have("H >= 0 and N <= exp(H)", only=_COUNT),
+    have("t >= 0 and r > 0", only=_NUMBERS),
+    every("1 <= j <= N", use(single, CENTRE)),
+    use(union, _DEVIATION, q="exp(-2*m*t^2/B^2)"),
     calc(
-        some_member("E_f[j, l] > f_bar[j, l] + (2*r + t)"),
-        step(
-            "<= " + some_centre("E_g[j] - g_bar[j] > t"),
-            only=[*_NUMBERS, f"all(all({_TRANSFER}, l, 1, M), j, 1, N)"],
-        ),
-        step("<= sum(P[E_g[j] - g_bar[j] > t], j, 1, N)", only=_EACH, note="the union bound"),
-        step("<= N*exp(-2*m*t^2/B^2)", only=[_EACH, *whole("N")]),
-        step("<= exp(H - 2*m*t^2/B^2)", since="N <= exp(H)", only=[*_COUNT, "x > 0", "H >= 0"]),
+        "N*exp(-2*m*t^2/B^2)",
+        step("<= exp(H - 2*m*t^2/B^2)", only=[*_NUMBERS, "N <= exp(H)"]),
         step("== exp(-x)", only=_NUMBERS),
+    ),
+    have(
+        f"{_DEVIATES} <= exp(-x)",
+        only=[f"{_DEVIATES} <= N*exp(-2*m*t^2/B^2)", "N*exp(-2*m*t^2/B^2) <= exp(-x)"],
+    ),
+    for_each_member(use(member, MEMBER | CENTRE)),
+    use(
+        transfer,
+        {**_DEVIATION, "U[j, l]": "E_f[j, l]", "W[j, l]": "f_bar[j, l] + (2*r + t)"},
+        q="exp(-x)",
     ),
     calc(
         "2*r + t",

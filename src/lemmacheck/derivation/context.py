@@ -103,12 +103,19 @@ class Context:
         for fact, guards in self.instances(part):
             if all(_is_whole_number(guard) or guard in self.scope for guard in guards):
                 return {part: self._known[fact]}
+        if part.op == "implies":
+            return self._find_all(*conditions(part.args[0]), part.args[1])
         # What holds on an event need not hold surely.
-        if (plainer := hoisted(part)) is not part:
-            found = [self.outside_events()._find(piece) for piece in conjuncts(plainer)]
-            if None not in found:
-                return {fact: line for facts in found for fact, line in (facts or {}).items()}
-        return None
+        plainer = hoisted(part)
+        return None if plainer is part else self.outside_events()._find_all(plainer)
+
+    def _find_all(self, *formulas: Term) -> dict[Term, Line | None] | None:
+        facts: dict[Term, Line | None] = {}
+        for part in conjuncts(*formulas):
+            if (found := self._find(part)) is None:
+                return None
+            facts |= found
+        return facts
 
     def instances(self, wanted: Term) -> Iterator[tuple[Term, list[Term]]]:
         """The facts that give `wanted` at fixed values, each with what is then left to show."""
@@ -118,7 +125,7 @@ class Context:
                     yield fact, guards
 
     def knows(self, formula: Term) -> bool:
-        return all(self._find(part) is not None for part in conjuncts(formula))
+        return self._find_all(formula) is not None
 
     def _support(self, formulas: Iterable[Term]) -> list[tuple[Term, Line | None]]:
         return [pair for part in conjuncts(*formulas) for pair in (self._find(part) or {}).items()]

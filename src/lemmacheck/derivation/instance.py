@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from lemmacheck.derivation import premises
 from lemmacheck.derivation.notation import Definition, instantiate
+from lemmacheck.derivation.quantifiers import hoisted
 from lemmacheck.derivation.reading import Reading
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.definedness import conditions
@@ -41,12 +42,17 @@ def instance_of(
         node.op in _NOT_POINTWISE for node in parts
     )
     needs: list[Term] = []
+    # Whether some sequence may be undefined at some indices. It then must not be used at those.
+    partial = False
     for name, value in values.items():
         _check_sort(lemma, value, sorts, pointwise)
         if lemma.sorts.get(name, NUMBER).independent:
             _check_independent(value, sorts, sliced)
-        if not value.indices:
-            needs += conditions(value.body)
+        for condition in _own_conditions(value):
+            if condition.free.isdisjoint(value.indices):
+                needs.append(condition)
+            else:
+                partial = True
     for hypothesis in (*lemma.hypotheses, *lemma.finiteness):
         if hypothesis.op == "declare":
             continue
@@ -59,7 +65,7 @@ def instance_of(
             needs += [c for c in implicit if c not in conditions(needed)]
         needs.append(needed)
     gives = instantiate(lemma.claim, values)
-    if any(_may_be_undefined(value) for value in values.values() if value.indices):
+    if partial:
         assured = {instantiate(c, values) for c in conditions(lemma.claim)}
         needs += [c for c in conditions(gives) if c not in assured]
     return Instance(conjuncts(*needs), gives, pointwise)
@@ -69,8 +75,11 @@ def _on_index(condition: Term) -> bool:
     return any(node.op == "integer" for node in subterms(condition))
 
 
-def _may_be_undefined(value: Definition) -> bool:
-    return not {call("integer", var(index)) for index in value.indices} >= {*conditions(value.body)}
+def _own_conditions(value: Definition) -> list[Term]:
+    """What makes a value defined, given that its indices are integers."""
+    whole = {call("integer", var(index)) for index in value.indices}
+    needed = map(hoisted, conditions(value.body)) if whole else conditions(value.body)
+    return [condition for condition in conjuncts(*needed) if condition not in whole]
 
 
 def _check_sort(lemma: Reading, value: Definition, sorts: Sorts, pointwise: bool) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from lemmacheck.derivation import premises
+from lemmacheck.syntax.plain import parse
 from lemmacheck.syntax.printer import show
-from lemmacheck.syntax.reading import listed, read, read_proposition
+from lemmacheck.syntax.reading import is_latex, listed, read, read_proposition
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import (
     BINDERS,
@@ -21,6 +23,12 @@ from lemmacheck.terms.tree import (
 )
 
 _MAX_SIZE = 100_000
+# A proof repeats its hypotheses at many steps.
+_parse = lru_cache(maxsize=5000)(parse)
+
+
+def _parsed(source: object) -> object:
+    return _parse(source) if isinstance(source, str) and not is_latex(source) else source
 
 
 @dataclass(frozen=True)
@@ -30,10 +38,10 @@ class Vocabulary:
     context: tuple[Term, ...] = ()
 
     def term(self, source: object) -> Term:
-        return read(source, self.context)
+        return read(_parsed(source), self.context)
 
     def proposition(self, source: object) -> Term:
-        term = read_proposition(source, self.context)
+        term = read_proposition(_parsed(source), self.context)
         if term in (TRUE, FALSE) and not isinstance(source, str | Term):
             raise InputError(
                 f"sympy reduced a relation to {source} as it was built; "
@@ -42,7 +50,7 @@ class Vocabulary:
         return term
 
     def propositions(self, sources: object) -> tuple[Term, ...]:
-        return tuple(read_proposition(source, self.context) for source in listed(sources))
+        return tuple(read_proposition(_parsed(s), self.context) for s in listed(sources))
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,7 @@ class Definition:
 
     @classmethod
     def read(cls, head: object, body: object, vocabulary: Vocabulary) -> "Definition":
-        left = read(head)
+        left = Vocabulary().term(head)
         names = left.args if left.op == "index" else (left,)
         if any(part.op != "var" for part in names) or len(set(names)) < len(names):
             raise InputError(f"only a name, such as y or X[i], can be given a value: {show(left)}")
@@ -80,6 +88,7 @@ def instantiate(term: Term, values: Mapping[str, Definition]) -> Term:
         # A stand-in has the free names of the body, so that `substitute` renames around them.
         name: Term("family", map(var, sorted(value.free)), name) if value.indices else value.body
         for name, value in values.items()
+        if name in term.free
     }
 
     def apply(node: Term) -> Term:
@@ -97,7 +106,9 @@ def instantiate(term: Term, values: Mapping[str, Definition]) -> Term:
                 raise InputError(f"{arg.name} is a sequence and needs an index")
         return node
 
-    result = rewrite(substitute(term, stand_ins), apply)
+    result = substitute(term, stand_ins)
+    if result is not term and not result.scalar:
+        result = rewrite(result, apply)
     if result.op == "family":
         raise InputError(f"{result.name} is a sequence and needs an index")
     return result
@@ -122,6 +133,8 @@ class Notation:
 
     def expand(self, written: Term) -> Term:
         term = premises.with_subjects(written)
+        if term.scalar and term.free.isdisjoint(self.names):
+            return term
         for node in subterms(term):
             if node.op in BINDERS:
                 self._check_binding(node.name, node.args[0])

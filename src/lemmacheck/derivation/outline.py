@@ -45,7 +45,7 @@ class Outline:
 def outline(statement: Statement, left_free: str | None = None) -> Outline:
     """Raises DerivationError. The definition of `left_free` is dropped."""
     with located(statement.place):
-        reading = read_statement(statement, left_free)
+        reading = read_statement(statement, left_free) if left_free else read_statement(statement)
         proof = ProofReader(statement, reading).whole()
         result = Outline(statement, reading, tuple(proof), witness_problem(statement, reading))
         _check_indices([*reading.hypotheses, *(line.claim for line in result.lines)])

@@ -6,6 +6,7 @@ kernel sees only their text, which keeps it from calling any point a counterexam
 """
 
 import re
+from functools import lru_cache
 
 from lemmacheck.derivation.quantifiers import UNIVERSAL
 from lemmacheck.syntax.plain import parse
@@ -17,6 +18,7 @@ _SUBJECT = re.compile(r"\{([^{}]*)\}")
 _INDEPENDENT_SLICES = "{} is independent in its last index"
 
 
+@lru_cache(maxsize=10_000)
 def mentions_premise(term: Term) -> bool:
     return not term.scalar and any(node.op == "premise" for node in subterms(term))
 

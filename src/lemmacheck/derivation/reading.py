@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from lemmacheck.derivation import premises
 from lemmacheck.derivation.model import GRADES, Erratum, Formula, Statement
@@ -12,8 +12,6 @@ from lemmacheck.syntax.reading import (
     implied_hypotheses,
     is_latex,
     listed,
-    read,
-    read_proposition,
     well_sorted,
 )
 from lemmacheck.terms.definedness import conditions
@@ -73,11 +71,11 @@ def _says_finite(condition: Term) -> bool:
 def _vocabulary(statement: Statement) -> Vocabulary:
     """The defined names, and each hypothesis read in the light of those before it."""
     known = []
-    for head in map(read, statement.where or {}):
+    for head in map(Vocabulary().term, statement.where or {}):
         known.append(Term("declare", head.args[:1], "sequence") if head.op == "index" else head)
     hypotheses = [*listed(statement.given), *listed(statement.ours)]
     for source in sorted(hypotheses, key=is_latex):
-        known += conjuncts(read_proposition(source, known))
+        known += conjuncts(*Vocabulary(tuple(known)).propositions([source]))
     return Vocabulary(tuple(known))
 
 
@@ -96,6 +94,7 @@ def check_erratum(erratum: object) -> None:
         )
 
 
+@lru_cache(maxsize=1000)
 def read_statement(statement: Statement, left_free: str | None = None) -> Reading:
     """Raises InputError. The definition of `left_free` is dropped, making that name a variable."""
     if statement.claim is None:

@@ -11,6 +11,7 @@
 | `steps` | Reads each relation as a problem. |
 | `paper` | All the steps of a paper, each with its context. |
 | `lemmas` | What `use` adds to a step. |
+| `unstated` | Looks for the signs and ranges that would make a step true. |
 | `verdicts` | Decides a step, and words the verdict that its context allows. |
 | `check` | The entry point. |
 

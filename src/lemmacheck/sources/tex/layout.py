@@ -164,12 +164,8 @@ class _Row:
             self.reasons.append(spelled(statement.nodes))
         else:
             chain = Chain(statement)
-            if (
-                previous
-                and not previous.words
-                and not previous.relations
-                and "," in statement.before
-            ):
+            listed = previous and not previous.words and not previous.relations
+            if listed and "," in statement.before and previous not in self.conditions:
                 chain.fault = "its left side is a list"
             self.chains.append(chain)
 
@@ -286,6 +282,8 @@ def _steps(chain: Chain, items: list[Item], symbols: frozenset[str]) -> list[tup
         fault = chain.fault or (_DOUBT if doubted & {index, index + 1} else "")
         if not left or not right:
             fault = f"its {'right' if left else 'left'} side is not in this display"
+        elif starts[index + 1] - 1 in chain.statement.elisions:
+            fault = "the rows before it are left out"
         elif index and relations[index - 1].symbol in known.SET_RELATIONS:
             fault = "its left side is a set"
         elif any(_may_be_and(sides, relations, side) for side in (index, index + 1)):

@@ -36,6 +36,8 @@ class Statement:
     words: str = ""
     # Where something follows that may or may not be a part of it.
     doubts: list[int] = field(default_factory=list)
+    # Where rows are left out, with dots in their place.
+    elisions: list[int] = field(default_factory=list)
 
     @property
     def relations(self) -> list[Item]:
@@ -151,13 +153,17 @@ class _Joiner:
     def run(self) -> list[Statement]:
         fresh = True
         for index, piece in enumerate(self.pieces):
+            if "\\\\" in piece.before and self._is_elision(index):
+                if self.main is not None:
+                    self.main.elisions.append(len(self.main.items))
+                continue
             target = None if piece.words else self._continued(index)
             if target is not None:
                 target.items += piece.items
             else:
                 target = piece
                 self.statements.append(piece)
-            fresh = fresh or "\\" in piece.before
+            fresh = fresh or "\\\\" in piece.before
             if (
                 fresh
                 and not piece.words
@@ -168,6 +174,10 @@ class _Joiner:
                 self.columns[piece.items[0].column] = target
             self.last = self.last if piece.words else target
         return self.statements
+
+    def _is_elision(self, index: int) -> bool:
+        alone = all("\\\\" in piece.before for piece in self.pieces[index + 1 : index + 2])
+        return alone and [item.symbol for item in self.pieces[index].items] == [r"\dots"]
 
     def _rest_of_row(self, index: int) -> list[Statement]:
         """The pieces from this one on that only column marks part from it."""

@@ -9,12 +9,12 @@ from lemmacheck.sources.tex.layout import Link
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.generality import General, declarations, generalise, indices, limits
 from lemmacheck.syntax.latex.nodes import Nodes, spelled
-from lemmacheck.syntax.latex.scope import Findings, labels
+from lemmacheck.syntax.latex.scope import AVERAGES, Findings, labels, names_outside
 from lemmacheck.syntax.latex.survey import read_together
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.sorts import SortError, Sorts, check_sorts, is_random
+from lemmacheck.terms.sorts import NUMBER, SortError, Sorts, check_sorts, is_random
 from lemmacheck.terms.tree import (
     PROPOSITIONS,
     TRUE,
@@ -50,6 +50,8 @@ class Step:
     # Why a counterexample may not be of what the author means, though there is context.
     reservation: str = ""
     has_matrices: bool = False
+    # Whether it equates a name, of which nothing else is said, with a formula.
+    defines: bool = False
     uses: tuple[str, ...] = ()
     cited: str = ""
     reason: str = ""
@@ -162,14 +164,14 @@ class _Display:
 
 
 def _is_label(nodes: Nodes) -> bool:
-    return len(nodes) == 3 and nodes[0].symbol == "(" and nodes[2].symbol == ")"
+    return [node.symbol or node.kind for node in nodes] == ["(", "number", ")"]
 
 
 def read_steps(links: Sequence[Link], places: Sequence[Place], context: Context) -> list[Step]:
     display = _Display(links, context)
     steps: list[Step] = []
     terms: list[Term] = []
-    scope = replace(display.scope, numbers=context.scope.numbers)
+    scope = display.scope.knowing((), display.findings.real)
     for link, place in zip(links, places, strict=True):
         step = Step(place, reason=link.reason, labels=link.labels)
         try:
@@ -206,14 +208,17 @@ def _completed(
     premises = conjuncts(premise)
     if claim.op == "implies":
         premises, claim = conjuncts(premise, claim.args[0]), claim.args[1]
+    # A condition such as `for t > 0` declares its small letters to be numbers.
+    numbers = {n for n in general.doubtful & names_outside(premise, AVERAGES) if n[0].islower()}
+    sorts = {n: replace(s, random=False) if n in numbers else s for n, s in general.sorts.items()}
     unread = [findings.unread[label] for label in labels(claim) if label in findings.unread]
     step = replace(
         step,
         claim=claim,
         given=general.hypotheses,
         premises=premises,
-        sorts=general.sorts,
-        doubtful=general.doubtful & free_names(claim, *premises),
+        sorts={name: sort for name, sort in sorts.items() if sort != NUMBER},
+        doubtful=general.doubtful & free_names(claim, *premises) - numbers,
         unread=unread[-1] if unread else "",
         declared=context.declared,
         has_matrices=display.scope.matrices and any(name[0].isupper() for name in claim.free),
@@ -226,15 +231,12 @@ def _completed(
         return Step(step.place, cause, reason=step.reason, labels=step.labels)
     if link.relation.text == ":=":
         return replace(step, skipped="a definition: there is nothing to check")
-    if link.first and _defines(step):
-        name = spelled(link.left)[:40]
-        return replace(
-            step, skipped=f"taken for the definition of {name}, of which nothing is declared"
-        )
+    if link.first and _defines(step, findings):
+        return replace(step, defines=True)
     return replace(step, reservation=step.reservation or _reservation(step, context, findings))
 
 
-def _defines(step: Step) -> bool:
+def _defines(step: Step, findings: Findings) -> bool:
     """Whether the left side of an equation is a name that occurs nowhere else."""
     if step.claim.op != "eq" or step.uses:
         return False
@@ -242,7 +244,7 @@ def _defines(step: Step) -> bool:
     others = [right, *step.given, *step.premises]
     if left.op in ("opaque", "opaque_vector"):
         plain = all(arg.op in ("var", "index") for arg in left.args)
-        return plain and not step.unread and left.name not in labels(*others)
+        return plain and left.name not in findings.unread and left.name not in labels(*others)
     if left.op == "index":
         return left not in subterms(right) and left.args[0].name not in free_names(*others[1:])
     return left.op == "var" and left.name not in free_names(*others)

@@ -15,9 +15,10 @@ from lemmacheck.sources.tex.lemmas import Lemma
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.syntax.latex.scope import OPAQUE, labels
 from lemmacheck.syntax.printer import show
+from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.sorts import NUMBER, SortError, check_sorts
-from lemmacheck.terms.tree import RELATIONS, Term, call, conjuncts, subterms, var
+from lemmacheck.terms.tree import RELATIONS, Term, call, conjuncts, free_names, subterms, var
 
 _FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
 # Shares of the time limit. Most steps with an opaque term rest on a fact that we are not told.
@@ -51,7 +52,10 @@ def check_display(
     for step in steps:
         started = time.monotonic()
         earlier = list(zip(steps, results, strict=False))
-        result = _Check(step, earlier, lemmas, runner).result()
+        try:
+            result = _Check(step, earlier, lemmas, runner).result()
+        except InputError as error:
+            result = unchecked(replace(step, skipped=error.cause))
         results.append(replace(result, seconds=time.monotonic() - started))
     return results
 
@@ -68,7 +72,9 @@ class _Check:
         self.deadline = time.monotonic() + runner.options.timeout
         self.reservation = step.reservation
         # Those under other comments may have read their names differently.
-        alike = [(s, r) for s, r in earlier if s.read and s.sorts is step.sorts]
+        alike = [
+            (s, r) for s, r in earlier if s.read and (s.sorts, s.given) == (step.sorts, step.given)
+        ]
         self.proved = [(s.statement, r) for s, r in alike if r.verdict is Verdict.PROVED]
         self.trusted = [s.statement for s, r in alike if r.verdict is Verdict.CITED]
         self.cites = [source for _, r in alike if r.verdict is Verdict.CITED for source in r.cites]
@@ -109,6 +115,10 @@ class _Check:
             return replace(unchecked(step), verdict=Verdict.CITED, cites=(step.cited,), message="")
         if step.skipped:
             return unchecked(step)
+        if step.defines:
+            message = "it looks like a definition; a `let` comment would put it in force"
+            verdict = Verdict.SKIPPED if step.declared else Verdict.UNKNOWN
+            return replace(unchecked(step), verdict=verdict, message=message)
         if self.trusted:
             # What is not needed is not to be listed as taken on trust.
             alone = step.problem()
@@ -150,6 +160,8 @@ class _Check:
         ):
             return self.report(problem, outcome)
         if not firm and not step.has_matrices and (found := self._sufficient(problem)):
+            if not found.needs:
+                return self._widened(problem, Outcome(found.judgement), more)
             numbers = self._numbers(found.needs)
             proved = Outcome(found.judgement, samples=outcome.samples)
             return self._conditional(
@@ -184,12 +196,14 @@ class _Check:
             if sort.vector or sort.sequence:
                 said.append(f"{name} is{' vector' * sort.vector}{' sequence' * sort.sequence}")
             elif not any(var(name) in need.args for need in needs):
-                said.append(f"{name} in R")
+                said.append(
+                    f"{name} in {'Z' if call('integer', var(name)) in self.step.integers else 'R'}"
+                )
         return said
 
     def _sufficient(self, problem: Problem) -> Sufficient | None:
-        seconds = self.seconds(_FOR_OPAQUE if self.opaque else _FOR_SECOND_LOOK)
-        target = "lemmacheck.search.repairs:sufficient_hypotheses"
+        seconds = self.runner.options.timeout * _FOR_SECOND_LOOK
+        target = "lemmacheck.sources.tex.unstated:usual_hypotheses"
         found = self.runner.call_one(target, (problem, seconds), seconds)
         return found if isinstance(found, Sufficient) else None
 
@@ -197,7 +211,8 @@ class _Check:
         self, problem: Problem, outcome: Outcome, needs: Sequence[str], added: Sequence[Term]
     ) -> Result:
         """The comment also declares what is random or a vector, which it would make a number."""
-        named = {name for need in added for name in need.free} - self.step.doubtful
+        named = {name for need in added for name in need.free}
+        named -= self.step.doubtful | free_names(*self.step.given)
         declared = [show(h) for h in problem.assume if h.op == "declare" and h.free & named]
         # A quantifier reaches to the end of the line, so it is bracketed among others.
         parts = [

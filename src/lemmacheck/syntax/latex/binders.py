@@ -108,24 +108,31 @@ def enumerated(parser: Parser, nodes: Nodes) -> tuple[Term, Term] | None:
     return parser.quantity(first[0], nodes[0]), parser.quantity(last[0], nodes[0])
 
 
+def _bound_names(below: Nodes) -> tuple[str, ...]:
+    """In `\\|x\\| \\le 1`, which has no list of names, every letter counts as bound."""
+    written = bound_nodes(below)
+    outer = [node for node in written if node.kind != "script"]
+    return name_list(written) or tuple(sorted(letters(outer)))
+
+
 def _mentions(nodes: Nodes, index: set[str]) -> bool:
-    """Whether one of the letters is free in the nodes."""
+    """Whether one of the names is free in the nodes."""
     cursor = Cursor(nodes, nodes[0]) if nodes else None
-    shadowed: set[str] = set()
+    free = index
     while cursor is not None and not cursor.done:
-        node = cursor.take()
-        if node.symbol in known.SIGNS:
-            shadowed = set()
-        elif node.symbol in known.BIG_OPERATORS:
-            below, above = cursor.scripts()
-            if above is not None and _mentions(above.items, index - shadowed):
+        name = take_name(cursor)
+        if name is not None:
+            inside = [script.items for script in (name.subscript, name.superscript) if script]
+            if name.whole in free or (name.place.kind == "run" and free & set(name.base)):
                 return True
-            shadowed |= letters(bound_nodes(below.items)) if below else set()
-            if below is not None and _mentions(below.items, index - shadowed):
+        elif (node := cursor.take()).symbol in known.BIG_OPERATORS:
+            below, above = (script.items if script else () for script in cursor.scripts())
+            free, inside = free - set(_bound_names(below)), [below]
+            if _mentions(above, index):
                 return True
-        elif node.kind == "letter" and node.text in index - shadowed:
-            return True
-        elif node.items and _mentions(node.items, index - shadowed):
+        else:
+            free, inside = index if node.symbol in known.SIGNS else free, [node.items]
+        if any(_mentions(part, free) for part in inside):
             return True
     return False
 
@@ -161,17 +168,18 @@ def binder(parser: Parser, cursor: Cursor) -> Term:
     below, above = (script.items if script else () for script in cursor.scripts())
     if node.text == r"\int":
         return _integral(parser, cursor, start, below, above)
-    head, written = cursor.since(start), bound_nodes(below)
-    index = letters([part for part in written if part.kind != "script"])
-    names = name_list(written) or tuple(sorted(index))
+    head, names = cursor.since(start), _bound_names(below)
     leading = start == 0 or (cursor.nodes[start - 1].symbol == "+")
     with parser.binding(*names):
-        body = _body(parser, cursor, node, index)
-    if _mentions(cursor.rest, index - set(parser.bound)):
+        body = _body(parser, cursor, node, set(names))
+    # With nothing written below, any letter of the body may be the one that is bound.
+    reach = set(names or letters(cursor.since(start))) - set(parser.bound)
+    later = split(cursor.rest, known.BIG_OPERATORS)[0][0] if not names else cursor.rest
+    if _mentions(later, reach) or (node.text.startswith(r"\arg") and has(later, known.SIGNS)):
         if node.text in (r"\sum", r"\prod") or not leading or not parser.scope.document:
             cause = (
-                f"ambiguous: {', '.join(names)} occurs again after the + or -, which may be inside "
-                f"the {node.text[1:]} or after it; add brackets"
+                f"ambiguous: the terms after the next + or - may be inside the {node.text[1:]}, "
+                "whose variable they share, or after it; add brackets"
             )
             raise refuse(cause, cursor.next)
         # As one opaque term, it stands for either reading.

@@ -124,6 +124,8 @@ class _Cleaner:
         self.tokens = tokens
         self.index = 0
         self.depth = depth
+        # For each open environment, whether it only lays a formula out.
+        self.transparent: list[bool] = []
 
     def peek(self, ahead: int = 0) -> str:
         index = self.index + ahead
@@ -379,8 +381,19 @@ class _Cleaner:
         return self.grouped(inner, token.position)
 
     def environment(self, token: Token) -> list[Node]:
+        recent = self.tokens[max(self.index - 5, 0) : self.index - 1]
+        before = [part.text for part in recent if part.text != " "]
         name = written(self.raw_argument(token))
-        if name not in _TRANSPARENT:
+        if token.text == r"\end":
+            transparent = self.transparent.pop() if self.transparent else True
+        else:
+            # In brackets, or as an operand, rows and columns are those of a matrix or of cases.
+            first = all(text in (r"\left", r"\{", *known.INVISIBLE) for text in before)
+            first = first or before[-1] == "}"
+            bracketed = before[-1:] in (["("], ["["], [r"\{"], ["|"])
+            transparent = name in _TRANSPARENT and (first or not (bracketed or name == "array"))
+            self.transparent.append(transparent)
+        if not transparent:
             # These pair like brackets, which keeps the inner rows apart from the display's.
             fault = Node("fault", f"the {name} environment is not read", token.position)
             return [fault, Node("symbol", token.text, token.position)]

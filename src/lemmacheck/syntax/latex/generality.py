@@ -68,7 +68,7 @@ def generalise(
     for name in random:
         sorts[name] = replace(sorts.get(name, NUMBER), random=True)
     if scope.document:
-        every = _with_outcome(every, count, sorts)
+        every = _with_outcome(_with_wholes(every, sorts), count, sorts)
     outside = set[str]().union(*(names_outside(term, AVERAGES) for term in every[count:]))
     doubtful = random & (outside | free_names(*limits(every)))
     for average in _averages(every):
@@ -142,6 +142,22 @@ def _maybe_random(terms: Sequence[Term], count: int, scope: Scope, fixed: set[st
         if scope.document and not has_opaque and average.free.isdisjoint(declared | random):
             random |= average.free - set(scope.sorts)
     return random & free_names(*terms)
+
+
+def _with_wholes(terms: list[Term], sorts: dict[str, Sort]) -> list[Term]:
+    """Where an opaque term depends on a whole sequence, one more name stands for all of it."""
+
+    def whole(argument: Term) -> Term:
+        sort = sorts.get(argument.name, NUMBER)
+        if argument.op != "var" or not sort.sequence:
+            return argument
+        sorts[f"{argument.name}_all"] = Sort(random=sort.random)
+        return var(f"{argument.name}_all")
+
+    def replaced(term: Term) -> Term:
+        return term.with_args(map(whole, term.args)) if term.op in OPAQUE else term
+
+    return [rewrite(term, replaced) for term in terms]
 
 
 def _with_outcome(terms: list[Term], count: int, sorts: dict[str, Sort]) -> list[Term]:

@@ -1,5 +1,6 @@
 """Sums, products and powers, by recursive descent over nodes whose brackets are paired."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,10 +24,12 @@ from lemmacheck.syntax.latex.scope import OPAQUE, Findings, Scope, names_outside
 from lemmacheck.syntax.latex.spelling import is_transposition
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import EULER, MAX_DEPTH, ZERO, Term, call, product, total
+from lemmacheck.terms.tree import EULER, MAX_DEPTH, ZERO, Term, call, product, total, var
 
 Ends = Callable[[Cursor], bool]
 _LATTICE = {r"\wedge": "min", r"\vee": "max"}
+# How a term that was marked in an earlier display is referred to: (A), (ii), (*).
+_LABEL = re.compile(r"\((?:[A-Dabcd]|[IV ]+|[iv ]+|[* ]+|\\dagger)\)")
 _OPERATORS = {*known.FUNCTIONS, *known.AVERAGES, *known.BIG_OPERATORS, r"\ind", r"\int"}
 _EXPLANATIONS = {
     r"\dots": "a formula with dots is not read",
@@ -165,7 +168,8 @@ class Parser:
 
     def _may_be_matrix(self, term: Term) -> bool:
         if term.op in OPAQUE:
-            return any(letter.isupper() for letter in term.name) or "nabla" in term.name
+            capital = any(letter.isupper() for letter in term.name) or "nabla^" in term.name
+            return capital and not term.name.startswith("nabla ")
         if term.op in ("add", "mul", "neg", "pow", "div", "sum", "prod", "E", "index"):
             parts = term.args if term.op in ("add", "mul") else term.args[:1]
             return any(map(self._may_be_matrix, parts))
@@ -295,13 +299,15 @@ class Parser:
         before, node = cursor.peek(-1), cursor.take()
         if has(node.items, {",", ";", ":", r"\mid", "|", r"\to"}):
             raise refuse("a set or a list is not a number", node)
+        alone = before.kind == "symbol" and before.text in ("", *known.SIGNS)
+        alone = alone and (cursor.done or cursor.next.symbol in known.SIGNS)
+        if alone and self.scope.document and _LABEL.fullmatch(spelled([node])):
+            return opaque(spelled([node]), map(var, self.bound))
         term = self.quantity(node.items, node)
         if node.text != "{":
             return term
         powered = cursor.next.kind == "script"
-        alone = before.symbol in ("", "+") and before.kind == "symbol"
-        alone = alone and (cursor.done or cursor.next.symbol in known.SIGNS)
-        loose = has(node.items, known.SIGNS) and not alone
+        loose = has(node.items, known.SIGNS) and not (alone and before.symbol != "-")
         if loose or (powered and len(node.items) > 1 and term.op in ("mul", "div")):
             cause = (
                 f"ambiguous: braces do not print, so {spelled([node])[:80]} may be "

@@ -113,6 +113,7 @@ def test_latex_rows_lead_with_the_slips_and_strict_counts_them(cli, tmp_path):
         ("dictionary.lema34", "did you mean dictionary.lemma34?"),
         ("claim.jsonl", "did you mean claims.jsonl?"),
         ("empty.jsonl", "nothing to check"),
+        ("array.jsonl", "one whole object on each line"),
         ("bare", "nothing to check"),
         ("claims.csv", "expected a .py, .jsonl or .tex file"),
         ("x >= 0", "use `prove`"),
@@ -123,6 +124,7 @@ def test_a_bad_target_is_refused_before_anything_runs(cli, tmp_path, monkeypatch
     claims(tmp_path / "claims.jsonl", TRUE)
     claims(tmp_path / "empty.jsonl", "")
     claims(tmp_path / "claims.csv", "claim")
+    claims(tmp_path / "array.jsonl", json.dumps([TRUE], indent=2))
     (tmp_path / "bare").mkdir()
     run = cli("check", "claims.jsonl", target)
     assert (run.status, run.out) == (2, "")

@@ -49,6 +49,10 @@ def test_hypotheses_that_leave_nothing_or_one_point_are_not_offered(claim, assum
     assert suggested(claim, *assume)[0] == []
 
 
+def test_an_expectation_is_not_bounded_by_fiat():
+    assert suggested("E[X^2] <= p", "X is random", "p > 0")[0] == []
+
+
 def test_nothing_is_offered_without_a_proof(monkeypatch):
     monkeypatch.setattr(repairs, "decide", lambda *_: Outcome(None))
     assert suggested("sqrt(a*b) <= (a + b)/3") == ([], None)

@@ -38,6 +38,8 @@ def _findings(result: Result) -> Iterator[tuple[str, str]]:
     repeated = judgement.message if judgement and judgement.sides and result.witness else ""
     yield "note", result.message.removeprefix(repeated).lstrip("; ")
     table = judgement.table if judgement and result.witness else ()
+    # One column of values reads as well on the witness's own line.
+    table = table if table and len(table[0]) > 2 else ()
     tabulated = {row[0].partition("[")[0] for row in table}
     untabulated = {k: v for k, v in (result.witness or {}).items() if k not in tabulated}
     yield "witness", "\n".join(filter(None, [_assignments(untabulated), *table_lines(table)]))

@@ -44,7 +44,7 @@ def _place(result: Result) -> str:
 
 def _heading(result: Result, paint: Paint, width: int | None = None) -> str:
     if _is_latex(result):
-        return f"{_place(result)}: {verdict_word(result, paint)}: {_one_line(result.read)}".rstrip()
+        return f"{_place(result)}: {verdict_word(result, paint)}: {_one_line(result.read or result.message)}"
     name, formula = _one_line(result.id), _one_line(result.read)
     is_step = result.kind == "step"
     if result.erratum and width is not None:
@@ -78,7 +78,7 @@ def _tally(counts: Counter[Verdict | None], noun: str) -> str:
 def _coverage(rows: list[Result]) -> Iterator[str]:
     counts = Counter(row.verdict for row in rows)
     yield _tally(counts, "LaTeX step")
-    read = len(rows) - counts[Verdict.SKIPPED] - counts[Verdict.ERROR]
+    read = sum(bool(row.read) for row in rows)
     shares = f"{read:,} of {len(rows):,} were read ({100 * read // len(rows)}%)"
     if not counts[None]:
         proved = counts[Verdict.PROVED]
@@ -91,11 +91,11 @@ def _latex_lines(rows: list[Result], paint: Paint, detail: bool) -> Iterator[str
         rows = sorted(rows, key=lambda row: (_URGENCY.index(row.verdict), -row._suspicion))
     for row in rows:
         yield _heading(row, paint)
-        if detail or row.verdict is not Verdict.PROVED:
+        if row.read and (detail or row.verdict is not Verdict.PROVED):
             yield from field_lines(row, detail)
-    faults = [_place(row) for row in rows if row.verdict in FAULTS]
+    faults = [f"  {_place(row)}" for row in rows if row.verdict in FAULTS]
     if faults:
-        yield from ("", f"{paint('Faults', 'bold')} at {', '.join(faults)}")
+        yield from ("", paint("Faults, shown above", "bold"), *faults)
 
 
 class _Listing:

@@ -111,7 +111,7 @@ def _by_screening(problem: Problem, point: Mapping[str, Term], unusual: bool) ->
     if abstraction is None:
         return None
     skeleton, parts = abstraction
-    screen, tried = Screen(skeleton, unusual), set[Needs]()
+    screen, tried = Screen(skeleton, unusual, parts), set[Needs]()
     if point and problem.scalar:
         screen.known.append(point)
     while len(tried) < _MOST_DECISIONS:

@@ -1,6 +1,6 @@
 """Proposes hypotheses under which random points no longer break a scalar claim. Untrusted."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import permutations
 
@@ -72,9 +72,12 @@ class Sample:
 
 
 class Screen:
-    """`unusual` also allows larger thresholds, and comparisons between names."""
+    """`unusual` also allows larger thresholds, and comparisons between names.
 
-    def __init__(self, problem: Problem, unusual: bool) -> None:
+    The names in `signed_only` stand for whole sums or expectations, which nobody bounds by fiat.
+    """
+
+    def __init__(self, problem: Problem, unusual: bool, signed_only: Collection[str]) -> None:
         self.problem = problem
         # Exact counterexamples, which sampling may miss. Every proposal excludes them all.
         self.known: list[Mapping[str, Term]] = []
@@ -89,7 +92,12 @@ class Screen:
             self._weights |= {call(op, a, b): 0.45 for a, b in pairs for op in ("le", "ne")}
         for name in self._names:
             self._weights |= {call(op, name, end): weight for (op, end), weight in bounds.items()}
-        self._weights.pop(problem.claim, None)
+        self._weights = {
+            atom: weight
+            for atom, weight in self._weights.items()
+            if atom is not problem.claim
+            and (atom.args[1] is ZERO or atom.free.isdisjoint(signed_only))
+        }
 
     def sample(self, needs: Sequence[Term] = ()) -> Sample:
         key = frozenset(needs)

@@ -87,7 +87,12 @@ def _load_file(path: Path) -> list[Source]:
         raise InputError(f"{path} is not a file that can be read")
     if suffix == ".py":
         return list(load_python(path))
-    return [path] if suffix == ".tex" or any(numbered_lines(path)) else []
+    if suffix == ".tex":
+        return [path]
+    first = next((line.strip() for _, line in numbered_lines(path)), None)
+    if first in ("[", "{"):
+        raise InputError(f"{path} is JSON spread over lines; write one whole object on each line")
+    return [path] if first else []
 
 
 def _files_under(folder: Path) -> Iterator[Path]:

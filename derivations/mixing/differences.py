@@ -1,0 +1,260 @@
+"""Section 3.1, (15) to (17): what replacing one block does to the largest deviation.
+
+Dictionary j has the centred sum `S[j]` before the change and `S_prime[j]` after it. No bound
+depends on the number N of dictionaries. The block is the vector `X`, under the Frobenius norm; its
+optimal reconstruction is `R[j]`, at the penalty `p[j]`.
+"""
+
+from lemmacheck import Constant, Erratum, calc, every, have, step, use
+
+from . import paper
+from .setting import NARROW_ROOT, SIZES, WIDE_ROOT, WIDE_ROOT_NOTE, whole
+
+_SQUARES = "max(norm(X)^2, norm(X_prime)^2)"
+_BLOCKS = ["X is vector", "X_prime is vector"]
+
+one_loss = paper.part(
+    "eq15",
+    "loss",
+    title="The change in the loss of one dictionary",
+    given=[*_BLOCKS, "R is vector", "l <= norm(X - R)^2 + p", "norm(R) <= Q"],
+    claim=f"l - (norm(X_prime - R)^2 + p) <= 2*({_SQUARES} + norm(X - X_prime)*Q)",
+    proof=calc(
+        "l - (norm(X_prime - R)^2 + p)",
+        step("<= norm(X - R)^2 - norm(X_prime - R)^2", only="l <= norm(X - R)^2 + p"),
+        step("== norm(X)^2 - norm(X_prime)^2 - 2*dot(X - X_prime, R)", only=[]),
+        step(
+            f"<= 2*({_SQUARES} + norm(X - X_prime)*Q)",
+            only="-dot(X - X_prime, R) <= norm(X - X_prime)*Q",
+        ),
+    ),
+    note="The code that is optimal for one block is feasible for the other.",
+)
+
+_SUMS = ["S is sequence", "S_prime is sequence", "l is sequence", "l_prime is sequence"]
+_ONE_BLOCK = "all(S[j] - S_prime[j] == l[j] - l_prime[j], j, 1, N)"
+_OPTIMAL = [
+    "l[j] == norm(X - R[j])^2 + p[j]",
+    "l[j] <= norm(X - R_prime[j])^2 + p_prime[j]",
+    "l_prime[j] == norm(X_prime - R_prime[j])^2 + p_prime[j]",
+    "l_prime[j] <= norm(X_prime - R[j])^2 + p[j]",
+    "norm(R[j]) <= D_oo*Y_1",
+    "norm(R_prime[j]) <= D_oo*Y_1",
+]
+_CODED = [
+    *_SUMS,
+    *_BLOCKS,
+    *(f"{name} is vector sequence" for name in ("R", "R_prime")),
+    *(f"{name} is sequence" for name in ("p", "p_prime")),
+    _ONE_BLOCK,
+    *(f"all({fact}, j, 1, N)" for fact in _OPTIMAL),
+]
+_LARGEST = {"T": "maxof(abs(S[j]), j, 1, N)", "T_prime": "maxof(abs(S_prime[j]), j, 1, N)"}
+DEVIATIONS = {**_LARGEST, "F": "T/n", "F_prime": "T_prime/n"}
+_COUNTS = [*whole("N"), "n > 0"]
+_CHANGE = f"{_SQUARES} + norm(X - X_prime)*(D_oo*Y_1)"
+_SPREAD = "maxof(abs(S[j] - S_prime[j]), j, 1, N)"
+
+maxima = paper.part(
+    "eq15",
+    "maxima",
+    title="The first two lines of (15)",
+    given=["S is sequence", "S_prime is sequence", "all(abs(S[j] - S_prime[j]) <= c, j, 1, N)"],
+    ours=_COUNTS,
+    where=DEVIATIONS,
+    claim="abs(F - F_prime) <= c/n",
+    proof=calc(
+        "abs(F - F_prime)",
+        step(
+            "<= (T - T_prime)/n",
+            corrected="<= abs(T - T_prime)/n",
+            only=_COUNTS,
+            erratum=Erratum("typo", "the absolute value is missing"),
+        ),
+        step(
+            f"<= {_SPREAD}/n",
+            since=[f"T <= T_prime + {_SPREAD}", f"T_prime <= T + {_SPREAD}"],
+            only=_COUNTS,
+        ),
+        step("<= c/n", since=f"{_SPREAD} <= c"),
+    ),
+)
+
+eq15 = paper.equation(
+    15,
+    given=_CODED,
+    ours=_COUNTS,
+    where=DEVIATIONS,
+    claim=f"abs(F - F_prime) <= 2*({_CHANGE})/n",
+    proof=[
+        every(
+            "1 <= j <= N",
+            use(
+                one_loss,
+                l="l[j]",
+                R="R_prime[j]",
+                p="p_prime[j]",
+                Q="D_oo*Y_1",
+                only=[f"all({_OPTIMAL[i]}, j, 1, N)" for i in (1, 5)],
+            ),
+            use(
+                one_loss,
+                X="X_prime",
+                X_prime="X",
+                l="l_prime[j]",
+                R="R[j]",
+                p="p[j]",
+                Q="D_oo*Y_1",
+                only=[f"all({_OPTIMAL[i]}, j, 1, N)" for i in (3, 4)],
+            ),
+            have(f"abs(S[j] - S_prime[j]) <= 2*({_CHANGE})"),
+        ),
+        use(maxima, c=f"2*({_CHANGE})"),
+    ],
+    note="`D_oo` bounds the norms of the atoms, and `Y_1` the l1 norm of the block's code.",
+)
+
+frobenius = paper.part(
+    "eq16",
+    "columns",
+    title="The Frobenius norm of columns in the unit ball",
+    given=["x is vector sequence", "all(norm(x[i]) <= 1, i, 1, b)"],
+    ours=whole("b"),
+    claim="sum(norm(x[i])^2, i, 1, b) <= b",
+)
+
+_OF_SIGNALS = [
+    "norm(X)^2 == sum(norm(x[i])^2, i, 1, b)",
+    "norm(X_prime)^2 == sum(norm(x_prime[i])^2, i, 1, b)",
+]
+_TOP_ATOM = "D_oo == maxof(norm(d[i]), i, 1, K)"
+_NORMED = [
+    *(f"{name} is vector sequence" for name in ("x", "x_prime", "d")),
+    *(
+        f"all(norm({name}[i]) <= 1, i, 1, {count})"
+        for name, count in [("x", "b"), ("x_prime", "b"), ("d", "K")]
+    ),
+    *_OF_SIGNALS,
+    _TOP_ATOM,
+    "0 <= Y_1 <= M",
+]
+_SHORT = ["norm(X)^2 <= b", "norm(X_prime)^2 <= b", "b >= 1"]
+_BOUNDS = [f"{_SQUARES} <= b", "norm(X - X_prime) <= 2*b", "0 <= D_oo <= sqrt(K)", "Y_1 <= M"]
+_D_F = "sum(norm(d[i])^2, i, 1, K)"
+
+
+def _short(block, signals, index):
+    total = f"sum(norm({signals}[i])^2, i, 1, b) <= b"
+    return [
+        use(frobenius, x=signals),
+        have(f"norm({block})^2 <= b", only=[_OF_SIGNALS[index], total]),
+    ]
+
+
+eq16 = paper.equation(
+    16,
+    given=[*_BLOCKS, *_NORMED],
+    ours=whole("b", "K"),
+    where={"D_F": f"sqrt({_D_F})"},
+    claim=" and ".join(_BOUNDS),
+    proof=[
+        *_short("X", "x", 0),
+        *_short("X_prime", "x_prime", 1),
+        have(
+            f"{_SQUARES}*norm(X)^2 <= b",
+            corrected=_BOUNDS[0],
+            only=_SHORT,
+            erratum=Erratum("typo", "the last factor is stray"),
+        ),
+        calc(
+            "norm(X - X_prime)",
+            step(
+                "<= 2*norm(X)",
+                corrected="<= 2*max(norm(X), norm(X_prime))",
+                only=[],
+                erratum=Erratum("typo", "`X` must be the larger of the two blocks"),
+            ),
+            step("<= 2*b", only=_SHORT),
+        ),
+        use(frobenius, x="d", b="K"),
+        have("0 <= D_oo", only=[_TOP_ATOM, *whole("K")]),
+        calc(
+            "D_oo",
+            step(
+                "<= D_F",
+                proof=[
+                    every("1 <= j <= K", have(f"norm(d[j])^2 <= {_D_F}"), have("norm(d[j]) <= D_F"))
+                ],
+                only=[_TOP_ATOM, *whole("K")],
+            ),
+            step("<= sqrt(K)", only=[f"{_D_F} <= K", *whole("K")]),
+        ),
+    ],
+    note="`D_oo` is read as the largest norm of an atom.",
+)
+paper.part(
+    eq16,
+    "row_sum",
+    title="The third line for two atoms in one dimension, if the norm is the largest row sum",
+    given=["abs(d_1) <= 1", "abs(d_2) <= 1"],
+    claim="abs(d_1) + abs(d_2) <= sqrt(d_1^2 + d_2^2)",
+    erratum=Erratum("typo", "the norm is not defined in the text, and cannot be this one"),
+)
+paper.part(
+    eq16,
+    "whole_sample",
+    title="The second line, if X is the whole sample",
+    given=[*whole("mu", "b"), "n == 2*mu*b"],
+    claim="2*sqrt(n) <= 2*b",
+    erratum=Erratum("typo", "`X` must mean one block"),
+)
+
+_RANGES = [f"all(0 <= {loss}[j] <= b, j, 1, N)" for loss in ("l", "l_prime")]
+_PROOF = [
+    have("n > 0", only=SIZES),
+    use(eq16),
+    calc(
+        "abs(F - F_prime)",
+        step(f"<= 2*({_CHANGE})/n", by=eq15),
+        step("<= 2*(b + 2*b*(sqrt(K)*M))/n", only=[*_BOUNDS, "0 <= Y_1", "n > 0"]),
+        step("<= Delta", only=SIZES, label="combined"),
+    ),
+]
+eq17 = paper.equation(
+    17,
+    given=[*_CODED, *_NORMED, *_RANGES],
+    ours=[*SIZES, *whole("N")],
+    where={**DEVIATIONS, **NARROW_ROOT, "Delta": "2*b/n*W"},
+    claim="abs(F - F_prime) <= Delta",
+    proof=_PROOF,
+    constants=Constant("Delta", step="combined", note="the bounded difference"),
+)
+
+ONE_BLOCK_REPLACED = [*_SUMS, _ONE_BLOCK, *_RANGES]
+
+sharp17 = paper.sharp(
+    eq17,
+    given=ONE_BLOCK_REPLACED,
+    ours=_COUNTS,
+    claim="abs(F - F_prime) <= b/n",
+    proof=[have("all(abs(S[j] - S_prime[j]) <= b, j, 1, N)"), use(maxima, c="b")],
+    note="Each of the `b` losses of a block lies in [0, 1].",
+)
+
+wide_root = paper.variant(
+    eq17,
+    "wide_root",
+    where=WIDE_ROOT,
+    proof=_PROOF,
+    erratum=Erratum("typo", "(15) and (16) give `sqrt(K)*M`"),
+    note=WIDE_ROOT_NOTE,
+)
+paper.repaired(
+    wide_root,
+    given=ONE_BLOCK_REPLACED,
+    proof=[
+        have("n > 0", only=SIZES),
+        calc("abs(F - F_prime)", step("<= b/n", by=sharp17), step("<= Delta", only=SIZES)),
+    ],
+    note="It is true all the same.",
+)

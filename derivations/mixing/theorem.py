@@ -1,0 +1,158 @@
+"""Section 3: (14), (22) and Theorem 1, whose display is (13)."""
+
+from lemmacheck import Constant, Erratum, calc, have, let, step, use
+
+from . import paper
+from .concentration import LIFTED, eq21, filled
+from .preliminaries import BLOCKED, BLOCKING, BLOCKING_BOUND, lemma2
+from .setting import (
+    BLOCK_GAP,
+    CONFIDENCE,
+    CONVENTIONS,
+    LARGEST_GAP,
+    NARROW_ROOT,
+    ONE_SIDED_GAP,
+    SIZES,
+    WIDE_ROOT,
+    WIDE_ROOT_NOTE,
+    whole,
+)
+
+eq14 = paper.equation(14, **BLOCKING, claim=BLOCKING_BOUND, proof=use(lemma2))
+
+_FAILURE = "2*delta + 4*mu*beta"
+_DECLARED = {"bound": "epsilon", "failure": _FAILURE}
+_RANGES = [*CONVENTIONS, "beta >= 0"]
+_PRINTED = {**NARROW_ROOT, "A": 33, "epsilon": "(A*c^2*K^2 + W)/sqrt(mu)"}
+_NO_DELTA = Erratum("false statement", "the bound has no `delta`, so it would hold almost surely")
+_BLOCKS = let(
+    "F is random",
+    BLOCKED,
+    BLOCK_GAP,
+    because="F is the largest deviation of independent copies of the odd blocks",
+)
+
+
+def _all_zero(gap, otherwise):
+    """A sample of 10658 = 2*73^2 zeros, which is rare but not as rare as the theorem says."""
+    return {
+        "witness": {
+            **dict.fromkeys(["b", "K", "M", "c", "gamma"], 1),
+            **{"mu": 5329, "n": 10658, "beta": 0, "delta": "2^-10660"},
+            **{"P": ["2^-10658", "1 - 2^-10658"], gap: ["1/2", otherwise]},
+        },
+        "construction": "The signals are independent, and 0 or e_1 with equal chance. The atom e_2 "
+        "has true loss 1/2. Its mean loss is at most 1, and is 0 if all the signals are 0.",
+    }
+
+
+def _through_blocks(level, known):
+    """(14), given that the blocks reach a third of `epsilon` only if they reach `level`."""
+    third = "P[F >= epsilon/3]"
+    return [
+        calc(third, step(f"<= P[F >= {level}]", only=known), step("<= delta")),
+        use(eq14),
+        have(f"P[U >= epsilon] <= {_FAILURE}", only=[BLOCKING_BOUND, f"{third} <= delta"]),
+    ]
+
+
+_FIRST = "6*c^2*K^2*sqrt(pi/mu) + sqrt(-2*b*W^2*log(delta)/n)"
+_SECOND = "(11*c^2*K^2 + W)/sqrt(mu)"
+
+eq22 = paper.equation(
+    22,
+    given=["U is random", LARGEST_GAP, "c >= 1"],
+    ours=[*_RANGES, CONFIDENCE],
+    where=_PRINTED,
+    claim=f"P[U >= epsilon] <= {_FAILURE}",
+    proof=[
+        _BLOCKS,
+        use(eq21, as_printed=True),
+        have("epsilon > 0", only=[*SIZES, "c >= 1"]),
+        have(f"{_SECOND} <= epsilon/3", only=[*SIZES, "c >= 1"], label="third"),
+        *_through_blocks(_FIRST, [f"{_FIRST} <= {_SECOND}", f"{_SECOND} <= epsilon/3"]),
+    ],
+    erratum=Erratum(_NO_DELTA.grade, f"only the first term of (21) is tripled; {_NO_DELTA.note}"),
+    **_all_zero("U", 0),
+    **_DECLARED,
+)
+paper.variant(
+    eq22, "wide_root", where=WIDE_ROOT, erratum=_NO_DELTA, **_all_zero("U", 0), note=WIDE_ROOT_NOTE
+)
+
+_REPAIRED = {
+    **LIFTED,
+    "epsilon": "(A*c^2*K_prime^2 + 3*W*sqrt(log(1/delta)))/sqrt(mu)",
+}
+_KEPT = "(11*c^2*K_prime^2 + W*sqrt(log(1/delta)))/sqrt(mu)"
+
+paper.repaired(
+    eq22,
+    given=["U is random", LARGEST_GAP],
+    where=_REPAIRED,
+    proof=[
+        _BLOCKS,
+        use(eq21),
+        have("c >= 1 and K_prime >= 1", only=[*whole("K"), "M > 0", "gamma >= 0"]),
+        have("epsilon > 0", only=[*SIZES, CONFIDENCE, "c >= 1 and K_prime >= 1"]),
+        have(f"{_KEPT} == epsilon/3", only=[*CONVENTIONS, CONFIDENCE], label="third"),
+        *_through_blocks(_KEPT, f"{_KEPT} == epsilon/3"),
+    ],
+)
+
+
+def _strictly(gap):
+    tail = f"P[{gap} >= epsilon]"
+    return calc(
+        f"P[{gap} > epsilon]",
+        step(f"<= {tail}", only=f"{tail} <= {_FAILURE}"),
+        step(f"<= {_FAILURE}"),
+    )
+
+
+_STATED = {
+    "given": ["G is random", ONE_SIDED_GAP, "c >= 1", "delta > 0"],
+    "ours": [*_RANGES, "delta < 1"],
+    "where": {**_PRINTED, "a": 11},
+    "claim": f"P[G > epsilon] <= {_FAILURE}",
+    "erratum": _NO_DELTA,
+    **_all_zero("G", "-1/2"),
+    **_DECLARED,
+}
+_REPAIR = {
+    "given": ["U is random", LARGEST_GAP, CONFIDENCE],
+    "ours": _RANGES,
+    "where": _REPAIRED,
+    "claim": f"P[U > epsilon] <= {_FAILURE}",
+    "note": "It bounds the absolute gap, and keeps Lemmas 2, 3 and 4.",
+    **_DECLARED,
+}
+
+theorem1 = paper.theorem(
+    1,
+    **_STATED,
+    proof=[
+        have(
+            "a*c^2*K^2/sqrt(mu) <= A*c^2*K^2/sqrt(mu)/3",
+            only=[*whole("K", "mu"), "c >= 1"],
+            label="tripled",
+            note="the first term of (21), at the level that (14) asks for",
+        ),
+        have(filled(LARGEST_GAP, U="G"), cited="a gap is at most its absolute value"),
+        use(eq22, U="G", as_printed=True),
+        _strictly("G"),
+    ],
+    constants=Constant("A", step="tripled", using={"a": "eq21"}),
+)
+paper.variant(
+    theorem1,
+    "wide_root",
+    where=WIDE_ROOT,
+    erratum=_NO_DELTA,
+    **_all_zero("G", "-1/2"),
+    note=WIDE_ROOT_NOTE,
+)
+paper.repaired(theorem1, **_REPAIR, proof=[use(eq22), _strictly("U")])
+
+eq13 = paper.equation(13, **_STATED)
+paper.repaired(eq13, **_REPAIR, proof=use(theorem1))

@@ -8,13 +8,21 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from flint import fmpq_mat, fmpz
 
 from lemmacheck.kernel import intervals
 from lemmacheck.kernel.balls import ball
-from lemmacheck.kernel.polynomials import Polynomial, Ratio, Ring, fraction, monomials, positions
+from lemmacheck.kernel.polynomials import (
+    Polynomial,
+    Ratio,
+    Ring,
+    forked,
+    fraction,
+    monomials,
+    positions,
+)
 from lemmacheck.kernel.signs import (
     ANY,
     NEGATIVE,
@@ -53,11 +61,22 @@ class Algebra:
         self.wishes: dict[Term, None] = {}
         self._values: dict[Term, Ratio] = {}
 
+    def fork(self) -> Self:
+        other = forked(self)
+        other.ring, other.signs = self.ring.fork(), forked(self.signs)
+        other.signs.ring = other.ring
+        for position, atom in self.atoms.items():
+            if atom.args:
+                other.atoms[position] = atom._replace(
+                    args=tuple(a.within(other.ring) for a in atom.args)
+                )
+        return other
+
     def value(self, term: Term) -> Ratio:
         if term not in self._values:
             exact = rational(term)
             self._values[term] = self._build(term) if exact is None else self.ring.number(exact)
-        return self._values[term]
+        return self._values[term].within(self.ring)
 
     def _build(self, term: Term) -> Ratio:
         args = [self.value(arg) for arg in term.args]
@@ -120,15 +139,14 @@ class Algebra:
                 self.ring.add_root_equation(position, root_degree(term), args[0].top)
         return self.ring.generator(self.ring.position[term])
 
-    def _image(self, atom: Atom) -> Callable[[], intervals.Interval]:
+    def _image(self, atom: Atom) -> Callable[[Signs], intervals.Interval]:
         if not atom.defined or atom.kind == "var":
-            return lambda: intervals.WHOLE
+            return lambda signs: intervals.WHOLE
         if not atom.term.free:
             fixed = intervals.around(ball(atom.term))
-            return lambda: fixed
+            return lambda signs: fixed
         args = atom.args + ((self.value(atom.term.args[1]),) if atom.term.op == "pow" else ())
-        operation = intervals.OPERATIONS[atom.term.op]
-        return lambda: operation(*map(self.signs.range, args[: len(atom.term.args)]))
+        return lambda signs: intervals.OPERATIONS[atom.term.op](*map(signs.range, args))
 
     def _applied(self, op: str, *args: Ratio, sign: Sign = ANY, defined: bool = True) -> Ratio:
         return self._atom(call(op, *(arg.term for arg in args)), op, args, sign, defined)
@@ -182,6 +200,12 @@ class Algebra:
             return self._atom(_root_term(value, degree), "root", (value,), defined=False)
         if value.constant is not None:
             return self._root_of_number(value.constant, degree)
+        if (
+            degree > 2
+            and degree % 2 == 0
+            and self.signs.of(half := self.root(value, 2)) <= NOT_NEGATIVE
+        ):
+            return self.root(half, degree // 2)
         constant, parts = self.signs.split(value)
         signed = all(k % 2 == 0 or not sign >= NOT_ZERO for _, k, sign in parts)
         outside, inside = self.ring.one, self.ring.one

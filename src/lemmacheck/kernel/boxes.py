@@ -79,7 +79,7 @@ class _Cover:
 def _is_covered(goal: Goal, constraints: tuple[Term, ...], most_boxes: int) -> bool:
     names = sorted(goal.claim.free.union(*(constraint.free for constraint in constraints)))
     cover = _Cover(goal.claim, constraints, names)
-    context = Context(goal.hypotheses, *map(var, names))
+    context = Context.of(goal.hypotheses, *map(var, names))
     stack = [({name: context.signs.range(context.value(var(name))) for name in names}, 0)]
     for _ in range(most_boxes):
         if not stack:

@@ -22,7 +22,7 @@ def exact_form(term: Term) -> Term:
     """The same value, with the ties inside it (`floor(log(8)/log(2))`) worked out exactly."""
     try:
         with ctx.workprec(512):
-            return Context((), term).value(term).term
+            return Context.of((), term).value(term).term
     except RejectedError:
         return term
 

@@ -9,6 +9,7 @@ from lemmacheck.kernel.algebra import Algebra
 from lemmacheck.kernel.balls import ball
 from lemmacheck.kernel.intervals import around
 from lemmacheck.kernel.polynomials import Polynomial, monomials
+from lemmacheck.kernel.proof import Goal
 from lemmacheck.kernel.signs import (
     ANY,
     NEGATIVE,
@@ -67,23 +68,19 @@ def closed_sign(term: Term, precisions: tuple[int, ...] = (96, 512)) -> Sign:
 
 
 class Context(Algebra):
-    """An algebra that knows some hypotheses. `formulas` are their normal forms.
+    """An algebra that knows some hypotheses. `formulas` are their normal forms."""
 
-    Each is simplified by the ones before it alone, the simplest first, so nothing is lost.
-    """
-
-    def __init__(self, hypotheses: tuple[Term, ...], *more: Term, split: bool = True) -> None:
-        atoms = sum(term.op not in _ARITHMETIC for term in subterms(*hypotheses, *more))
-        super().__init__(32 + 16 * (atoms // 12), split)
+    def __init__(self, capacity: int, split: bool) -> None:
+        super().__init__(capacity, split)
         self.formulas: list[Term] = []
         self.redundant: set[Term] = set()
+
+    @staticmethod
+    def of(hypotheses: tuple[Term, ...], *more: Term, split: bool = True) -> "Context":
+        """A context of one's own, with room for the atoms of the hypotheses and of `more`."""
+        atoms = sum(term.op not in _ARITHMETIC for term in subterms(*hypotheses, *more))
         ordered = sorted(conjuncts(*hypotheses), key=lambda h: (_nesting(h), len(h.free), h.size))
-        for hypothesis in ordered:
-            formula = self.formula(hypothesis, learn=True)
-            if formula is TRUE:
-                self.redundant.add(hypothesis)
-            else:
-                self.formulas.append(formula)
+        return _knowing(tuple(ordered), 32 + 16 * (atoms // 16), split).fork()
 
     def formula(self, formula: Term, learn: bool = False) -> Term:
         op, args = formula.op, formula.args
@@ -146,6 +143,34 @@ class Context(Algebra):
         common = math.gcd(*coefficients.values())
         shift = (constant - (wanted == POSITIVE)) // common
         return (polynomial - constant) / common + shift, NOT_NEGATIVE
+
+
+@lru_cache(maxsize=1024)
+def _knowing(hypotheses: tuple[Term, ...], capacity: int, split: bool) -> Context:
+    """Each hypothesis is simplified by those before it alone, so nothing is lost."""
+    if not hypotheses:
+        return Context(capacity, split)
+    known = _knowing(hypotheses[:-1], capacity, split).fork()
+    with ctx.workprec(64):
+        formula = known.formula(hypotheses[-1], learn=True)
+    if formula is TRUE:
+        known.redundant.add(hypotheses[-1])
+    else:
+        known.formulas.append(formula)
+    return known
+
+
+@lru_cache(maxsize=512)
+def _facing(hypotheses: tuple[Term, ...], claim: Term, split: bool) -> tuple[Context, Term]:
+    known = Context.of(hypotheses, claim, split=split)
+    with ctx.workprec(64):
+        return known, known.formula(negation(claim))
+
+
+def denying(goal: Goal, split: bool = True) -> tuple[Context, Term]:
+    """A context of one's own for a goal, and the normal form of its claim's negation."""
+    known, denial = _facing(goal.hypotheses, goal.claim, split)
+    return known.fork(), denial
 
 
 def _settled(possible: Sign, wanted: Sign) -> Term | None:

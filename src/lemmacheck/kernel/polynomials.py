@@ -1,9 +1,10 @@
 """Exact quotients of polynomials in a growing list of atoms, on FLINT."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from copy import copy
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from flint import fmpq, fmpq_mpoly_ctx
 
@@ -12,38 +13,60 @@ from lemmacheck.terms.tree import Term, number, product, total
 
 Polynomial: TypeAlias = Any
 Monomial: TypeAlias = tuple[tuple[int, int], ...]  # (atom's position, its power)
+Terms: TypeAlias = tuple[tuple[Monomial, Fraction], ...]
 _MOST_PRODUCTS = 40_000
 _MOST_FACTORED = 400
-_factored: dict[tuple[int, str], tuple[Fraction, list[tuple[Polynomial, int]]]] = {}
+_MOST_REMEMBERED = 4000
+_Answer = TypeVar("_Answer")
 
 
 def fraction(value: Any) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
-def monomials(polynomial: Polynomial) -> Iterator[tuple[Monomial, Fraction]]:
-    for powers, coefficient in polynomial.terms():
-        yield tuple((i, int(k)) for i, k in enumerate(powers) if k), fraction(coefficient)
+def _remembered(compute: Callable[[Polynomial], _Answer]) -> Callable[[Polynomial], _Answer]:
+    """FLINT's polynomials have no hash, and taking one apart in Python is slow."""
+    answers: dict[tuple[int, str], _Answer] = {}
+
+    def recall(polynomial: Polynomial) -> _Answer:
+        key = (polynomial.context().nvars(), str(polynomial))
+        if key not in answers:
+            if len(answers) > _MOST_REMEMBERED:
+                answers.clear()
+            answers[key] = compute(polynomial)
+        return answers[key]
+
+    return recall
 
 
-def positions(polynomial: Polynomial) -> list[int]:
-    return [i for i, degree in enumerate(polynomial.degrees()) if degree > 0]
+@_remembered
+def monomials(polynomial: Polynomial) -> Terms:
+    used = positions(polynomial)
+    return tuple(
+        (tuple((i, int(powers[i])) for i in used if powers[i]), fraction(coefficient))
+        for powers, coefficient in polynomial.terms()
+    )
 
 
+@_remembered
+def positions(polynomial: Polynomial) -> tuple[int, ...]:
+    return tuple(i for i, degree in enumerate(polynomial.degrees()) if degree > 0)
+
+
+@_remembered
 def factors(polynomial: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
     """A constant, and factors with coprime integer coefficients and a positive leading one."""
-    if len(polynomial) <= 1:
-        monomial, coefficient = next(monomials(polynomial), ((), Fraction(0)))
-        return coefficient, [(polynomial.context().gen(i), k) for i, k in monomial]
-    key = (polynomial.context().nvars(), str(polynomial))
-    if key not in _factored:
-        if len(_factored) > 20_000:
-            _factored.clear()
-        large = len(polynomial) > _MOST_FACTORED or polynomial.total_degree() > 200
-        constant, found = polynomial.factor_squarefree() if large else polynomial.factor()
-        ordered = sorted(((f, int(k)) for f, k in found), key=lambda pair: str(pair[0]))
-        _factored[key] = fraction(constant), ordered
-    return _factored[key]
+    large = len(polynomial) > _MOST_FACTORED or polynomial.total_degree() > 200
+    constant, found = polynomial.factor_squarefree() if large else polynomial.factor()
+    return fraction(constant), sorted(((f, int(k)) for f, k in found), key=lambda p: str(p[0]))
+
+
+def forked(original: _Answer) -> _Answer:
+    """A copy of an object, with its own copy of each list, set and dict."""
+    other = copy(original)
+    held = vars(other).items()
+    vars(other).update({k: v.copy() for k, v in held if isinstance(v, list | set | dict)})
+    return other
 
 
 class Ratio:
@@ -58,7 +81,16 @@ class Ratio:
             top, bottom = top / common, bottom / common
         self.ring, self.top, self.bottom = ring, top, bottom
 
+    def within(self, ring: "Ring") -> "Ratio":
+        """The same value, in a ring that was forked from its own."""
+        if ring is self.ring:
+            return self
+        moved = Ratio.__new__(Ratio)
+        moved.__dict__.update(self.__dict__, ring=ring)
+        return moved
+
     def __add__(self, other: "Ratio") -> "Ratio":
+        require(self.ring is other.ring, "the values are of different rings")
         if self.bottom == other.bottom:
             return Ratio(self.ring, self.top + other.top, self.bottom)
         common = self.bottom.gcd(other.bottom)
@@ -73,9 +105,11 @@ class Ratio:
         return self + -other
 
     def __mul__(self, other: "Ratio") -> "Ratio":
+        require(self.ring is other.ring, "the values are of different rings")
         return Ratio(self.ring, _times(self.top, other.top), _times(self.bottom, other.bottom))
 
     def __truediv__(self, other: "Ratio") -> "Ratio":
+        require(self.ring is other.ring, "the values are of different rings")
         return Ratio(self.ring, _times(self.top, other.bottom), _times(self.bottom, other.top))
 
     def __pow__(self, exponent: int) -> "Ratio":
@@ -108,9 +142,15 @@ class Ring:
         self.context = fmpq_mpoly_ctx.get(("x", capacity), "lex")
         self.atoms: dict[int, Term] = {}
         self.position: dict[Term, int] = {}
-        self._root_equations: list[tuple[int, int, Polynomial]] = []
+        self._root_equations: list[tuple[int, Polynomial]] = []
         self._terms: dict[str, Term] = {}
         self.zero, self.one = self.number(0), self.number(1)
+
+    def fork(self) -> "Ring":
+        """A copy that can take more atoms without disturbing this one."""
+        other = forked(self)
+        other.zero, other.one = self.zero.within(other), self.one.within(other)
+        return other
 
     def number(self, value: Fraction | int) -> Ratio:
         return self.ratio(self.context.constant(fmpq(value.numerator, value.denominator)))
@@ -129,11 +169,11 @@ class Ring:
 
     def add_root_equation(self, position: int, degree: int, radicand: Polynomial) -> None:
         equation = self.context.gen(position) ** degree - radicand
-        self._root_equations.insert(0, (position, degree, equation))
+        self._root_equations.insert(0, (degree, equation))
 
     def reduced(self, polynomial: Polynomial) -> Polynomial:
-        for position, degree, equation in self._root_equations:
-            if polynomial.degrees()[position] >= degree:
+        for degree, equation in self._root_equations:
+            if polynomial.total_degree() >= degree:
                 polynomial %= equation
         return polynomial
 

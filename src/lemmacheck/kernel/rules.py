@@ -1,7 +1,7 @@
 """The rules of logic, and those that close a scalar goal by algebra."""
 
 from lemmacheck.kernel import facts, smt, solver
-from lemmacheck.kernel.normal import Context
+from lemmacheck.kernel.normal import denying
 from lemmacheck.kernel.proof import Goal, require, rule
 from lemmacheck.terms.tree import (
     FALSE,
@@ -99,8 +99,8 @@ def replace(goal: Goal, old: Term, new: Term) -> list[Goal]:
 
 @rule("Rearranged, this is {0}.", trusts=("flint",))
 def restate(goal: Goal, claim: Term, split: int) -> list[Goal]:
-    context = Context(goal.hypotheses, goal.claim, claim, split=bool(split))
-    require(context.formula(goal.claim) is context.formula(claim), "the normal forms differ")
+    context, denial = denying(goal, bool(split))
+    require(context.formula(negation(claim)) is denial, "the normal forms differ")
     return [goal.showing(claim)]
 
 
@@ -108,7 +108,7 @@ def restate(goal: Goal, claim: Term, split: int) -> list[Goal]:
     "This is immediate from the signs and ranges of the terms, once simplified.", trusts=("flint",)
 )
 def algebra(goal: Goal, split: int) -> list[Goal]:
-    require(smt.encode(goal, (), bool(split), False, 9).trivial, "the normal form leaves it open")
+    require(FALSE in smt.Encoding(goal, bool(split)).formulas, "the normal form leaves it open")
     return []
 
 

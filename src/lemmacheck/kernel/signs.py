@@ -1,21 +1,21 @@
 """What hypotheses say at a glance of a polynomial's sign: by factors, by terms, by intervals."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import TypeAlias
 
-from flint import fmpq
+from flint import ctx, fmpq
 
 from lemmacheck.kernel import intervals
 from lemmacheck.kernel.balls import exact_ball
 from lemmacheck.kernel.intervals import ABOVE, BELOW, NOUGHT, WHOLE, Interval
 from lemmacheck.kernel.polynomials import (
-    Monomial,
     Polynomial,
     Ratio,
     Ring,
+    Terms,
     factors,
     monomials,
     positions,
@@ -28,7 +28,6 @@ ANY = NOT_ZERO | NULL
 OF_RELATION = {"gt": POSITIVE, "lt": NEGATIVE, "eq": NULL}
 OF_RELATION |= {"ge": NOT_NEGATIVE, "le": NOT_POSITIVE, "ne": NOT_ZERO}
 RELATION_OF = {sign: op for op, sign in OF_RELATION.items()}
-_Terms: TypeAlias = list[tuple[Monomial, Fraction]]
 
 
 def sign_of(value: Fraction) -> Sign:
@@ -56,49 +55,59 @@ def _values_with(sign: Sign) -> Interval:
     return Interval(BELOW if -1 in sign else NOUGHT, ABOVE if 1 in sign else NOUGHT)
 
 
+@lru_cache(maxsize=4096)
+def _point(value: Fraction) -> Interval:
+    with ctx.workprec(128):
+        return intervals.around(exact_ball(value))
+
+
 class Signs:
     def __init__(self, ring: Ring) -> None:
         self.ring = ring
         self.ranges: dict[int, Interval] = {}
         self.atom_signs: dict[int, Sign] = {}
-        self._images: dict[int, Callable[[], Interval]] = {}
-        self._known: list[tuple[Polynomial, Sign, _Terms]] = []
+        self._images: dict[int, Callable[["Signs"], Interval]] = {}
+        self._known: list[tuple[Polynomial, Sign, Terms]] = []
         self._found: dict[str, Sign] = {}
 
-    def add_atom(self, position: int, sign: Sign, image: Callable[[], Interval]) -> None:
+    def add_atom(self, position: int, sign: Sign, image: Callable[["Signs"], Interval]) -> None:
         """`image` gives the atom's range from those of older atoms."""
         self.ranges[position], self.atom_signs[position] = _values_with(sign), sign
-        self._images[position] = image
-        self._narrow(position, image())
+        if self.ring.atoms[position].args:
+            self._images[position] = image
+        self._narrow(position, image(self))
 
     def _narrow(self, position: int, values: Interval) -> None:
         self.ranges[position] = intervals.meet(self.ranges[position], values)
         self.atom_signs[position] &= sign_over(values)
 
     def learn(self, polynomial: Polynomial, sign: Sign) -> None:
-        terms = list(monomials(polynomial))
+        terms = monomials(polynomial)
         self._known.append((polynomial, sign, terms))
         self._found.clear()
-        for _, known_sign, known_terms in self._known[:-20:-1]:
-            self._bound_atoms(known_terms, known_sign)
+        self._bound_atoms(terms, sign)
+        touched = set(positions(polynomial))
+        for known, known_sign, known_terms in self._known[-2:-20:-1]:
+            if len(positions(known)) > 1 and touched.intersection(positions(known)):
+                self._bound_atoms(known_terms, known_sign)
         for position, image in self._images.items():
-            self._narrow(position, image())
+            self._narrow(position, image(self))
 
-    def _bound_atoms(self, terms: _Terms, sign: Sign) -> None:
+    def _bound_atoms(self, terms: Terms, sign: Sign) -> None:
         """From the sign of `c*atom + rest`, bound the atom."""
         for index, (monomial, coefficient) in enumerate(terms if len(terms) < 9 else []):
             if len(monomial) == 1 and monomial[0][1] == 1:
                 position, rest = monomial[0][0], terms[:index] + terms[index + 1 :]
                 scaled = intervals.add(_values_with(sign), intervals.negate(self._range(rest)))
-                scale = intervals.around(exact_ball(1 / coefficient))
+                scale = _point(1 / coefficient)
                 self._narrow(position, intervals.multiply(scaled, scale))
                 difference = plus(sign, times(NEGATIVE, self._termwise(rest)))
                 self.atom_signs[position] &= times(difference, sign_of(coefficient))
 
-    def _range(self, terms: Iterable[tuple[Monomial, Fraction]]) -> Interval:
+    def _range(self, terms: Terms) -> Interval:
         values = Interval(NOUGHT, NOUGHT)
         for monomial, coefficient in terms:
-            part = intervals.around(exact_ball(coefficient))
+            part = _point(coefficient)
             for position, power in monomial:
                 atom = self.ranges[position]
                 atom = intervals.integer_power(atom, power) if power > 1 else atom
@@ -114,7 +123,7 @@ class Signs:
             return top
         return intervals.multiply(top, intervals.reciprocal(self._range(monomials(value.bottom))))
 
-    def _termwise(self, terms: _Terms) -> Sign:
+    def _termwise(self, terms: Terms) -> Sign:
         sign = NULL
         for monomial, coefficient in terms:
             parts = (raised(self.atom_signs[position], power) for position, power in monomial)
@@ -123,14 +132,14 @@ class Signs:
                 break
         return sign
 
-    def _at_a_glance(self, terms: _Terms) -> Sign:
+    def _at_a_glance(self, terms: Terms) -> Sign:
         sign = self._termwise(terms)
         return sign if len(sign) < 2 else sign & sign_over(self._range(terms))
 
     def of_factor(self, polynomial: Polynomial) -> Sign:
         key = str(polynomial)
         if key not in self._found:
-            terms = list(monomials(polynomial))
+            terms = monomials(polynomial)
             sign = self._at_a_glance(terms)
             coefficients = dict(terms)
             for known, known_sign, known_terms in self._known:
@@ -139,7 +148,7 @@ class Signs:
                 if len(sign) > 1 and shared:
                     scale = coefficients[shared[0][0]] / shared[0][1]
                     rest = polynomial - known * fmpq(scale.numerator, scale.denominator)
-                    rest_sign = self._at_a_glance(list(monomials(rest)))
+                    rest_sign = self._at_a_glance(monomials(rest))
                     sign &= plus(times(known_sign, sign_of(scale)), rest_sign)
             self._found[key] = sign
         return self._found[key]

@@ -16,12 +16,12 @@ from lemmacheck.kernel.algebra import Atom, root_degree
 from lemmacheck.kernel.balls import as_fraction, ball
 from lemmacheck.kernel.facts import instance
 from lemmacheck.kernel.intervals import Interval, around
-from lemmacheck.kernel.normal import Context
+from lemmacheck.kernel.normal import Context, denying
 from lemmacheck.kernel.proof import Goal
 from lemmacheck.kernel.signs import RELATION_OF
 from lemmacheck.syntax.printer import decimal_text
 from lemmacheck.terms.rational import bit_size, rational
-from lemmacheck.terms.tree import FALSE, TRUE, Term, call, negation, number, subterms
+from lemmacheck.terms.tree import FALSE, TRUE, Term, call, number, subterms
 
 Instances = tuple[tuple[str, tuple[Term, ...]], ...]
 _SYMBOLS = {"add": "+", "mul": "*", "neg": "-", "div": "/", "implies": "=>", "ne": "distinct"}
@@ -31,13 +31,12 @@ _SYMBOLS |= {"le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "="}
 class Script(NamedTuple):
     text: str
     variables: dict[str, Term]
-    trivial: bool  # the normal form alone shows that the goal holds
 
 
 class Encoding:
     def __init__(self, goal: Goal, split: bool) -> None:
-        self.context = Context(goal.hypotheses, goal.claim, split=split)
-        self.formulas = [*self.context.formulas, self.context.formula(negation(goal.claim))]
+        self.context, denial = denying(goal, split)
+        self.formulas = [*self.context.formulas, denial]
 
     def add(self, facts: Instances) -> None:
         self.formulas += [self.context.formula(instance(name, terms)) for name, terms in facts]
@@ -45,7 +44,7 @@ class Encoding:
     def script(self, integers: bool, digits: int) -> Script:
         """Without `integers`, being an integer is a bare proposition: weaker, and much faster."""
         if FALSE in self.formulas:
-            return Script("(set-logic QF_NRA)\n(assert false)\n(check-sat)\n", {}, True)
+            return Script("(set-logic QF_NRA)\n(assert false)\n(check-sat)\n", {})
         formulas, signs = list(self.formulas), self.context.signs
         needed = set(subterms(*formulas))
         used: list[Term] = []
@@ -64,7 +63,7 @@ class Encoding:
         declared += [f"(declare-const {name} Bool)" for name in writer.propositions.values()]
         logic = "QF_NIRA" if integers else "QF_NRA"
         text = "\n".join([f"(set-logic {logic})", *declared, *lines, "(check-sat)\n"])
-        return Script(text, {name: atom for atom, name in writer.names.items()}, False)
+        return Script(text, {name: atom for atom, name in writer.names.items()})
 
 
 @lru_cache(maxsize=256)

@@ -21,6 +21,8 @@ from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.tree import FALSE
 
 _GREATEST_EFFORT = 14
+# The rounds of proof search that are followed by a search for a counterexample.
+_HUNTS = (1, 2, 4, 5, *range(6, _GREATEST_EFFORT))
 _MAY_BE_VACUOUS = "the claim follows from the hypotheses, but no point was found that meets them"
 
 
@@ -132,8 +134,8 @@ class _ScalarAttempt(_Attempt):
             for condition in self.conditions:
                 if self.counterexample is None and not self.prover.prove(condition, min(effort, 1)):
                     self._hunt(condition, effort)
-            if effort:
-                self._hunt(self.where_defined, effort)
+            if effort in _HUNTS:
+                self._hunt(self.where_defined, _HUNTS.index(effort) + 1)
             if self.counterexample and (effort > 1 or self.prover.prove(self.where_defined, 1)):
                 return
 

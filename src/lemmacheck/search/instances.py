@@ -10,10 +10,10 @@ from flint import ctx
 
 from lemmacheck.kernel.algebra import Atom
 from lemmacheck.kernel.balls import as_fraction, exact_ball
+from lemmacheck.kernel.normal import denying
 from lemmacheck.kernel.polynomials import Ratio, positions
 from lemmacheck.kernel.proof import Goal, RejectedError
 from lemmacheck.kernel.signs import POSITIVE
-from lemmacheck.kernel.smt import Encoding
 from lemmacheck.search.view import INEQUALITIES
 from lemmacheck.terms.tree import ZERO, Term, call, negation, number, subterms
 
@@ -35,7 +35,7 @@ class Instances:
 
     def __init__(self, goal: Goal, split: bool) -> None:
         self.goal = goal
-        self.context = context = Encoding(goal, split).context
+        self.context = context = denying(goal, split)[0]
         self.atoms = dict(context.atoms)
         self.own = [
             atom.args[0] if atom.kind == "exp" else context.ring.generator(position)

@@ -170,7 +170,7 @@ class Prover:
     def _open(self, node: _Node, entry: Entry) -> None:
         rank = 0
         for plan in entry.tactic(self, self.view(node.goal)):
-            weight, start = entry.weight * (1 + rank), entry.delay + 4 * rank
+            weight, start = entry.weight + 0.6 * rank, entry.delay + 4 * rank
             if attempt := self._attempt(node.goal, plan, node.ceiling, weight, start):
                 if not attempt.leaves:
                     node.proof = attempt.assemble()

@@ -1,9 +1,13 @@
 """The margin between the two sides as sympy simplifies it, to show. It decides nothing."""
 
+import sympy
+import sympy.physics.units  # or `simplify` imports it inside a time limit
+
 from lemmacheck.kernel.normal import Context
 from lemmacheck.kernel.signs import POSITIVE
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.problem import Problem
+from lemmacheck.terms.symbolic import from_sympy, to_sympy
 from lemmacheck.terms.tree import RELATIONS, subterms, var
 
 _LARGEST = 150
@@ -15,17 +19,13 @@ def simplified_margin(problem: Problem) -> str | None:
     claim = problem.claim
     if not claim.scalar or claim.op not in RELATIONS or claim.size > _LARGEST:
         return None
-    import sympy
-
-    from lemmacheck.terms.symbolic import from_sympy, to_sympy
-
     left, right = claim.args
     margin = right - left if claim.op in ("le", "lt") else left - right
     # Near a tie sympy may round these wrongly, and a wrong margin would mislead.
     if any(part.op in ("floor", "ceil") and not part.free for part in subterms(margin)):
         return None
     try:
-        context = Context(tuple(h for h in problem.assume if h.scalar), claim)
+        context = Context.of(tuple(h for h in problem.assume if h.scalar), claim)
         positive = [n for n in claim.free if context.signs.of(context.value(var(n))) <= POSITIVE]
         expression = to_sympy(
             margin, {name: sympy.Symbol(name, positive=True) for name in positive}

@@ -1,14 +1,16 @@
 """What the tactics look at: a goal's normal form, and its behaviour at sample points."""
 
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from lemmacheck.kernel.algebra import Atom
 from lemmacheck.kernel.analysis import margin
-from lemmacheck.kernel.normal import Context
+from lemmacheck.kernel.normal import Context, denying
 from lemmacheck.kernel.polynomials import Polynomial, Ratio, positions
-from lemmacheck.kernel.proof import Goal
+from lemmacheck.kernel.proof import Goal, RejectedError
 from lemmacheck.kernel.signs import NEGATIVE, Sign
 from lemmacheck.search.numeric import sampler
 from lemmacheck.search.numeric.arithmetic import Arithmetic, Array, Doubles
@@ -49,7 +51,11 @@ class View:
 
     @cached_property
     def points(self) -> Arithmetic:
-        return _points(self.goal.hypotheses, self.goal.names)
+        hypotheses = self.goal.hypotheses
+        with suppress(RejectedError):
+            redundant = Context.of(hypotheses).redundant
+            hypotheses = tuple(h for h in hypotheses if h not in redundant)
+        return _points(hypotheses, self.goal.names)
 
     def fails(self, formula: Term) -> bool:
         """Whether the formula is plainly false at a sample point, or a strict one always tied."""
@@ -72,17 +78,23 @@ class View:
 
     @cached_property
     def context(self) -> Context:
-        context = Context(self.goal.hypotheses, self.claim)
-        context.formula(self.claim)
-        self.wishes = list(context.wishes)
-        self.atoms = dict(context.atoms)
-        return context
+        return denying(self.goal)[0]
+
+    @cached_property
+    def _untouched(self) -> Context:
+        return denying(self.goal)[0]
+
+    @property
+    def wishes(self) -> list[Term]:
+        return list(self._untouched.wishes)
+
+    @property
+    def atoms(self) -> dict[int, Atom]:
+        return self._untouched.atoms
 
     def scratch(self) -> Context:
         """A context to experiment in, whose atoms have not been used up."""
-        context = Context(self.goal.hypotheses, self.claim)
-        context.formula(self.claim)
-        return context
+        return self._untouched.fork()
 
     @cached_property
     def margin(self) -> Ratio:
@@ -103,7 +115,7 @@ class View:
 
     def has_form(self, claim: Term) -> bool:
         """Whether the kernel will take another claim as a restatement of this one."""
-        return self.context.formula(claim) is self.context.formula(self.claim)
+        return self.scratch().formula(negation(claim)) is denying(self.goal)[1]
 
     def kinds(self, name: str | None = None) -> list[str]:
         """Of the core's atoms that are not constant, or that depend on the name."""

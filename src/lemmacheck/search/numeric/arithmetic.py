@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import mpmath
 import numpy as np
@@ -33,16 +33,28 @@ class Arithmetic:
     def __init__(self, count: int) -> None:
         self.count = count
         self._done: dict[Term, Any] = {}
+        self._values: dict[Term, Values] = {}
 
     def assign(self, variable: Term, values: Values) -> None:
         self._done[variable] = self._pack(values)
+        self._values.pop(variable, None)
+
+    def at(self, chosen: Array, variables: list[Term]) -> Self:
+        """A new batch made of some of these points."""
+        other = type(self)(len(chosen))
+        for variable in variables:
+            mid, error = self.values(variable)
+            other.assign(variable, Values(mid[chosen], error[chosen]))
+        return other
 
     def values(self, term: Term) -> Values:
-        with np.errstate(all="ignore"):
-            mid, error = self._unpack(self._evaluate(term))
-        if term.free:
-            return Values(mid, error)
-        return Values(np.full(self.count, mid), np.full(self.count, error))
+        if term not in self._values:
+            with np.errstate(all="ignore"):
+                mid, error = self._unpack(self._evaluate(term))
+            if not term.free:
+                mid, error = np.full(self.count, mid), np.full(self.count, error)
+            self._values[term] = Values(mid, error)
+        return self._values[term]
 
     def _evaluate(self, term: Term) -> Any:
         if term not in self._done:

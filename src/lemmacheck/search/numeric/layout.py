@@ -48,7 +48,7 @@ def lay_out(
     variant: int = 0,
 ) -> list[Level]:
     """`watch` holds formulas whose ties and kinks are worth visiting. `variant` varies the order."""
-    context = cache(lambda: Context(hypotheses, *watch))
+    context = cache(lambda: Context.of(hypotheses, *watch))
     solve = cache(lambda left, right, name: solutions(left, right, name, context))
     shuffle = random.Random(variant)
     waiting = list(hypotheses)

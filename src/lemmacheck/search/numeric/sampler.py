@@ -51,9 +51,7 @@ def _settle(arithmetic: Arithmetic, earlier: list[Level], level: Level, equation
     """Move the name to a zero of the equation, by the secant method."""
 
     def residual(guess: Array) -> Array:
-        trial = type(arithmetic)(arithmetic.count)
-        for before in earlier:
-            trial.assign(before.variable, arithmetic.values(before.variable))
+        trial = arithmetic.at(np.arange(arithmetic.count), [before.variable for before in earlier])
         trial.assign(level.variable, Values(guess, 0 * guess))
         return trial.values(equation).mid
 
@@ -69,19 +67,26 @@ def _settle(arithmetic: Arithmetic, earlier: list[Level], level: Level, equation
     arithmetic.assign(level.variable, Values(guess, blur))
 
 
+def _extend(arithmetic: Arithmetic, levels: list[Level], recipe: Array) -> Array:
+    """Give the last of the names its values, and say where its hypotheses hold."""
+    level = levels[-1]
+    with np.errstate(all="ignore"):
+        _place(arithmetic, level, recipe)
+        if level.equation is not None:
+            _settle(arithmetic, levels[:-1], level, level.equation)
+        landed = np.where(on_landmark(recipe), recipe[:, START], -1)
+        valid = abs(arithmetic.values(level.variable).mid) >= 0
+        for check, edges in level.checks:
+            tied = check.op in ("eq", "integer") or (landed[:, None] == edges).any(axis=1)
+            valid &= arithmetic.holds(check, tied)
+    return valid
+
+
 def realise(levels: list[Level], recipes: Recipes, kind: Kind) -> tuple[Arithmetic, Array]:
     """The points in an arithmetic, and which of them meet the hypotheses."""
     arithmetic, valid = kind(len(recipes)), np.ones(len(recipes), dtype=bool)
-    with np.errstate(all="ignore"):
-        for index, level in enumerate(levels):
-            _place(arithmetic, level, recipes[:, index])
-            if level.equation is not None:
-                _settle(arithmetic, levels[:index], level, level.equation)
-            landed = np.where(on_landmark(recipes[:, index]), recipes[:, index, START], -1)
-            valid &= abs(arithmetic.values(level.variable).mid) >= 0
-            for check, edges in level.checks:
-                tied = check.op in ("eq", "integer") or (landed[:, None] == edges).any(axis=1)
-                valid &= arithmetic.holds(check, tied)
+    for index in range(len(levels)):
+        valid &= _extend(arithmetic, levels[: index + 1], recipes[:, index])
     return arithmetic, valid
 
 
@@ -119,14 +124,16 @@ def sample(
     """Up to `count` points. Each name is drawn a few times, and dead ends are dropped."""
     recipes = np.zeros((count, 0, 6))
     reach = random.choice(reaches, count)
+    arithmetic, kept = kind(count), np.arange(count)
     for index, level in enumerate(levels):
         parents = np.arange(count * _TRIES) % len(recipes)
         drawn = _draw(level, reach[parents], random)
-        grown = np.concatenate([recipes[parents], drawn[:, None]], axis=1)
-        kept = np.flatnonzero(realise(levels[: index + 1], grown, kind)[1])[:count]
+        arithmetic = arithmetic.at(kept[parents], [before.variable for before in levels[:index]])
+        kept = np.flatnonzero(_extend(arithmetic, levels[: index + 1], drawn))[:count]
         if not len(kept):
             return np.zeros((0, len(levels), 6))
-        recipes, reach = grown[kept], reach[parents][kept]
+        recipes = np.concatenate([recipes[parents[kept]], drawn[kept, None]], axis=1)
+        reach = reach[parents[kept]]
     return recipes if levels else recipes[:1]
 
 

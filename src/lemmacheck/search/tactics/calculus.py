@@ -72,7 +72,9 @@ def _forms(view: View, name: str) -> list[_Form]:
         if FALSE in smoothness(function, name) or function.size > 700:
             continue
         with suppress(RejectedError):
-            local = Context((*view.goal.hypotheses, *needs, *smoothness(function, name)), function)
+            local = Context.of(
+                (*view.goal.hypotheses, *needs, *smoothness(function, name)), function
+            )
             local.value(function)
             rate = local.value(derivative(function, name))
             critical = zeros(rate, name, local)

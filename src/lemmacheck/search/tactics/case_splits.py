@@ -26,7 +26,7 @@ def at_zero(prover: "Prover", view: View) -> Iterator[Plan]:
             if view.seen_sign(difference) >= NOT_ZERO and difference.size < 12:
                 yield apply("cases", call("lt", *h.args), then=[OPEN, OPEN])
                 return
-    for atom in view.atoms.values():
+    for atom in sorted(view.atoms.values(), key=lambda atom: atom.term.size):
         if not atom.defined and atom.kind == "pow" and atom.term.free <= view.claim.free:
             for value in atom.args:
                 sign = context.signs.of(value)

@@ -62,7 +62,8 @@ def rewritten_bodies(opened: Opened) -> list[Term]:
 
 def either_way(scope: Scope, left: Term, right: Term, level: Level = Level.QUICK) -> list[Known]:
     sides = alone(left), alone(right)
-    return related(scope, "le", *sides, level) + related(scope, "ge", *sides, level)
+    facts = related(scope, "le", *sides, level), related(scope, "ge", *sides, level)
+    return (all(facts) and related(scope, "eq", *sides, level)) or [*facts[0], *facts[1]]
 
 
 def bounds(scope: Scope, term: Term) -> Iterator[Known]:

@@ -13,9 +13,10 @@ from lemmacheck.search.operators.shapes import (
     grouped,
     monomial_term,
     operator_terms,
+    outer_parts,
     replaced,
 )
-from lemmacheck.terms.tree import ONE, Term, call, number, product
+from lemmacheck.terms.tree import ONE, Term, call, number, product, total
 
 _MAX_PARTS = 24
 
@@ -61,6 +62,17 @@ def _separated(opened: Opened, atom: Term) -> tuple[Term, Term]:
     return ONE, atom
 
 
+def _logarithms(opened: Opened, argument: Term) -> Term | None:
+    """The logarithm of a product of positive factors, as a sum."""
+    (monomial, weight), *others = opened.algebra.polynomial(argument).items()
+    if others or weight < 0 or (weight == 1 and [power for _, power in monomial] == [1]):
+        return None
+    if not all(opened.scope.holds(call("gt", atom, 0)) for atom, _ in monomial):
+        return None
+    constant = [call("log", number(weight))] * (weight != 1)
+    return total([*constant, *(power * call("log", atom) for atom, power in monomial)])
+
+
 def _with_inner_expanded(opened: Opened) -> Term:
     """The body with the operators inside it expanded first."""
     algebra, changes = opened.algebra, {}
@@ -68,6 +80,9 @@ def _with_inner_expanded(opened: Opened) -> Term:
         if term.op in LINEAR and opened.varies(term):
             for fact in facts_of(expansion, opened.scope, term):
                 changes[term] = fact.formula.args[1]
+    for part in outer_parts(algebra.canonical(opened.body)):
+        if part.op == "log" and opened.varies(part) and (logs := _logarithms(opened, *part.args)):
+            changes[part] = logs
     return replaced(algebra, algebra.canonical(opened.body), changes) if changes else opened.body
 
 
@@ -107,11 +122,35 @@ def all_exist(scope: Scope, terms: Iterable[Term]) -> bool:
     return all(scope.holds(exists(term)) for term in terms)
 
 
+def _telescoping(scope: Scope, opened: Opened) -> list[Known]:
+    """Take out of a sum the terms that cancel against others at the next index."""
+    algebra, point, term = opened.algebra, opened.point, opened.operator
+    body = algebra.polynomial(_with_inner_expanded(opened))
+    later: Polynomial = {}
+    for monomial, weight in body.items():
+        earlier = algebra.polynomial(opened.at(monomial_term(monomial), point - 1))
+        if len(body) > 1 and opened.varies(monomial_term(monomial)) and len(earlier) == 1:
+            ((other, ratio),) = earlier.items()
+            if body.get(other) == -weight * ratio and other not in later:
+                later[monomial] = weight
+    if not later or not (facts := scope.apply("telescope", opened.of(written(later)))):
+        return []
+    steps, ends = facts[0].formula.args
+    rest = algebra.polynomial(written(body) - opened.body_of(steps))
+    remainder = alone(opened.of(written(rest))) if rest else ()
+    facts += related(scope, "eq", alone(term), alone(steps) + remainder)
+    value = call("eq", term, combined(alone(ends) + remainder))
+    return scope.have(value, scope.scalar(value, facts, 0))
+
+
 def expansion(scope: Scope, term: Term) -> list[Known]:
     """At most one equation, with the term on its left."""
     if term.op not in LINEAR:
         return []
-    for parts in decompositions(Opened(scope, term)):
+    opened = Opened(scope, term)
+    if term.op == "sum" and (facts := _telescoping(scope, opened)):
+        return facts
+    for parts in decompositions(opened):
         if facts := related(scope, "eq", alone(term), parts):
             return facts
     return []

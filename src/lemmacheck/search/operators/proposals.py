@@ -8,11 +8,13 @@ import sympy
 
 from lemmacheck.kernel.operators.algebra import Algebra, written
 from lemmacheck.kernel.operators.law import with_constants_named
+from lemmacheck.search.budget import time_limit
 from lemmacheck.search.operators.shapes import grouped, monomial_term
 from lemmacheck.terms.symbolic import from_sympy, to_sympy
 from lemmacheck.terms.tree import Term, substitute, total, var
 
 _SYMPY_FAILURES = (ArithmeticError, NotImplementedError, TypeError, sympy.PolynomialError)
+_PATIENCE = 2.0
 _Proposer = Callable[[Any, Any], Any]
 
 
@@ -73,8 +75,14 @@ def elementary_primitive(function: Any, x: Any) -> Any:
         return x * function * (sympy.log(x) if growth == -1 else 1 / (growth + 1))
     if not (rate := sympy.cancel(growth / x)).has(x):
         return function / rate
-    answer = sympy.integrate(function, x, conds="none", meijerg=False)
-    return None if answer.has(sympy.Integral) else answer
+    roots = (power.base for power in function.atoms(sympy.Pow) if not power.exp.is_integer)
+    if any(base.has(x) and not base.is_rational_function(x) for base in roots):
+        return None
+    with time_limit(_PATIENCE):
+        by_rules = not function.is_rational_function(x)
+        answer = sympy.integrate(function, x, conds="none", manual=by_rules)
+        return None if answer.has(sympy.Integral) else answer
+    return None
 
 
 def primitive_without_bell(function: Any, x: Any) -> Any:

@@ -1,6 +1,7 @@
 """The entry point, and the order in which the methods are tried: the cheapest first."""
 
 from contextlib import suppress
+from functools import partial
 
 from lemmacheck.kernel.proof import Goal, Proof, RejectedError
 from lemmacheck.search.operators import (
@@ -58,7 +59,8 @@ _LAST: list[tuple[list[Single], list[Joint]]] = [
     ([comparisons.chord], [vectors.gram]),
     ([probability.moments], [probability.markov]),
 ]
-_EARLY_TACTICS = [tactics.coordinates, tactics.pointwise, tactics.union]
+_FIRST_TACTICS = [tactics.coordinates, partial(tactics.pointwise, level=Level.PLAIN)]
+_EARLY_TACTICS = [tactics.pointwise, tactics.union]
 _LATE_TACTICS = [
     tactics.tangent,
     tactics.potential,
@@ -116,7 +118,7 @@ def _by_facts(pool: Pool, level: Level) -> Shown | None:
 
 def _by_all_means(pool: Pool) -> Shown | None:
     singles, joints = [*_PLAIN], [*_PLAIN_JOINT]
-    if shown := _first(pool, _EARLY_TACTICS):
+    if shown := _first(pool, _FIRST_TACTICS):
         return shown
     rich = pool.copy()
     for more_singles, more_joints in _STAGES:
@@ -125,6 +127,8 @@ def _by_all_means(pool: Pool) -> Shown | None:
         rich.saturate(singles, joints, wide=True)
         if shown := rich.decide(1):
             return shown
+    if shown := _first(pool, _EARLY_TACTICS):
+        return shown
     for once in _LAST:
         trial = rich.copy()
         trial.extend(*once)
@@ -133,7 +137,8 @@ def _by_all_means(pool: Pool) -> Shown | None:
             if shown := trial.decide(1):
                 return shown
             rich = trial
-    return _first(pool, _LATE_TACTICS) or rich.decide(pool.scope.search.effort + 1)
+    late = [tactics.tangent] if pool.scope.is_pointwise else _LATE_TACTICS
+    return _first(pool, late) or rich.decide(pool.scope.search.effort + 1)
 
 
 def _first(pool: Pool, methods: list) -> Shown | None:

@@ -17,6 +17,7 @@ from lemmacheck.kernel.operators.law import LAWS, at, everywhere, is_averaged, n
 from lemmacheck.kernel.operators.logic import Abstraction, chosen, is_evident
 from lemmacheck.kernel.proof import Argument, Goal, Proof, RejectedError, premises
 from lemmacheck.search.budget import check_time
+from lemmacheck.search.operators.screen import looks_false
 from lemmacheck.search.prover import Prover
 from lemmacheck.terms.tree import (
     FALSE,
@@ -369,5 +370,5 @@ class Scope:
                 chosen.setdefault(fact.formula, fact)
         kept = tuple(chosen)
         (goal,) = premises(Goal(self.declarations + kept, claim), "abstract", kept)
-        proof = self.search.prover.prove(goal, effort)
+        proof = None if looks_false(goal) else self.search.prover.prove(goal, effort)
         return proof and Shown(Proof("abstract", (kept,), (proof,)), _steps(chosen.values()))

@@ -1,14 +1,16 @@
 """Taking terms apart, and guessing from rough numbers which facts are worth a proof."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
+
+import numpy as np
 
 from lemmacheck.kernel.calculus import derivative
 from lemmacheck.kernel.operators.algebra import Algebra, Monomial, Polynomial, unfolded, written
 from lemmacheck.kernel.operators.law import AVERAGES, applied, body_at
 from lemmacheck.search.operators.scope import Scope
+from lemmacheck.search.operators.screen import FLOAT_OPS, as_float
 from lemmacheck.terms.definedness import own_conditions
 from lemmacheck.terms.tree import (
     ONE,
@@ -172,24 +174,12 @@ def slope_at(algebra: Algebra, function: Term, values: Mapping[str, Term], name:
     return ZERO if slope is ZERO else algebra.canonical(substitute(slope, constants))
 
 
-_FLOAT_OPS: dict[str, Callable[..., float]] = {
-    **{op: getattr(math, op) for op in ("sqrt", "exp", "log", "log2", "sin", "cos", "atan")},
-    **{op: getattr(math, op) for op in ("sinh", "cosh", "tanh", "tan", "floor", "ceil", "pow")},
-    **{"abs": abs, "norm": abs, "min": min, "max": max, "neg": lambda x: -x},
-    **{"add": lambda *xs: sum(xs), "div": lambda x, y: x / y},
-    **dict.fromkeys(("mul", "dot"), lambda *xs: math.prod(xs)),
-}
-
-
 def rough(algebra: Algebra, term: Term, seed: int = 0) -> float:
     """The value with each unknown between 0 and 1, vectors as numbers and every event true."""
+    op = {"norm": "abs", "dot": "mul"}.get(term.op, term.op)
     if isinstance(term.value, Fraction):
-        return float(term.value) if term.value < 1e300 else math.nan
-    if term.op in ("ind", "pi", "e"):
-        return {"ind": 1.0, "pi": math.pi, "e": math.e}[term.op]
-    if term.op not in _FLOAT_OPS:
-        return 0.2 + 0.6 * (hash((algebra.canonical(term), seed)) % 9973) / 9973
-    try:
-        return _FLOAT_OPS[term.op](*(rough(algebra, arg, seed) for arg in term.args))
-    except (ArithmeticError, ValueError):
-        return math.nan
+        return as_float(term.value)
+    if op not in FLOAT_OPS:
+        return 1 if op == "ind" else 0.2 + hash((algebra.canonical(term), seed)) % 600 / 1000
+    with np.errstate(all="ignore"):
+        return float(FLOAT_OPS[op](*(rough(algebra, arg, seed) for arg in term.args)))

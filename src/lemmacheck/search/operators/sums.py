@@ -12,7 +12,7 @@ from lemmacheck.search.operators.matching import QUANTIFIERS, hypotheses, instan
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope
 from lemmacheck.search.operators.shapes import Opened, is_defined, operator_terms, rough
-from lemmacheck.terms.tree import ONE, ZERO, Term, bind, call, number, subterms
+from lemmacheck.terms.tree import ONE, ZERO, Term, Value, bind, call, number, subterms
 
 _MAX_RANGES = 14
 
@@ -28,8 +28,9 @@ def at_indices(pool: Pool) -> Iterator[Known]:
 
 def one_term(pool: Pool) -> Iterator[Known]:
     indices = pool.indices()
-    for term in pool.of("sum"):
-        if term.name in term.args[0].free and not pool.algebra.is_vector(term):
+    for term in pool.of("sum") if indices else ():
+        wanted = term in pool.claimed or pool.is_stated(term)
+        if wanted and term.name in term.args[0].free and not pool.algebra.is_vector(term):
             for index in indices:
                 yield from pool.scope.apply("one_term", term, index)
 
@@ -60,12 +61,18 @@ def _offset(pool: Pool, term: Term) -> tuple[Term, int] | None:
     return None
 
 
+def _ops(term: Term) -> set[tuple[str, Value]]:
+    """What a change of index leaves alone."""
+    moved = ("add", "neg", "num", "var", "mul")
+    return {(p.op, p.args[0].value if p.op == "index" else "") for p in subterms(term.args[0]) if p.op not in moved}
+
+
 def shifted(pool: Pool) -> Iterator[Known]:
     """Change the index of a sum where that gives it the body of another."""
     terms = [t for t in pool.of("sum", "prod") if t.name in t.args[0].free][:_MAX_RANGES]
     algebra, done = pool.algebra, set()
     for term, other in combinations(terms[::-1], 2):
-        if term.op != other.op or other in done:
+        if term.op != other.op or other in done or _ops(term) != _ops(other):
             continue
         opened = Opened(pool.scope.home(term, other), term)
         target, point = opened.body_of(other), opened.point

@@ -140,13 +140,13 @@ def _sign_of(claim: Term) -> str:
     return {"ge": "le", "gt": "lt"}.get(claim.op, claim.op)
 
 
-def pointwise(pool: Pool, linear: bool = True) -> Shown | None:
+def pointwise(pool: Pool, linear: bool = True, level: Level = Level.FULL) -> Shown | None:
     """Prove a claim that is linear in an operator at each outcome or point."""
     if not is_comparison(pool.algebra, pool.claim):
         return None
     for gap, equations in _views(pool, gap_of(pool.claim)):
         for family in _families(pool.scope, gap):
-            facts = _tangent(pool, _sign_of(pool.claim), gap, family, Level.FULL, linear)
+            facts = _tangent(pool, _sign_of(pool.claim), gap, family, level, linear)
             if shown := _concluded(pool, facts, equations):
                 return shown
     return None

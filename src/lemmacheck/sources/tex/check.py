@@ -72,8 +72,7 @@ def _order_of_use(paper: Paper) -> tuple[list[str], dict[int, list[Result]]]:
             refuse(label, f"no statement or displayed relation has the label {label}")
             continue
         steps = (_steps(paper, part)[index] for part, index in paper.labelled[label])
-        # A `use` in force over the whole document does not count for the lemma itself.
-        needs[label] = {name for step in steps for name in step.uses} - {label}
+        needs[label] = {name for step in steps for name in step.uses}
     while True:
         graph = {label: sorted(used & needs.keys()) for label, used in needs.items()}
         try:

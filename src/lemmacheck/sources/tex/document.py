@@ -9,19 +9,17 @@ from typing import TypeAlias
 from lemmacheck.sources.tex.expansion import Expander, RunawayError
 from lemmacheck.sources.tex.files import Files
 from lemmacheck.sources.tex.stream import PARAGRAPH, Comment, Frame, Stream
+from lemmacheck.syntax.latex.cleaning import written
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.errors import InputError
 
 _DISPLAYS = frozenset(
-    "equation align alignat flalign xalignat gather multline eqnarray displaymath dmath "
-    "IEEEeqnarray".split()
+    ["equation", "align", "alignat", "flalign", "xalignat", "gather", "multline", "eqnarray", "displaymath", "dmath", "IEEEeqnarray"]
 )
 _WITH_COLUMNS = ("alignat", "xalignat", "IEEEeqnarray")
-_VERBATIM = frozenset("verbatim Verbatim lstlisting minted comment filecontents".split())
+_VERBATIM = frozenset(["verbatim", "Verbatim", "lstlisting", "minted", "comment", "filecontents"])
 _STATEMENTS = frozenset(
-    "theorem lemma proposition corollary definition claim fact conjecture remark example "
-    "assumption observation exercise problem property condition hypothesis restatable "
-    "thm lem prop cor defn dfn rem rmk".split()
+    ["theorem", "lemma", "proposition", "corollary", "definition", "claim", "fact", "conjecture", "remark", "example", "assumption", "observation", "exercise", "problem", "property", "condition", "hypothesis", "restatable", "thm", "lem", "prop", "cor", "defn", "dfn", "rem", "rmk"]
 )
 _NEW_STATEMENT = (r"\newtheorem", r"\declaretheorem", r"\spnewtheorem", r"\newmdtheoremenv")
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\InputIfFileExists")
@@ -39,10 +37,17 @@ class Enter:
     """The start of a theorem-like statement, or else of a proof."""
 
     is_statement: bool
+    # The labels in `\begin{proof}[Proof of Lemma~\ref{...}]`.
+    about: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Leave:
+    pass
+
+
+@dataclass(frozen=True)
+class Heading:
     pass
 
 
@@ -60,7 +65,7 @@ class Display:
     fault: str = ""
 
 
-Event: TypeAlias = Enter | Leave | Label | Comment | Display
+Event: TypeAlias = Enter | Leave | Heading | Label | Comment | Display
 
 
 class Document:
@@ -165,6 +170,8 @@ class Document:
                 yield from self._end(name)
         elif text.startswith(_ENDED):
             yield from self._end(text.removeprefix(_ENDED))
+        elif text in (r"\chapter", r"\section", r"\subsection", r"\appendix"):
+            yield Heading()
         elif text == r"\label":
             yield Label(stream.name())
         elif text == r"\documentclass":
@@ -232,9 +239,18 @@ class Document:
             self._environments.append(name)
             self.expander.open_group()
             if self._has_scope(name):
-                yield Enter(is_statement=not _is_proof(name))
+                yield Enter(False, self._referred_to()) if _is_proof(name) else Enter(True)
             if macro := self.expander.macros.get(f"begin {name}"):
                 self.expander.call(macro, token)
+
+    def _referred_to(self) -> tuple[str, ...]:
+        title = self.stream.option(in_display=True)
+        if title is None:
+            return ()
+        self.stream.push(
+            [Token("[", title[0].position), *title, Token("]", title[-1].position)] if title else []
+        )
+        return tuple(re.findall(r"ref\s*\{([^}]*)\}", written(self.expander.expand_formula(title))))
 
     def _has_scope(self, name: str) -> bool:
         plain = name.rstrip("*")

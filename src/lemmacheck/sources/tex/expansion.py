@@ -19,7 +19,7 @@ _FIXED = frozenset(
 )
 _CONDITIONALS = frozenset(
     "\\if" + name
-    for name in "true false num x defined mmode dim odd case cat hmode vmode csname void".split()
+    for name in ["true", "false", "num", "x", "defined", "mmode", "dim", "odd", "case", "cat", "hmode", "vmode", "csname", "void"]
 ) | {r"\if"}
 _COST_OF_EXPANDING = 10
 _MAX_DEPTH = 100

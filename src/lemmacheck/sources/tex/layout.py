@@ -32,10 +32,16 @@ class Chain:
     """Formulas that are claimed, with what the display says of when they hold."""
 
     statement: Statement
-    conditions: list[Nodes] = field(default_factory=list)
-    # Whether it holds only under a condition that we cannot read.
-    qualified: bool = False
+    # Each with the row that it stands on.
+    conditions: list[tuple[int, Nodes]] = field(default_factory=list)
+    # The rows that have a condition that we cannot read.
+    qualified: list[int] = field(default_factory=list)
     fault: str = ""
+
+    def reaches(self, row: int, rows: range) -> bool:
+        """A condition at either end is said of the whole chain; any other, of its own step."""
+        items = self.statement.items
+        return row in rows or not items[0].row < row < items[-1].row
 
 
 @dataclass(frozen=True)
@@ -48,9 +54,9 @@ class Link:
     first: bool
     conditions: tuple[Nodes, ...]
     qualified: bool
-    reason: str
-    labels: tuple[str, ...]
     fault: str
+    reason: str = ""
+    labels: tuple[str, ...] = ()
 
 
 def _is_simple(statement: Statement) -> bool:
@@ -146,54 +152,58 @@ class _Row:
 
     def _place(self, statement: Statement, previous: Statement | None) -> None:
         relations = statement.relations
-        trailing = "\\\\" not in statement.before
+        trailing = "\\\\" not in statement.before and self._follows_claim
         if self.role == "condition":
             self.conditions.append(statement)
         elif self.role == "reason" or (not relations and is_remark(statement)):
             self.reasons.append(spelled(statement.nodes).strip("() "))
-        elif (
-            trailing
-            and self._follows_claim
-            and _is_simple(statement)
-            and not self._arrow(statement)
-        ):
+        elif trailing and relations and _in_reason_column(statement):
+            self.reasons.append(spelled(statement.nodes))
+        elif trailing and _is_simple(statement) and not _has_arrow(statement):
             self.conditions.append(statement)
         elif not relations:
             self.qualified |= any(node.symbol in CHAINING for node in statement.nodes)
-        elif trailing and self._follows_claim and _in_reason_column(statement):
-            self.reasons.append(spelled(statement.nodes))
         else:
-            chain = Chain(statement)
-            listed = previous and not previous.words and not previous.relations
-            if listed and "," in statement.before and previous not in self.conditions:
-                chain.fault = "its left side is a list"
-            self.chains.append(chain)
+            self.chains.append(Chain(statement))
+            if previous and not previous.words and previous not in self.conditions:
+                self._check_list(previous, statement)
+
+    def _check_list(self, previous: Statement, statement: Statement) -> None:
+        """`a, b > 0` and `0 < a, b < 1` are not what their pieces say."""
+        if statement.before == {","} and not previous.relations:
+            self.chains[-1].fault = "its left side is a list"
+        elif statement.before == {","} and _is_simple(previous) and _is_simple(statement):
+            for chain in self.chains[-2:]:
+                chain.fault = "ambiguous: the bounds may apply to both names or to one each"
 
     @property
     def _follows_claim(self) -> bool:
         chains = self.chains or self.earlier[-1:]
         return bool(chains) and not _is_simple(chains[-1].statement)
 
-    @staticmethod
-    def _arrow(statement: Statement) -> bool:
-        return any(item.symbol in known.ARROWS for item in statement.items)
-
-    def close(self) -> list[Chain]:
-        if len(self.chains) > 1 and any(self._arrow(chain.statement) for chain in self.chains):
+    def close(self, row: int) -> list[Chain]:
+        if len(self.chains) > 1 and any(_has_arrow(chain.statement) for chain in self.chains):
             # In `a > 0, b > 0 \implies ab > 0` the commas bind more tightly than the arrow.
             items = _joined([chain.statement for chain in self.chains])
             self.chains = [Chain(Statement(items, frozenset()))]
         for chain in self.chains or self.earlier[-1:]:
-            chain.conditions += _conditions(self.conditions)
-            chain.qualified |= self.qualified
+            chain.conditions += [(row, nodes) for nodes in _conditions(self.conditions)]
+            chain.qualified += [row] * self.qualified
             chain.fault = chain.fault or self.fault
         return self.chains
+
+
+def _has_arrow(statement: Statement) -> bool:
+    return any(item.symbol in known.ARROWS for item in statement.items)
 
 
 def _in_reason_column(statement: Statement) -> bool:
     """A formula after `&&` that is not aligned on its own relation explains the one before."""
     columns = {item.column for item in statement.items}
-    return "&" in statement.before and len(columns) == 1 and min(columns) >= 2
+    counting = any(item.symbol in ("=", r"\in") for item in statement.items) and _is_simple(
+        statement
+    )
+    return "&" in statement.before and len(columns) == 1 and min(columns) >= 2 and not counting
 
 
 def links_of(nodes: Nodes, environment: str) -> list[Link]:
@@ -211,7 +221,7 @@ def links_of(nodes: Nodes, environment: str) -> list[Link]:
         row.read(statements)
         for reason in reasons[number]:
             row.qualified |= reason.strip("( ").lower().split(" ")[0] in known.CONDITION_WORDS
-        chains += row.close()
+        chains += row.close(number)
         reasons[number] += row.reasons
         role = row.role if statements[-1].words and row.role == "condition" else "claim"
     one_number = environment in ("equation", "multline", r"\[", "$")
@@ -223,11 +233,8 @@ def links_of(nodes: Nodes, environment: str) -> list[Link]:
             )
             said = (reason for row in rows for reason in reasons.get(row, ()) if reason)
             links.append(replace(link, labels=tuple(names), reason="; ".join(said)))
-    return sorted(links, key=lambda link: _order(items, link)) if len(chains) > 1 else links
-
-
-def _order(items: list[Item], link: Link) -> int:
-    return next(index for index, item in enumerate(items) if item.node is link.relation)
+    order = {id(item.node): index for index, item in enumerate(items)}
+    return sorted(links, key=lambda link: order[id(link.relation)])
 
 
 def _cut(items: list[Item], symbols: frozenset[str]) -> tuple[list[list[Item]], list[Item]]:
@@ -246,63 +253,54 @@ def _links(chain: Chain, follows: bool) -> list[tuple[Link, range]]:
     """Each step of a chain, with the rows that it stands on."""
     items = chain.statement.items
     clauses, arrows = _cut(items, known.ARROWS)
-    related = [any(item.symbol in CHAINING for item in clause) for clause in clauses]
     if not arrows:
         return _steps(chain, items, CHAINING)
-    if not related[0]:
-        # What the arrow starts from is in the text before, or has only a name here.
-        chain = replace(chain, qualified=True)
-        opening = _steps(chain, clauses[1], CHAINING)
-        rest = items[len(clauses[0]) + 1 :]
-        return opening + (_steps(chain, rest, known.ARROWS) if len(arrows) > 1 else [])
     rows = {item.row for item in clauses[0] if item.symbol in CHAINING}
+    doubted = replace(chain, qualified=[items[0].row])
+    if not rows:
+        # What the arrow starts from is in the text before, or has only a name here.
+        rest = items[len(clauses[0]) + 1 :]
+        return _steps(doubted, clauses[1], CHAINING) + _steps(doubted, rest, known.ARROWS)
     worked = _steps(chain, clauses[0], CHAINING) if len(rows) > 1 else []
     # The arrow may draw on the formulas of earlier rows too.
-    return worked + _steps(
-        replace(chain, qualified=chain.qualified or follows), items, known.ARROWS
-    )
+    return worked + _steps(doubted if follows else chain, items, known.ARROWS)
 
 
 def _steps(chain: Chain, items: list[Item], symbols: frozenset[str]) -> list[tuple[Link, range]]:
     sides, relations = _cut(items, symbols)
-    starts = [0]
-    for side in sides:
-        starts.append(starts[-1] + len(side) + 1)
-    doubted = {
-        index
-        for index in range(len(sides))
-        for doubt in chain.statement.doubts
-        if starts[index] <= doubt < starts[index + 1]
-    }
     steps = []
     for index, relation in enumerate(relations):
         if relation.symbol in known.SET_RELATIONS:
             continue
-        left, right = ([item.node for item in side] for side in sides[index : index + 2])
-        fault = chain.fault or (_DOUBT if doubted & {index, index + 1} else "")
-        if not left or not right:
-            fault = f"its {'right' if left else 'left'} side is not in this display"
-        elif starts[index + 1] - 1 in chain.statement.elisions:
-            fault = "the rows before it are left out"
-        elif index and relations[index - 1].symbol in known.SET_RELATIONS:
-            fault = "its left side is a set"
-        elif any(_may_be_and(sides, relations, side) for side in (index, index + 1)):
-            fault = r"ambiguous: \wedge or \vee may join two relations or two numbers; add brackets"
-        last_row = sides[index + 1][-1].row if right else relation.row
-        first_row = sides[0][0].row if index == 0 and left else relation.row
+        left, right = sides[index : index + 2]
+        first_row = left[0].row if index == 0 and left else relation.row
+        rows = range(first_row, (right[-1] if right else relation).row + 1)
         link = Link(
             relation.node,
-            left,
-            right,
-            index == 0,
-            tuple(chain.conditions),
-            chain.qualified,
-            "",
-            (),
-            fault,
+            [item.node for item in left],
+            [item.node for item in right],
+            first=index == 0,
+            conditions=tuple(nodes for row, nodes in chain.conditions if chain.reaches(row, rows)),
+            qualified=any(chain.reaches(row, rows) for row in chain.qualified),
+            fault=chain.fault or _fault(chain.statement, sides, relations, index),
         )
-        steps.append((link, range(first_row, last_row + 1)))
+        steps.append((link, rows))
     return steps
+
+
+def _fault(statement: Statement, sides: list[list[Item]], relations: list[Item], index: int) -> str:
+    left, right = sides[index : index + 2]
+    if not left or not right:
+        return f"its {'right' if left else 'left'} side is not in this display"
+    if any(item is doubt for doubt in statement.doubts for item in (*left, *right)):
+        return _DOUBT
+    if any(left[-1] is last for last in statement.elisions):
+        return "the rows before it are left out"
+    if index and relations[index - 1].symbol in known.SET_RELATIONS:
+        return "its left side is a set"
+    if any(_may_be_and(sides, relations, side) for side in (index, index + 1)):
+        return r"ambiguous: \wedge or \vee may join two relations or two numbers; add brackets"
+    return ""
 
 
 def _may_be_and(sides: list[list[Item]], relations: list[Item], index: int) -> bool:

@@ -1,14 +1,14 @@
 """What `use` adds to a step: that the lemma's hypotheses imply its claim."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lemmacheck.derivation.result import FAULTS, Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.syntax.latex.scope import labels
 from lemmacheck.terms.definedness import conditions
-from lemmacheck.terms.sorts import NUMBER, SortError, is_random, sort_of
+from lemmacheck.terms.sorts import NUMBER, Sort, SortError, is_random, sort_of
 from lemmacheck.terms.tree import (
     BINDERS,
     PROPOSITIONS,
@@ -44,14 +44,20 @@ class Lemma:
         return (*([] if proved else [self.label]), *inherited)
 
     def facts(self, user: Step) -> tuple[list[Term], bool]:
-        """What it says in the terms of a step, and whether that is all that it says."""
+        """What it says in the terms of a step, and whether that is all that it may say of them."""
         facts: list[Term] = []
         whole = bool(self.steps)
         for step, result in self.steps:
             found = list(_instances(step, result, user)) if step.read else []
-            whole &= bool(found)
+            unrelated = bool(step.read) and step.statement.free.isdisjoint(user.statement.free)
+            whole &= bool(found) or unrelated or result.verdict is Verdict.PROVED
             facts += found
         return facts, whole
+
+
+def _fits(ours: Sort, theirs: Sort) -> bool:
+    """What is said of a random name holds of a plain one."""
+    return replace(ours, random=ours.random or theirs.random) == theirs
 
 
 def _instances(lemma: Step, result: Result, user: Step) -> Iterator[Term]:
@@ -68,8 +74,8 @@ def _instances(lemma: Step, result: Result, user: Step) -> Iterator[Term]:
     scalar = all(term.scalar for term in (*hypotheses, lemma.claim)) and names.isdisjoint(theirs)
     found = _matches(lemma.claim, user) if universal and scalar else []
     shared = names & free_names(user.statement, *user.given)
-    same_sorts = all(ours.get(name, NUMBER) == theirs.get(name, NUMBER) for name in shared)
-    declared = all(name in ours for name in names & set(theirs))
+    same_sorts = all(_fits(ours.get(name, NUMBER), theirs.get(name, NUMBER)) for name in shared)
+    declared = all(name in ours for name in names & set(theirs) - shared)
     if same_sorts and declared and (shared or set(labels(lemma.claim)) & set(labels(user.claim))):
         found.append({})
     for values in found:

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from lemmacheck.sources.tex.context import Context
-from lemmacheck.sources.tex.document import Display, Document, Enter, Label, Leave
+from lemmacheck.sources.tex.document import Display, Document, Enter, Heading, Label, Leave
 from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.layout import links_of
 from lemmacheck.sources.tex.statements import CHAINING
@@ -57,13 +57,16 @@ class _Reader:
         self.blocks = [_Block(Context())]
         # The statement that has just ended, whose proof may follow.
         self.stated: _Block | None = None
+        self.statements: dict[str, _Block] = {}
         self.citing = ""
 
     def read(self) -> Paper:
         for event in self.document.events():
             match event:
-                case Enter(is_statement):
-                    self._enter(is_statement)
+                case Enter(is_statement, about):
+                    self._enter(is_statement, about)
+                case Heading():
+                    self.stated = None
                 case Leave():
                     self._leave()
                 case Label(name):
@@ -76,8 +79,9 @@ class _Reader:
             self._leave()
         return self.paper
 
-    def _enter(self, is_statement: bool) -> None:
-        outer, stated = self.blocks[-1], self.stated
+    def _enter(self, is_statement: bool, about: tuple[str, ...]) -> None:
+        outer = self.blocks[-1]
+        stated = self.statements.get(about[0]) if about else self.stated
         self.stated = None
         if is_statement:
             block = _Block(replace(outer.context, declared=False), is_statement)
@@ -95,6 +99,7 @@ class _Reader:
         block = self.blocks.pop()
         for name in block.labels if block.is_statement else ():
             self.paper.labelled[name] += block.steps
+            self.statements[name] = block
         self.stated = block if block.is_statement else None
 
     def _obey(self, comment: Comment, again: bool = False) -> None:
@@ -152,8 +157,17 @@ class _Reader:
             block.steps.append((part, index))
             for name in step.labels:
                 self.paper.labelled[name].append((part, index))
-        cited = zip(steps, sources, strict=True)
-        self.paper.parts.append([replace(step, cited=source) for step, source in cited])
+        # A `use` that is in force over the whole paper is not for the lemma itself, or its proof.
+        own = {name for outer in self.blocks for name in outer.about}
+        own.update(name for step in steps for name in step.labels)
+        self.paper.parts.append(
+            [
+                replace(
+                    step, cited=source, uses=tuple(name for name in step.uses if name not in own)
+                )
+                for step, source in zip(steps, sources, strict=True)
+            ]
+        )
 
     def _along(
         self, places: list[Place], comments: list[Comment]
@@ -180,9 +194,9 @@ class _Reader:
         tokens = without_unicode(display.tokens[:1000])
         relations = (t for t in tokens if known.SYNONYMS.get(t.text, t.text) in CHAINING)
         place = self.document.files.place(next(relations, display).position)
-        self._along([place], display.comments)
+        (source,) = self._along([place], display.comments)[1]
         self.blocks[-1].steps.append((len(self.paper.parts), 0))
-        self.paper.parts.append([Step(place, cause)])
+        self.paper.parts.append([Step(place, cause, cited=source)])
 
 
 def read_paper(path: Path, allow_outside: bool) -> Paper:

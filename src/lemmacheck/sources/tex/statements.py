@@ -27,17 +27,17 @@ class Item:
         return self.node.symbol if self.outer else ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Statement:
     """A formula, or with `words`, the prose between two. `before` is what parts it from the last."""
 
     items: list[Item]
     before: frozenset[str]
     words: str = ""
-    # Where something follows that may or may not be a part of it.
-    doubts: list[int] = field(default_factory=list)
-    # Where rows are left out, with dots in their place.
-    elisions: list[int] = field(default_factory=list)
+    # The items beside which stands something that may or may not be a part of it.
+    doubts: list[Item] = field(default_factory=list)
+    # The items after which rows are left out, with dots in their place.
+    elisions: list[Item] = field(default_factory=list)
 
     @property
     def relations(self) -> list[Item]:
@@ -155,7 +155,7 @@ class _Joiner:
         for index, piece in enumerate(self.pieces):
             if "\\\\" in piece.before and self._is_elision(index):
                 if self.main is not None:
-                    self.main.elisions.append(len(self.main.items))
+                    self.main.elisions.append(self.main.items[-1])
                 continue
             target = None if piece.words else self._continued(index)
             if target is not None:
@@ -217,9 +217,9 @@ class _Joiner:
         if not last.relations and ":" not in piece.before:
             # A first row with no relation in it may be the start of this formula's left side.
             if last is self.statements[-1] and not is_remark(last):
-                piece.doubts.append(0)
+                piece.doubts.append(first)
         elif not related and not condition:
-            last.doubts.append(len(last.items))
+            last.doubts.append(last.items[-1])
         return None
 
     def _after_operator(self, index: int, last: Statement) -> Statement | None:
@@ -239,8 +239,8 @@ class _Joiner:
             return None
         if (new_row and (first.column or self.environment == "multline")) or first.column == 1:
             return last
-        last.doubts.append(len(last.items))
-        piece.doubts.append(0)
+        last.doubts.append(last.items[-1])
+        piece.doubts.append(first)
         return None
 
 

@@ -9,7 +9,7 @@ from lemmacheck.sources.tex.layout import Link
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.generality import General, declarations, generalise, indices, limits
 from lemmacheck.syntax.latex.nodes import Nodes, spelled
-from lemmacheck.syntax.latex.scope import AVERAGES, Findings, labels, names_outside
+from lemmacheck.syntax.latex.scope import AVERAGES, OPAQUE, Findings, labels, names_outside
 from lemmacheck.syntax.latex.survey import read_together
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.errors import InputError
@@ -44,7 +44,7 @@ class Step:
     sorts: Sorts | None = None
     # The names that are random only because nothing says that they are not.
     doubtful: frozenset[str] = frozenset()
-    # What is in it that was not read, and stands as an opaque quantity.
+    # What keeps a side from counting as read, though it stands as an opaque quantity.
     unread: str = ""
     declared: bool = False
     # Why a counterexample may not be of what the author means, though there is context.
@@ -211,7 +211,6 @@ def _completed(
     # A condition such as `for t > 0` declares its small letters to be numbers.
     numbers = {n for n in general.doubtful & names_outside(premise, AVERAGES) if n[0].islower()}
     sorts = {n: replace(s, random=False) if n in numbers else s for n, s in general.sorts.items()}
-    unread = [findings.unread[label] for label in labels(claim) if label in findings.unread]
     step = replace(
         step,
         claim=claim,
@@ -219,7 +218,7 @@ def _completed(
         premises=premises,
         sorts={name: sort for name, sort in sorts.items() if sort != NUMBER},
         doubtful=general.doubtful & free_names(claim, *premises) - numbers,
-        unread=unread[-1] if unread else "",
+        unread=_unread(claim, findings),
         declared=context.declared,
         has_matrices=display.scope.matrices and any(name[0].isupper() for name in claim.free),
         uses=context.uses,
@@ -234,6 +233,17 @@ def _completed(
     if link.first and _defines(step, findings):
         return replace(step, defines=True)
     return replace(step, reservation=step.reservation or _reservation(step, context, findings))
+
+
+def _unread(claim: Term, findings: Findings) -> str:
+    """Conditioning, which may change what all else means; or a term that is nearly a whole side."""
+    for side in claim.args:
+        kinds = [findings.unread[label] for label in labels(side) if label in findings.unread]
+        conditional = [kind for kind in kinds if "conditional" in kind]
+        others = set(labels(side)) - set(findings.unread)
+        if conditional or (kinds and not others and not names_outside(side, OPAQUE)):
+            return (conditional or kinds)[-1]
+    return ""
 
 
 def _defines(step: Step, findings: Findings) -> bool:

@@ -86,8 +86,8 @@ class _Check:
             facts, whole = lemma.facts(step)
             if lemma.fails:
                 self.failing += [name] * bool(facts)
-            elif not whole and not any(s.read and not s.reservation for s, _ in lemma.steps):
-                self.reservation = f"{name} could not be read"
+            elif not whole:
+                self.reservation = f"{name} could not be applied to it"
             self.trusted += facts
             self.cites += lemma.cites if facts else ()
 
@@ -255,11 +255,11 @@ class _Check:
         step = self.step
         terms = [term for term in subterms(step.statement) if term.op in OPAQUE]
         if step.unread or (terms and step.declared):
-            what = step.unread or terms[-1].name
+            what = step.unread or terms[-1].name[:60]
             message = f"not proved with {what} as an opaque quantity, which cannot refute it"
             return self.report(problem, Outcome(None), verdict=Verdict.SKIPPED, message=message)
         if terms:
-            names = ", ".join(labels(step.statement)[:4])
+            names = ", ".join(label[:40] for label in labels(step.statement)[:4])
             message = f"not proved with {names} as opaque, and an opaque quantity cannot refute it"
         elif step.has_matrices:
             message = "not proved, and its capital letters may be matrices"

@@ -163,7 +163,7 @@ def _applied(parser: Parser, cursor: Cursor, name: Name, bracket: Node, gradient
 
 
 def _is_tagged(parser: Parser, name: Name) -> bool:
-    """Whether the superscript may be a label or an index, as in x^{(k)}, x^+ and V^\\pi."""
+    """Whether the superscript may be a label or an index, as in x^{(k)}, x^0, x^+ and V^\\pi."""
     power = name.superscript
     if power is None or name.is_constant or is_transposition(power):
         return False
@@ -172,7 +172,7 @@ def _is_tagged(parser: Parser, name: Name) -> bool:
         return True
     fancy = first.text == "pi" or first.text.endswith(("_cal", "_bf", "_bb", "_scr"))
     declared = name.whole in parser.scope.numbers
-    if fancy and parser.scope.document and not declared:
+    if (fancy or spelled(power.items) in ("0", "1")) and parser.scope.document and not declared:
         return True
     return len(power.items) == 1 and first.encloses("(")
 

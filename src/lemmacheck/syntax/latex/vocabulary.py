@@ -52,7 +52,7 @@ INFIXES = SIGNS | TIMES | {"/"} | _commands("pm mp wedge vee circ cup cap otimes
 PUNCTUATION = frozenset({",", ";", "."})
 LAYOUT = frozenset({"&", "\\\\", r"\quad"})
 
-FUNCTIONS = {f"\\{name}": name for name in "log exp sin cos tan sinh cosh tanh".split()}
+FUNCTIONS = {f"\\{name}": name for name in ["log", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh"]}
 FUNCTIONS[r"\arctan"] = "atan"
 AVERAGES = {r"\E": "E", r"\P": "P", r"\Var": "Var"}
 BIG_OPERATORS = _commands("sum prod max min sup inf lim limsup liminf argmin argmax bigcup bigcap")

@@ -44,7 +44,8 @@ def _place(result: Result) -> str:
 
 def _heading(result: Result, paint: Paint, width: int | None = None) -> str:
     if _is_latex(result):
-        return f"{_place(result)}: {verdict_word(result, paint)}: {_one_line(result.read or result.message)}"
+        text = _one_line(result.read or result.message)
+        return f"{_place(result)}: {verdict_word(result, paint)}: {text}"
     name, formula = _one_line(result.id), _one_line(result.read)
     is_step = result.kind == "step"
     if result.erratum and width is not None:

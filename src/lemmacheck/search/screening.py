@@ -95,8 +95,7 @@ class Screen:
         self._weights = {
             atom: weight
             for atom, weight in self._weights.items()
-            if atom is not problem.claim
-            and (atom.args[1] is ZERO or atom.free.isdisjoint(signed_only))
+            if atom is not problem.claim and (_is_sign(atom) or atom.free.isdisjoint(signed_only))
         }
 
     def sample(self, needs: Sequence[Term] = ()) -> Sample:
@@ -175,6 +174,10 @@ class Screen:
             trial = [*rest, max(sizes, key=sizes.__getitem__)]
             needs = trial if self._suffices(trial) else needs
         return needs
+
+
+def _is_sign(atom: Term) -> bool:
+    return atom.args[1] is ZERO and atom.op in ("ge", "gt", "ne")
 
 
 def _strict(atom: Term) -> Term:

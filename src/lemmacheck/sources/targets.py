@@ -22,12 +22,12 @@ Source: TypeAlias = Statement | Path
 _SUFFIXES = (".py", ".jsonl", ".tex")
 
 
-def _flattened(targets: Iterable[Target | Iterable[Target]]) -> Iterator[Target]:
+def flattened(targets: Iterable[Target | Iterable[Target]]) -> Iterator[Target]:
     for target in targets:
         if isinstance(target, str | os.PathLike | Statement | Paper):
             yield target
         elif isinstance(target, Iterable) and not isinstance(target, bytes):
-            yield from _flattened(target)
+            yield from flattened(target)
         else:
             kind = type(target).__name__
             raise InputError(f"a target is an id, a path, a Paper or a statement, not {kind}")
@@ -39,7 +39,7 @@ def load_targets(
     """Each source once, in order. With no target, the bundled papers."""
     given = list(targets)
     sources: dict[object, Source] = {}
-    for target in _flattened(given):
+    for target in flattened(given):
         if not (found := _load(target, run_python)):
             name = target.heading.id if isinstance(target, Paper) else target
             raise InputError(f"{name} holds nothing to check")

@@ -151,6 +151,8 @@ def test_ordinary_grids_need_no_exact_arithmetic(monkeypatch):
     assert values[0] == pytest.approx(1e300) and values[-1] == 0
     values = bound("sqrt(log(t*t)/t) + 2*exp(-t)", outside="nan")(t=1.5 * t)
     assert np.array_equal(np.isnan(values), 1.5 * t < 1)
+    n = np.arange(9, 99)
+    assert list(bound("floor(n/3)", "k <= n - 1")(n=n, k=n - 1)) == list(n // 3)
 
 
 def test_mpmath_mode():
@@ -259,6 +261,7 @@ def test_names_never_become_code():
         (lambda: bound("x")(x="y + 1"), "not a number"),
         (lambda: bound("x")(x="log(0)"), "no real value"),
         (lambda: bound("x")(x=[[1], [1, 2]]), "different lengths"),
+        (lambda: bound("sqrt(sin(exp(x)))")(x=1e9), "cannot tell"),
         (lambda: bound("x").mp(0, x=1), "digits"),
         (lambda: bound("x <= 1"), "not the relation"),
         (lambda: bound("sum(i, i, 1, n)"), "plain numbers"),

@@ -80,6 +80,22 @@ def _wave(function: Callable[[Any], Any]) -> Callable[[Interval], Interval]:
     return image
 
 
+def _keeping_integers(op: str, rounded: Callable[..., Interval]) -> Callable[..., Interval]:
+    """Small integers are exact, which settles ties such as `k <= p - 1` and `floor(n/b)`."""
+
+    def operation(a: Interval, b: Interval) -> Interval:
+        low, high = rounded(a, b)
+        exact = (a[0] == a[1]) & (b[0] == b[1])
+        if not exact.any():
+            return low, high
+        value = UFUNCS[op](a[0], b[0])
+        for part in (a[0], b[0], value):
+            exact = exact & (abs(part) < 2**51) & (np.floor(part) == part)
+        return np.where(exact, value, low), np.where(exact, value, high)
+
+    return operation
+
+
 _OPERATIONS: dict[str, Callable[..., Interval]] = {
     **{op: _rising(UFUNCS[op]) for op in _RISING},
     **{"mul": _multiply, "div": _divide, "pow": _power, "abs": _absolute},
@@ -95,6 +111,7 @@ _OPERATIONS: dict[str, Callable[..., Interval]] = {
     "floor": lambda a: (np.floor(a[0]), np.floor(a[1])),
     "ceil": lambda a: (np.ceil(a[0]), np.ceil(a[1])),
 }
+_OPERATIONS |= {op: _keeping_integers(op, _OPERATIONS[op]) for op in ("add", "sub", "mul", "div")}
 
 
 def _arithmetic(kind: type[np.floating[Any]]) -> Arithmetic:

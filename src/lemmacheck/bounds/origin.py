@@ -102,6 +102,9 @@ def _warning(statement: Statement) -> str:
     else:
         text = f"the proof of {statement.id} has a gap"
         text += "" if fault is statement else f", as it rests on {fault.id}"
-    if statement.repair is not None:
-        return f"{text}; use {statement.repair.id}"
+    # Another reading of a statement shares its repair.
+    printed = statement.siblings.get(statement.id.rpartition(".")[0])
+    repair = statement.repair or (printed.repair if printed else None)
+    if repair is not None and repair is not statement:
+        return f"{text}; use {repair.id}"
     return f"{text}; see `lemmacheck check {statement.id}`"

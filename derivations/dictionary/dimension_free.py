@@ -4,9 +4,10 @@ A bound holds for all dictionaries at once exactly if it holds for one that is c
 after seeing the sample. `G` is the gap of that one.
 """
 
-from lemmacheck import Erratum, calc, have, step, use
+from lemmacheck import Erratum, calc, have, let, step, use
 
 from . import paper
+from .coefficients import LEAST_NORM, proposition3
 from .setting import whole
 
 _L1_GAP = (
@@ -59,12 +60,16 @@ def _by_proposition3(*unit_atoms):
     """Proposition 3 keeps an optimal sparse code in an l1 ball, where Theorem 6 applies."""
     return [
         *unit_atoms,
+        let(
+            LEAST_NORM.replace("{rho}", "{1}").replace("{gamma}", "{1}"),
+            because="take any admissible dictionary and any signal",
+        ),
+        use(proposition3, gamma=1),
+        have("s <= lambda and lambda >= 1", only=[*_NUMBERS, "s <= 1*k/(1 - delta)"]),
         have(
             f"{_L1_GAP} and {_HAS_ZERO}",
-            cited="Proposition 3, with gamma = 1: restricting k-sparse coefficients to the l1 "
-            "ball of radius k/(1 - delta) changes no error",
+            cited="so restricting the sparse codes to the l1 ball of that radius changes no error",
         ),
-        have("lambda >= 1", only=_NUMBERS),
         use(theorem6),
     ]
 
@@ -75,17 +80,17 @@ paper.theorem(
     ours=[*_SIZES, *_SPARSITY],
     where={
         **_LAMBDA,
-        "derived": _BOUND,
+        "epsilon_0": _BOUND,
         "epsilon": "p/sqrt(m)*(14*k/(1 - delta) + sqrt(log(16*m*(k/(1 - delta))^2))/2)"
         " + sqrt(x/(2*m))",
     },
     **_TAIL,
     proof=[
         *_by_proposition3(),
-        have("derived == epsilon", since="16*m*lambda^2 >= 1", only=[*_NUMBERS, "lambda >= 1"]),
+        have("epsilon_0 == epsilon", since="16*m*lambda^2 >= 1", only=[*_NUMBERS, "lambda >= 1"]),
         calc(
             "P[G > epsilon]",
-            step("== P[G > derived]", only="derived == epsilon"),
+            step("== P[G > epsilon_0]", only="epsilon_0 == epsilon"),
             step("<= exp(-x)"),
         ),
     ],

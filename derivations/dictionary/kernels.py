@@ -10,9 +10,17 @@ paper.proposition(
     "26",
     given=["d is vector sequence", "x is vector", "a is sequence"],
     ours=whole("p"),
-    claim="norm(sum(a[i]*d[i], i, 1, p) - x)^2"
-    " == sum(a[i]*sum(a[j]*dot(d[i], d[j]), j, 1, p), i, 1, p)"
-    " + dot(x, x) - 2*sum(a[i]*dot(x, d[i]), i, 1, p)",
+    where={
+        "v": "sum(a[i]*d[i], i, 1, p)",
+        "Q": "sum(a[i]*sum(a[j]*dot(d[i], d[j]), j, 1, p), i, 1, p)",
+        "R": "sum(a[i]*dot(x, d[i]), i, 1, p)",
+    },
+    claim="norm(v - x)^2 == Q + dot(x, x) - 2*R",
+    proof=calc(
+        "norm(v - x)^2",
+        step("== dot(v, v) + dot(x, x) - 2*dot(x, v)"),
+        step("== Q + dot(x, x) - 2*R", since=["dot(v, v) == Q", "dot(x, v) == R"]),
+    ),
     note="`d[i]` and `x` stand for their features, so an inner product is a call of the kernel.",
 )
 
@@ -32,6 +40,8 @@ radius = paper.part(
     claim="L*((epsilon/L)^(1/alpha))^alpha == epsilon",
 )
 
+_root = paper.part("lemma29", "root", title="Taking roots", given="a^2 <= b", claim="a <= sqrt(b)")
+
 _KERNEL = [
     "abs(dot(u, u) - dot(u, v)) <= L*h^alpha",
     "abs(dot(v, v) - dot(u, v)) <= L*h^alpha",
@@ -49,7 +59,11 @@ lemma29 = paper.lemma(
         ),
         calc(
             "norm(u - v)",
-            step("<= sqrt(2*L*h^alpha)", only="norm(u - v)^2 <= 2*L*h^alpha"),
+            step(
+                "<= sqrt(2*L*h^alpha)",
+                by=use(_root, a="norm(u - v)", b="2*L*h^alpha"),
+                only="norm(u - v)^2 <= 2*L*h^alpha",
+            ),
             step("== sqrt(2*L)*h^(alpha/2)", only=[*_HOELDER, "h >= 0"]),
         ),
     ],
@@ -258,7 +272,7 @@ paper.repaired(
         "h_bar[j, l]": "sum(h[j, l, i], i, 1, m)/m",
         "d": "n*p/alpha",
         "C_1": "C^alpha*lambda*L",
-        "derived": "gamma*(sqrt(d*log(C_1*sqrt(m))/(2*m)) + sqrt(x/(2*m))) + sqrt(4/m)",
+        "epsilon_0": "gamma*(sqrt(d*log(C_1*sqrt(m))/(2*m)) + sqrt(x/(2*m))) + sqrt(4/m)",
         "epsilon": "gamma*(sqrt(n*p*log(sqrt(m)*C^alpha*lambda*L)/(2*alpha*m))"
         " + sqrt(x/(2*m))) + sqrt(4/m)",
     },
@@ -276,8 +290,8 @@ paper.repaired(
         ),
         have("gamma > 0 and C_1 > 0 and d > 0", only=_NUMBERS),
         use(sharp21, f="h", E_f="E_h", B="gamma", C="C_1"),
-        have("derived <= epsilon", only=_NUMBERS),
-        weaken("E_h[j, l]", "h_bar[j, l]", "derived", "epsilon"),
+        have("epsilon_0 <= epsilon", only=_NUMBERS),
+        weaken("E_h[j, l]", "h_bar[j, l]", "epsilon_0", "epsilon"),
     ],
     bound="epsilon",
     failure="exp(-x)",

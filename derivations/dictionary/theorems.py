@@ -1,7 +1,7 @@
 """Section 2: Theorems 7, 8, 10 and 11, by substituting a covering number into a general bound.
 
 `h[j, l, i]` is the representation error of a dictionary at sample point i; see `setting.py`. The
-definition `derived` is what the substitution gives, and `epsilon` is what the theorem prints.
+definition `epsilon_0` is what the substitution gives, and `epsilon` is what the theorem prints.
 """
 
 from typing import NamedTuple
@@ -42,14 +42,14 @@ _SPARSE = Family(
 )
 
 
-def _substitution(family, scale, given, ours, estimate, where, application, fault):
+def _substitution(family, scale, sizes, ours, estimate, where, application, fault):
     """The parts of a theorem that uses the cover of radius 1/scale."""
     radius = f"1/{scale}"
     cover = family.premise.replace("{epsilon}", "{" + radius + "}")
     ours = [*whole("n", "p", "m"), *family.ours, *ours]
-    numbers = [*family.given, *ours]
+    numbers = [*family.given, *sizes, *ours]
     return {
-        "given": [*centres(), *members("h", radius), cover, *family.given, *given],
+        "given": [*centres(), *members("h", radius), cover, *family.given, *sizes],
         "ours": [*ours, *whole("N", "M")],
         "where": {"h_bar[j, l]": "sum(h[j, l, i], i, 1, m)/m", "C": family.C, "d": "n*p", **where},
         "claim": some_member(f"E_h[j, l] > {estimate} + epsilon") + " <= exp(-x)",
@@ -61,8 +61,8 @@ def _substitution(family, scale, given, ours, estimate, where, application, faul
             ),
             have("C > e and d >= 1", only=numbers),
             *application(numbers),
-            have("derived <= epsilon", only=numbers, label="printed", erratum=fault),
-            weaken("E_h[j, l]", estimate, "derived", "epsilon"),
+            have("epsilon_0 <= epsilon", only=numbers, label="printed", erratum=fault),
+            weaken("E_h[j, l]", estimate, "epsilon_0", "epsilon"),
         ],
         "bound": "epsilon",
         "failure": "exp(-x)",
@@ -77,7 +77,7 @@ def _slow(family, logarithm, fault=None):
         ]
 
     where = {
-        "derived": "1*(sqrt(d*log(C*sqrt(m))/(2*m)) + sqrt(x/(2*m))) + sqrt(4/m)",
+        "epsilon_0": "1*(sqrt(d*log(C*sqrt(m))/(2*m)) + sqrt(x/(2*m))) + sqrt(4/m)",
         "epsilon": f"sqrt(n*p*log({logarithm})/(2*m)) + sqrt(x/(2*m)) + sqrt(4/m)",
     }
     return _substitution(family, "sqrt(m)", [], ["x > 0"], "h_bar[j, l]", where, application, fault)
@@ -85,15 +85,16 @@ def _slow(family, logarithm, fault=None):
 
 def _fast(family, logarithm, fault=None, corollary=corollary23, factor="9"):
     def application(numbers):
-        return [use(corollary, f="h", E_f="E_h")]
+        return [have("C >= e", only="C > e"), use(corollary, f="h", E_f="E_h")]
 
     where = {
-        "derived": f"{factor}*(d*log(C*m) + x)/m",
+        "epsilon_0": f"{factor}*(d*log(C*m) + x)/m",
         "epsilon": f"{factor}*(n*p*log({logarithm}) + x)/m",
     }
-    given = [*VARIANCES, "n*p >= 20", "m >= 5000"]
+    sizes = ["n*p >= 20", "m >= 5000"]
     estimate = "1.1*h_bar[j, l]"
-    return _substitution(family, "m", given, ["x >= 0"], estimate, where, application, fault)
+    parts = _substitution(family, "m", sizes, ["x >= 0"], estimate, where, application, fault)
+    return parts | {"given": [*parts["given"], *VARIANCES]}
 
 
 paper.theorem("7", **_slow(_L1, "4*sqrt(m)*lambda"))

@@ -251,6 +251,8 @@ class ProofReader:
             context.pose(line, premises.in_words(target))
         elif premises.mentions_premise(target):
             line.children += self.side("the premise applies", [target], context, step.place)
+        elif context.knows(target):
+            line.rests_on = context.sources(target)
         else:
             context.pose(line, target)
         return line

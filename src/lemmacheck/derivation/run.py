@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import Literal, NamedTuple
 
 from lemmacheck.derivation import premises
 from lemmacheck.derivation.model import FALSE_STATEMENT, UNSTATED, Statement
@@ -21,10 +22,11 @@ from lemmacheck.terms.problem import Problem
 
 class _Question(NamedTuple):
     problem: Problem
-    refute_only: bool
+    # Random testing alone; a search for a counterexample too; or a search for a proof as well.
+    depth: Literal["test", "refute", "decide"] = "decide"
+    shortcut: Problem | None = None
     # The statement whose table of values is to be judged, in place of a search.
     suggested_by: Statement | None = None
-    shortcut: Problem | None = None
 
 
 def check_statements(
@@ -40,22 +42,7 @@ def check_statements(
         return
     asked = {s: _questions(read) for s, read in outlines.items() if isinstance(read, Outline)}
     distinct = list(dict.fromkeys(q for questions in asked.values() for q in questions.values()))
-
-    def answer(question: _Question) -> tuple[_Question, Outcome]:
-        if question.suggested_by is not None:
-            arguments = (question.problem, question.suggested_by.witness)
-            judged = runner.call_one(f"{__name__}:judge_values", arguments, runner.options.timeout)
-            return question, Outcome(None, judged.reason) if isinstance(judged, Stopped) else judged
-        options = replace(runner.options, refute_only=question.refute_only)
-        if question.shortcut is not None and not question.refute_only:
-            quick = runner.decide_one(
-                question.shortcut, replace(options, timeout=options.timeout / 2)
-            )
-            if quick.verdict is Verdict.PROVED:
-                return question, quick
-        return question, runner.decide_one(question.problem, options)
-
-    stream = runner.map(answer, distinct)
+    stream = zip(distinct, runner.map(partial(_answer, runner), distinct), strict=True)
     answers: dict[_Question, Outcome] = {}
     verdicts: dict[Statement, Result] = {}
     waiting: dict[Statement, list[Result]] = {}
@@ -64,14 +51,28 @@ def check_statements(
             while any(question not in answers for question in asked[statement].values()):
                 answers.update([next(stream)])
             outcomes = {key: answers[question] for key, question in asked[statement].items()}
-            if "witness" in outcomes and outcomes["witness"].verdict not in FALSIFIED:
-                outcomes |= {key: answer(q)[1] for key, q in _about_claim(read).items()}
             rows = Tally(read, outcomes, verdicts).rows()
+            if (again := _second_look(read, asked[statement], rows[0])) is not None:
+                rows = Tally(read, outcomes | {"claim": _answer(runner, again)}, verdicts).rows()
         else:
             rows = [error_row(statement, read)]
         verdicts[statement], waiting[statement] = rows[0], rows
         while wanted and wanted[0] in waiting:
             yield from waiting.pop(wanted.pop(0))
+
+
+def _answer(runner: Runner, question: _Question) -> Outcome:
+    problem, depth, shortcut, suggested_by = question
+    options = replace(runner.options, refute_only=depth != "decide", test_only=depth == "test")
+    if suggested_by is not None:
+        arguments = (problem, suggested_by.witness)
+        judged = runner.call_one(f"{__name__}:judge_values", arguments, options.timeout)
+        return Outcome(None, judged.reason) if isinstance(judged, Stopped) else judged
+    if shortcut is not None:
+        quick = runner.decide_one(shortcut, replace(options, timeout=options.timeout / 2))
+        if quick.verdict is Verdict.PROVED:
+            return quick
+    return runner.decide_one(problem, options)
 
 
 def judge_values(problem: Problem, witness: Mapping[str, object]) -> Outcome:
@@ -115,26 +116,41 @@ def _in_order_of_use(wanted: list[Statement]) -> dict[Statement, Outline | Deriv
 
 def _questions(read: Outline) -> dict[object, _Question]:
     """What to ask the kernel, under the keys that Tally expects."""
-    statement = read.statement
     questions: dict[object, _Question] = {}
-    if read.witness is None:
-        questions |= _about_claim(read)
-    else:
-        complete = isinstance(statement.witness, Mapping)
-        questions["witness"] = _Question(read.witness, False, statement if complete else None)
+    if read.witness is not None:
+        complete = isinstance(read.statement.witness, Mapping)
+        suggested_by = read.statement if complete else None
+        questions["witness"] = _Question(read.witness, suggested_by=suggested_by)
+    elif (question := _about_claim(read)) is not None:
+        questions["claim"] = question
     for line in read.lines:
-        if line.problem is not None and not premises.mentions_premise(line.problem.claim):
-            questions[line] = _Question(line.problem, line.cited is not None, None, line.shortcut)
+        if line.problem is None or premises.mentions_premise(line.problem.claim):
+            continue
+        if line.cited is None:
+            questions[line] = _Question(line.problem, shortcut=line.shortcut)
+        else:
+            questions[line] = _Question(line.problem, "refute")
     return questions
 
 
-def _about_claim(read: Outline) -> dict[object, _Question]:
+def _about_claim(read: Outline) -> _Question | None:
     statement, problem = read.statement, read.reading.problem
     if not (read.proof or statement.cited):
-        return {"claim": _Question(problem, refute_only=False)}
+        return _Question(problem)
     if premises.mentions_premise(problem.claim):
-        return {}
+        return None
+    problem = replace(problem, assume=searchable(read.reading.hypotheses))
     # Where a counterexample is expected, the whole search is worth its time.
-    said_false = statement.erratum and statement.erratum.grade in (FALSE_STATEMENT, UNSTATED)
-    narrowed = replace(problem, assume=searchable(read.reading.hypotheses))
-    return {"claim": _Question(narrowed, refute_only=not said_false)}
+    if statement.erratum and statement.erratum.grade in (FALSE_STATEMENT, UNSTATED):
+        return _Question(problem)
+    return _Question(problem, "refute" if isinstance(statement.cited, str) else "test")
+
+
+def _second_look(read: Outline, asked: Mapping[object, _Question], row: Result) -> _Question | None:
+    """A harder search of a statement whose proof or witness has not come off."""
+    question = _about_claim(read)
+    if question is None or row.verdict in FALSIFIED:
+        return None
+    if row.verdict in (Verdict.GAP, Verdict.UNKNOWN) and question.depth == "test":
+        question = question if row._as_recorded else question._replace(depth="refute")
+    return None if question == asked.get("claim") else question

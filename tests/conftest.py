@@ -8,17 +8,30 @@ import pytest
 
 import lemmacheck
 
+# A busy machine must not turn a proved step into an unknown.
+PATIENCE = 60
 
-@pytest.fixture(scope="session")
-def bundled_results(tmp_path_factory):
-    """One real run of the bundled papers. Under xdist the first worker makes it for all."""
+
+def once(name, make, tmp_path_factory):
+    """Under xdist the first worker makes the value for all."""
     folder = tmp_path_factory.getbasetemp()
-    shared = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "bundled.pickle"
+    shared = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / f"{name}.pickle"
     with shared.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if shared.exists():
             return pickle.loads(shared.read_bytes())
-        # A busy machine must not turn a proved step into an unknown.
-        results = lemmacheck.check(timeout=60)
-        shared.write_bytes(pickle.dumps(results))
-        return results
+        value = make(timeout=PATIENCE)
+        shared.write_bytes(pickle.dumps(value))
+        return value
+
+
+@pytest.fixture(scope="session")
+def bundled_results(tmp_path_factory):
+    """One real run of the bundled papers."""
+    return once("results", lemmacheck.check, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def bundled_constants(tmp_path_factory):
+    """Their constants, derived once."""
+    return once("constants", lemmacheck.constants, tmp_path_factory)

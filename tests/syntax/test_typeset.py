@@ -72,7 +72,7 @@ def test_a_line_breaks_at_the_relation_before_a_sum():
 
 
 def test_a_broken_product_shows_its_sign():
-    _, second = lines_of("(a + b + c)*(p + q + r)", 10)
+    _, second = lines_of("(a + b + c)*(p + q + r)", 9.5)
     assert latex(second).startswith(r"\times")
 
 

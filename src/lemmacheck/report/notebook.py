@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from lemmacheck.derivation.best import Best
 from lemmacheck.derivation.constants import Constants, DerivedConstant
 from lemmacheck.derivation.model import Statement
-from lemmacheck.derivation.outline import DerivationError, outline
+from lemmacheck.derivation.outline import outline
 from lemmacheck.derivation.paper import Paper
+from lemmacheck.derivation.proofs import DerivationError
 from lemmacheck.derivation.result import Result, Results
 from lemmacheck.derivation.tally import dry_rows, error_row
 from lemmacheck.report.document.compose import compose

@@ -21,7 +21,7 @@ from lemmacheck.report.document.model import (
     Trust,
 )
 from lemmacheck.report.document.prose import note
-from lemmacheck.report.document.statements import derived_entry, lone_entry, name_of
+from lemmacheck.report.document.statements import derived_entry, lone_entry, name_of, short_id
 
 
 def compose(
@@ -83,10 +83,10 @@ def _entries(groups: list[list[Result]], statements: Mapping[str, Statement]) ->
     repeats: dict[str, int] = {}
     for rows in groups:
         head = rows[0]
-        id = head.id
+        id = stem = short_id(head)
         while id in entries:
-            repeats[head.id] = repeats.get(head.id, 1) + 1
-            id = f"{head.id}.{repeats[head.id]}"
+            repeats[stem] = repeats.get(stem, 1) + 1
+            id = f"{stem}.{repeats[stem]}"
         if outline := head._outline:
             statement = outline.statement
             key = statement.paper.id, statement.number
@@ -96,7 +96,8 @@ def _entries(groups: list[list[Result]], statements: Mapping[str, Statement]) ->
             entries[id] = derived_entry(id, name, rows, outline, statements)
         else:
             name = Name("Step" if head.kind == "step" else "Claim", str(next(claims)))
-            entries[id] = lone_entry(id, name, head, statements)
+            before = next(reversed(entries.values()), None)
+            entries[id] = lone_entry(id, name, head, statements, before)
     return entries
 
 

@@ -1,6 +1,6 @@
 """The rows of the table of errata: every fault that the run found, recorded or not."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from lemmacheck.derivation.context import Line
 from lemmacheck.derivation.model import Erratum, Statement
@@ -25,6 +25,8 @@ from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import Term
 
 _LISTED = {*FAULTS, Verdict.SUSPECT, Verdict.ERROR}
+_STATES = {Verdict.GAP: "has a gap", Verdict.UNKNOWN: "is left open", Verdict.ERROR: "is unread"}
+_FEW = 4
 
 
 def _shown(term: Term, punctuation: str = "") -> Display:
@@ -33,6 +35,18 @@ def _shown(term: Term, punctuation: str = "") -> Display:
 
 def _paragraph(prose: Prose) -> tuple[Block, ...]:
     return (Paragraph(prose),) if prose else ()
+
+
+def _under(claim: Term, given: Sequence[Term], definitions: Sequence[Term]) -> tuple[Block, ...]:
+    """A claim, with its hypotheses if they are few and short. The statement has them all."""
+    facts = separate(given)
+    brief = facts and len(facts) <= _FEW and all(fact.scalar for fact in facts)
+    clauses = [
+        ("with ", *listed((d,) for d in definitions)) if definitions else (),
+        ("if ", *all_said(facts)) if brief else (),
+    ]
+    context = listed(clauses, ", ")
+    return _shown(claim), *_paragraph((*context, ".") if context else ())
 
 
 def _repair_of(statement: Statement) -> Outline | None:
@@ -47,15 +61,22 @@ def _changes(before: Outline, after: Outline, verdict: Verdict | None) -> tuple[
     old, new = before.reading, after.reading
     known = separate([*old.given, *old.ours])
     added = [fact for fact in separate([*new.given, *new.ours]) if fact not in known]
-    definitions = [d for d in definitions_of(after) if d not in definitions_of(before)]
+    redefined = [
+        definition
+        for definition in definitions_of(after)
+        if definition not in definitions_of(before)
+        and not definition.args[0].free.isdisjoint(old.notation.names | new.written_claim.free)
+    ]
+    supposes = ("also supposes that ", *all_said(added))
     changes = listed(
         [
-            ("also supposes that ", *all_said(added)) if added else (),
-            ("puts ", *listed((d,) for d in definitions)) if definitions else (),
+            ("has other hypotheses",) if len(added) > _FEW else supposes if added else (),
+            ("puts ", *listed((d,) for d in redefined)) if redefined else (),
             ("claims that",) if new.written_claim is not old.written_claim else (),
         ]
     )
-    name: Prose = (Ref(after.statement.id), f", which is {verdict}," if verdict else "")
+    state = _STATES.get(verdict, f"is {verdict}") if verdict else ""
+    name: Prose = (Ref(after.statement.id), f", which {state}," if state else "")
     if new.written_claim is not old.written_claim:
         return Paragraph((*name, " ", *changes)), _shown(new.written_claim, ".")
     return (Paragraph(sentence((*name, " ", *(changes or ("has another proof",))))),)
@@ -101,13 +122,12 @@ class _Errata:
         yield from steps
 
     def printed(self) -> tuple[Block, ...]:
+        problem = self.entry.result._problem
         if self.outline is None:
-            problem = self.entry.result._problem
-            return (_shown(problem.claim),) if problem else ()
-        kept = definitions_of(self.repair or self.outline)
-        changed = listed((d,) for d in definitions_of(self.outline) if d not in kept)
-        claim = _shown(self.outline.reading.written_claim)
-        return claim, *_paragraph(("with ", *changed, ".") if changed else ())
+            return _under(problem.claim, problem.assume, []) if problem else ()
+        kept, reading = definitions_of(self.repair or self.outline), self.outline.reading
+        changed = [d for d in definitions_of(self.outline) if d not in kept]
+        return _under(reading.written_claim, reading.given, changed)
 
     def steps(self, outline: Outline, only_recorded: bool) -> Iterator[Fault]:
         results = {step.id: step for step in self.entry.steps}

@@ -66,13 +66,12 @@ def counterexample(result: Result) -> tuple[Block, ...]:
     point = [
         assigned({n: v}) for n, v in result.witness.items() if not table or n in judgement.point
     ]
-    grid = [Grid(tuple(tuple(map(_exact, row)) for row in table))] if table else []
+    grid: list[Block] = [Grid(tuple(tuple(map(_exact, row)) for row in table))] if table else []
     if table and table[0] == ("", "value"):
-        point += [(*_exact(label), " is ", *_exact(text)) for label, text in table[1:]]
-        lead: Prose = ("where ", *listed(point), ", ")
+        point += [(*_exact(label), " = ", *_exact(text)) for label, text in table[1:]]
         grid = []
-    elif table:
-        lead = ("with ", *listed([*point, ("the distribution below",)]), ", ")
+    if grid:
+        lead: Prose = ("with ", *listed([*point, ("the distribution below",)]), ", ")
     else:
         lead = ("at ", *listed(point), ", ") if point else ()
     failure = _FAILURE.search(judgement.message)
@@ -88,11 +87,16 @@ def counterexample(result: Result) -> tuple[Block, ...]:
     else:
         what += (formula(failure["false"]), " is false")
     prose = tuple(span for span in (*lead, *what) if span != "")
+    construction = result._outline.statement.construction if result._outline else ""
+    if construction in result.cites:
+        grid.append(Paragraph(sentence(("the example is taken on trust: ", *note(construction)))))
     return Paragraph(sentence(prose)), *grid, Figure(result)
 
 
 def mending(result: Result) -> Prose:
-    """The repairs that the run itself found and proved."""
+    """The repairs that the run itself found and proved, unless the author gave one."""
+    if result.erratum and (result._outline is None or result._outline.statement.repair):
+        return ()
     needs = listed((formula(need),) for need in result.needs)
     return (
         *(sentence(("it is proved if ", *needs)) if needs else ()),

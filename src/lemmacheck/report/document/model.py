@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from lemmacheck.derivation.result import Result
+from lemmacheck.terms.sorts import declared_sorts
 from lemmacheck.terms.tree import Term
 
 
@@ -37,7 +38,10 @@ Prose: TypeAlias = tuple[Span, ...]
 
 @dataclass(frozen=True)
 class Paragraph:
+    """`assume` is what it brings in for the rest of the proof."""
+
     prose: Prose
+    assume: tuple[Term, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -133,6 +137,12 @@ class Entry:
     # The hypotheses and definitions under which its formulas are to be read.
     assume: tuple[Term, ...] = ()
     definitions: tuple[tuple[Term, Term], ...] = ()
+
+    @property
+    def sequences(self) -> frozenset[str]:
+        declared = (name for name, sort in declared_sorts(self.assume).items() if sort.sequence)
+        defined = (head.args[0].name for head, _ in self.definitions if head.op == "index")
+        return frozenset((*declared, *defined))
 
 
 @dataclass(frozen=True)

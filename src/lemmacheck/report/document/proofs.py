@@ -24,6 +24,7 @@ from lemmacheck.report.document.model import (
 from lemmacheck.report.document.prose import (
     all_said,
     capitalised,
+    declarations,
     listed,
     note,
     said,
@@ -97,6 +98,8 @@ class Narrator:
                 yield from self.chain(line, opening)
             case "have" | "use":
                 yield from self.assertion(line, opening)
+            case "let":
+                yield self.introduction(line)
             case "suppose":
                 yield self.supposition(line, ("Suppose",), (" that ",), runs_on=True)
             case "cases":
@@ -111,10 +114,21 @@ class Narrator:
                 yield from self.checks([line])
                 yield from self.faults([line])
 
+    def introduction(self, line: Line) -> Paragraph:
+        sorts = declarations([line.written])
+        facts = all_said([fact for fact in separate([line.written]) if fact.op != "declare"])
+        lead: Prose = ("choose the new names so that ",)
+        if sorts:
+            lead = ("let ", *sorts, " such that " if facts else "")
+        why = sentence(("this choice is taken on trust: ", *note(line.cited or "", self.ids)))
+        return Paragraph(sentence((*lead, *facts)) + (why if line.cited else ()), (line.written,))
+
     def application(self, line: Line) -> Prose:
         assert line.lemma is not None
         values = listed(
-            (call("eq", value.head, value.body),)
+            (value.body, " for ", value.head)
+            if value.name in value.free
+            else (call("eq", value.head, value.body),)
             for value in line.values
             if value.head is not value.body
         )
@@ -144,7 +158,7 @@ class Narrator:
                 lead: Prose = (
                     ("by ", *self.application(line), ": ")
                     if line.lemma
-                    else (*note(line.note or _PURPOSES.get(line.kind, ""), self.ids), ": ")
+                    else (*note(line.note or _PURPOSES.get(line.kind, "the step"), self.ids), ": ")
                 )
                 yield Check(capitalised((*lead, *said(self.shown(line)))), self.results[line.id])
 
@@ -189,8 +203,10 @@ class Narrator:
         for line in links:
             row = self.row(line, listed([note(line.note, self.ids), self.reason(line)], "; "))
             relation, (left, right) = row.right.op, row.right.args
-            backwards = before is not left if before else chain.written.args[1] is left
-            if relation == "implies" and backwards and left is not right:
+            # `a <== b` is kept as `b implies a`; its neighbours tell which way it was written.
+            second = self.shown(links[1]).args if links[1:] else ()
+            backwards = left is not before if before else left in second and right not in second
+            if relation == "implies" and backwards:
                 relation, left, right = "follows", right, left
             rows.append(replace(row, right=right, relation=relation, left=None if before else left))
             before = right
@@ -205,7 +221,7 @@ class Narrator:
     def aftermath(self, line: Line, row: Row) -> Iterator[Block]:
         """What follows a display: what is wrong with it, and its own proof."""
         reasons, proof = self.parts(line)
-        yield from self.faults(reasons)
+        yield from self.faults(reasons, row)
         if row.result is None:
             return
         if self.fails(line):
@@ -215,11 +231,13 @@ class Narrator:
         if proof:
             yield Scope(("Proof of ", Ref(row.result.id)), (), tuple(self.lines(proof)))
 
-    def faults(self, lines: Iterable[Line]) -> Iterator[Block]:
+    def faults(self, lines: Iterable[Line], of: Row | None = None) -> Iterator[Block]:
         """Each failing line that would otherwise not be displayed."""
         for line in (inner for top in lines for inner in top.walk() if self.fails(inner)):
             result = self.results[line.id]
-            yield Paragraph((_FAULT_OPENINGS.get(line.kind, "This needs"),))
+            step = ("step ", Ref(of.result.id)) if of and of.result is not None else ("this",)
+            before, after = _FAULT_OPENINGS.get(line.kind, ("", " needs"))
+            yield Paragraph(capitalised((before, *step, after) if before else (*step, after)))
             yield Display((Row(self.shown(line), result=result),), ",")
             yield from self.verdict(("which is ",), result)
 
@@ -263,7 +281,7 @@ class Narrator:
 
 _PURPOSES = {"since": "the reason", "printed": "as printed", "conclusion": "the claim"}
 _FAULT_OPENINGS = {
-    "since": "Among the reasons is",
-    "printed": "As printed, the step reads",
-    "conclusion": "From these steps it is concluded that",
+    "since": ("A reason given for ", " is"),
+    "printed": ("As printed, ", " reads"),
+    "conclusion": ("For ", ", it is concluded that"),
 }

@@ -130,6 +130,21 @@ def _continues(before: Term, after: Term) -> bool:
     )
 
 
+def declarations(facts: Iterable[Term]) -> Prose:
+    """What follows `let`: `X and Y be random variables; let a be a sequence`."""
+    by_sort: dict[str, list[Term]] = {}
+    for fact in separate(facts):
+        if fact.op == "declare":
+            by_sort.setdefault(fact.name, []).append(fact)
+    return listed(map(_declaration, by_sort.values()), "; let ", "; let ")
+
+
+def _declaration(facts: list[Term]) -> Prose:
+    phrase = str(said(facts[0])[1]).removeprefix(" is ")
+    names = listed((fact.args[0],) for fact in facts)
+    return *names, f" be {phrase if len(facts) == 1 else phrase.partition(' ')[2] + 's'}"
+
+
 def _counting(facts: list[Term]) -> list[Term]:
     """The names that are said to be integers and at least 1."""
     whole = (f.args[0] for f in facts if f.op == "integer" and f.args[0].op == "var")

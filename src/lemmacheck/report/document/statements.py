@@ -1,6 +1,7 @@
 """One statement of a derivation, or one lone claim, as an entry of a document."""
 
 from collections.abc import Container, Iterator, Sequence
+from pathlib import Path
 
 from lemmacheck.derivation.model import Statement
 from lemmacheck.derivation.outline import Outline
@@ -17,13 +18,14 @@ from lemmacheck.report.document.model import (
     Entry,
     Name,
     Paragraph,
-    Prose,
     Row,
+    Scope,
     Strong,
 )
 from lemmacheck.report.document.proofs import Narrator
 from lemmacheck.report.document.prose import (
     all_said,
+    declarations,
     formula,
     listed,
     note,
@@ -66,12 +68,8 @@ def stated(
     given: Sequence[Term], ours: Sequence[Term], definitions: Sequence[Term], claim: Term
 ) -> tuple[Block, ...]:
     """`Let X be ... Suppose that ... Put ... Then`, and the claim."""
-    declared = [fact for fact in separate([*given, *ours]) if fact.op == "declare"]
-    by_sort: dict[str, list[Term]] = {}
-    for fact in declared:
-        by_sort.setdefault(fact.name, []).append(fact)
-    sorts = listed(map(_declaration, by_sort.values()), "; let ", "; let ")
-    given, ours = ([f for f in separate(facts) if f not in declared] for facts in (given, ours))
+    sorts = declarations([*given, *ours])
+    given, ours = ([f for f in separate(facts) if f.op != "declare"] for facts in (given, ours))
     prose = sentence(("let ", *sorts)) if sorts else ()
     prose += sentence(("suppose that ", *all_said(given))) if given else ()
     prose += sentence(("as conventions, we add that ", *all_said(ours))) if ours else ()
@@ -79,12 +77,6 @@ def stated(
     if claim.op == "premise":
         return (Paragraph((*prose, *sentence(("then " if prose else "", *said(claim))))),)
     return Paragraph((*prose, "Then" if prose else "We have")), Display((Row(claim),))
-
-
-def _declaration(facts: list[Term]) -> Prose:
-    phrase = str(said(facts[0])[1]).removeprefix(" is ")
-    names = listed((fact.args[0],) for fact in facts)
-    return *names, f" be {phrase if len(facts) == 1 else phrase.partition(' ')[2] + 's'}"
 
 
 def _verdict(result: Result, steps: int, ids: Container[str]) -> Iterator[Block]:
@@ -118,9 +110,7 @@ def derived_entry(
     if result.verdict is Verdict.CITED and statement.proof is None:
         # It only restates a cited result, which its verdict names.
         proof = ()
-    if result.verdict in (Verdict.PROVED, Verdict.CITED) and isinstance(
-        _last_shown(proof), Display
-    ):
+    if result.verdict is Verdict.PROVED and isinstance(_last_shown(proof), Display | Scope):
         proof += (Paragraph(("This gives the claim.",)),)
     title = "" if not name.own and _nickname(statement) == statement.title else statement.title
     return Entry(
@@ -142,11 +132,23 @@ def _last_shown(blocks: Sequence[Block]) -> Block | None:
     return next((block for block in reversed(blocks) if not isinstance(block, Check)), None)
 
 
-def lone_entry(id: str, name: Name, result: Result, ids: Container[str]) -> Entry:
+def lone_entry(
+    id: str, name: Name, result: Result, ids: Container[str], before: Entry | None
+) -> Entry:
     """A claim with no written proof: a line of a `.jsonl` file, or a step of a `.tex` file."""
     problem = result._problem
     claim = problem.claim if problem else formula(result.read)
     assume = problem.assume if problem else ()
     blocks = stated(assume, (), (), claim) if isinstance(claim, Term) else ()
+    neighbours = before is not None and before.result.file == result.file and result.kind == "step"
+    if assume and before and neighbours and before.assume == assume:
+        blocks = (Paragraph(("Under the same hypotheses,",)), *blocks[1:])
     verdict = tuple(_verdict(result, 0, ids))
-    return Entry(id, name, (Code(result.id),), result, (), blocks, verdict, assume=assume)
+    return Entry(id, name, (Code(short_id(result)),), result, (), blocks, verdict, assume=assume)
+
+
+def short_id(result: Result) -> str:
+    """A step of a `.tex` file is called by its place, whose folders mean nothing to others."""
+    if result.file and result.id.startswith(f"{result.file}:"):
+        return Path(result.file).name + result.id.removeprefix(result.file)
+    return result.id

@@ -33,7 +33,8 @@ from lemmacheck.terms.tree import (
 
 PRECISIONS = (128, 1024, 8192)
 _MOST_VARIABLES_TRIED = 8
-_MOST_ZOOMS = 40
+_MOST_ZOOMS = 30
+_STEEPEST = 12
 # A model is unfolded afresh at each point, which can be slow.
 _SECONDS_FOR_A_MODEL = 0.4
 
@@ -129,7 +130,8 @@ def _model_probe(problem: Problem, model: Model, name: str) -> _Probe:
             except RejectedError:
                 return None
 
-        sides = [value(side) for side in formulas.claim.args]
+        defined = all(value(need) is not FALSE for need, _ in formulas.needs if name in need.free)
+        sides = [value(side) if defined else None for side in formulas.claim.args]
         left, right = (NOT_A_NUMBER if s is None or s.op == "vector" else enclose(s) for s in sides)
         return (
             left,
@@ -176,23 +178,29 @@ def _sampled(probe: _Probe, op: str, step: Ball, count: int) -> tuple[Sample, ..
 def _curves(
     probe: _Probe, relation: Term, name: str, centre: Ball, whole: bool, count: int
 ) -> Curves:
-    """Over a range as wide as the value itself, narrowed if the claim fails only in a sliver."""
+    """Over a range as wide as the value itself, narrowed until the failure can be seen."""
     if whole:
         count = min(count, 8)
         step = (abs(centre) / count).mid().floor().max(arb(1))
     else:
         step = ((arb(1) if centre.contains(0) else abs(centre)) / count).mid()
     samples = wide = _sampled(probe, relation.op, step, count)
-    zooms = 0
-    while not whole and all(s.holds for s in (samples[count - 1], samples[count + 1])):
-        zooms += 1
-        step = (step / 16).mid()
-        samples = _sampled(probe, relation.op, step, count if zooms < _MOST_ZOOMS else 0)
-        if len(samples) == 1:
-            # It fails at this very point alone.
-            samples = wide
-            break
-    return Curves(relation, name, centre, whole, samples, ctx.prec)
+    for _ in range(0 if whole else _MOST_ZOOMS):
+        sliver = all(s.holds for s in (samples[count - 1], samples[count + 1]))
+        if not (sliver or _dwarfs_the_witness(samples)):
+            return Curves(relation, name, centre, whole, samples, ctx.prec)
+        step = (step / (16 if sliver else 3)).mid()
+        samples = _sampled(probe, relation.op, step, count)
+    # No narrower range is better: the claim fails at this very point alone.
+    return Curves(relation, name, centre, whole, wide, ctx.prec)
+
+
+def _dwarfs_the_witness(samples: tuple[Sample, ...]) -> bool:
+    """Whether the sides grow so fast that they would look like zero at the counterexample."""
+    witness = samples[len(samples) // 2]
+    scale = abs(witness.left).max(abs(witness.right)) * _STEEPEST
+    sizes = [abs(s.left).max(abs(s.right)) for s in samples if s.allowed]
+    return bool(scale > 0) and sum(size > scale for size in sizes) > len(samples) / 8
 
 
 def _interest(curves: Curves) -> tuple[bool, bool, int]:

@@ -25,6 +25,7 @@ from lemmacheck.terms.tree import Term
 # In ems: the room for a display, and the longest formula in a sentence that is kept whole.
 _DISPLAY_WIDTH = 42.0
 _INLINE_WIDTH = 34.0
+_LONGEST_SLASHED = 20.0
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 
 
@@ -39,9 +40,10 @@ def _math(box: Box, display: bool = False) -> Markup:
 
 def _inline(term: Term) -> Markup:
     box = layout(term, inline=True)
-    if width(box) > _INLINE_WIDTH:
-        box = layout(term, inline=True, limit=_INLINE_WIDTH - 6)
-    return Markup(" ").join(map(_math, break_lines(box, _INLINE_WIDTH)))
+    if width(box) <= _LONGEST_SLASHED:
+        return _math(box)
+    lines = break_lines(layout(term, limit=_INLINE_WIDTH - 6), _INLINE_WIDTH)
+    return Markup(" ").join(_math(line, display=True) for line in lines)
 
 
 def _chain(display: Display) -> Chain:
@@ -118,7 +120,8 @@ class View:
 
 def render(template: str, document: Document, **more: Any) -> str:
     text = _environment().get_template(template).render(view=View(document), **more)
-    return _UNSAFE.sub("\ufffd", text)
+    # A browser may break the line between a formula and its comma, unless that is inside.
+    return _UNSAFE.sub("\ufffd", re.sub("</math>([,.;:])", r"<mtext>\1</mtext></math>", text))
 
 
 def html_of(document: Document) -> str:

@@ -103,7 +103,9 @@ def _vertical(values: Sequence[Ball], required: Sequence[Ball]) -> _Axis:
     return _Axis(low - margin, high + margin, BOTTOM, TOP)
 
 
-def _series(kind: str, xs: Sequence[float], values: Sequence[Ball], y: _Axis, dots: bool) -> Series:
+def _series(
+    kind: str, xs: Sequence[float], values: Sequence[Ball], marked: int, y: _Axis, dots: bool
+) -> Series:
     points = [(x, y.at(v)) if _is_drawable(v) else None for x, v in zip(xs, values, strict=True)]
     moves, before = [], None
     for point in points:
@@ -113,7 +115,7 @@ def _series(kind: str, xs: Sequence[float], values: Sequence[Ball], y: _Axis, do
             moves.append(f"{'L' if joined else 'M'}{point[0]} {point[1]}")
         before = point
     drawn = tuple(point for point in points if point) if dots else ()
-    return Series(kind, "".join(moves), drawn, points[len(points) // 2])
+    return Series(kind, "".join(moves), drawn, points[marked])
 
 
 def _bands(xs: Sequence[float], samples: Sequence[Sample]) -> Iterator[tuple[str, float, float]]:
@@ -126,20 +128,28 @@ def _bands(xs: Sequence[float], samples: Sequence[Sample]) -> Iterator[tuple[str
             yield kind, round(start, 1), round(end - start, 1)
 
 
+def _trimmed(samples: Sequence[Sample]) -> Sequence[Sample]:
+    """With only a narrow strip outside the hypotheses at each end."""
+    inside = [at for at, s in enumerate(samples) if s.allowed or at == len(samples) // 2]
+    strip = 1 + (inside[-1] - inside[0]) // 8
+    return samples[max(0, inside[0] - strip) : inside[-1] + strip + 1]
+
+
 def _plot_of(curves: Curves) -> Plot:
-    samples = curves.samples
-    witness, reach = samples[len(samples) // 2], samples[-1].offset
-    x = _Axis(curves.centre - reach, curves.centre + reach, LEFT, RIGHT)
+    samples = _trimmed(curves.samples)
+    at = samples.index(witness := curves.samples[len(curves.samples) // 2])
+    low, high = samples[0].offset, samples[-1].offset
+    x = _Axis(curves.centre + low, curves.centre + high, LEFT, RIGHT)
     shifted = not x.is_legible()
-    x = _Axis(-reach, reach, LEFT, RIGHT) if shifted else x
+    x = _Axis(low, high, LEFT, RIGHT) if shifted else x
     xs = [round(LEFT + (RIGHT - LEFT) * k / (len(samples) - 1), 1) for k in range(len(samples))]
 
     def panel(**series: list[Ball]) -> tuple[Panel, _Axis]:
         lists = series.values()
         seen = [v for values in lists for v, s in zip(values, samples, strict=True) if s.allowed]
-        required = [values[len(values) // 2] for values in lists]
+        required = [values[at] for values in lists]
         y = _vertical(seen, [*required, arb(0)] if "gap" in series else required)
-        drawn = tuple(_series(k, xs, values, y, curves.whole) for k, values in series.items())
+        drawn = tuple(_series(k, xs, values, at, y, curves.whole) for k, values in series.items())
         return Panel(x.ticks(curves.whole), y.ticks(), tuple(_bands(xs, samples)), drawn), y
 
     sides, y = panel(left=[s.left for s in samples], right=[s.right for s in samples])

@@ -33,6 +33,7 @@ from lemmacheck.terms.tree import Term
 
 # The share of a line that a formula may take within a sentence.
 _INLINE_SHARE = 0.5
+_NARROW = 24
 _LONGEST_SOURCE_LINE = 2000
 
 
@@ -42,7 +43,7 @@ def label_of(id: str) -> str:
 
 
 def context_comments(assume: Iterable[Term], definitions: Iterable[tuple[Term, Term]] = ()) -> str:
-    """The comments under which `lemmacheck check` reads the exported formulas as they were meant."""
+    """The comments under which `lemmacheck check` reads the formulas as they were meant."""
     lines = [f"assume {show(in_words(fact))}" for fact in assume]
     lines += [f"let {show(name)} = {show(body)}" for name, body in definitions]
     return "".join(map(comment, lines))
@@ -67,6 +68,8 @@ class Writer:
         self.document = document
         self.steps = {id for e in document.entries.values() for id in numbered_steps(e.proof)}
         self.labelled: set[str] = set()
+        # Of the statement that is being written.
+        self.sequences: frozenset[str] = frozenset()
 
     def label(self, id: str) -> str:
         repeated = id in self.labelled
@@ -86,7 +89,8 @@ class Writer:
     def span(self, span: Span, breakable: bool = True) -> str:
         match span:
             case Term():
-                return f"${latex(layout(span, inline=True), display=False)}$"
+                box = layout(span, inline=True, sequences=self.sequences)
+                return f"${latex(box, display=False)}$"
             case Ref(id):
                 return self.reference(id)
             case Code(text):
@@ -98,7 +102,7 @@ class Writer:
     def span_width(self, span: Span) -> float:
         match span:
             case Term():
-                return width(layout(span, inline=True))
+                return width(layout(span, inline=True, sequences=self.sequences))
             case Ref(id) if id in self.document.entries:
                 return text_width(str(self.document.entries[id].name)) + 0.5
             case Ref(id):
@@ -116,9 +120,10 @@ class Writer:
     def prose(self, prose: Prose, line: float, cell: bool = False) -> str:
         """A formula too long for a sentence is displayed, with the punctuation that follows it."""
         spans, parts = list(prose), []
+        longest = line - 1 if cell and line < _NARROW else _INLINE_SHARE * line
         while spans:
             span = spans.pop(0)
-            if not isinstance(span, Term) or self.span_width(span) <= _INLINE_SHARE * line:
+            if not isinstance(span, Term) or self.span_width(span) <= longest:
                 parts.append(self.span(span))
                 continue
             punctuation = ""
@@ -129,7 +134,7 @@ class Writer:
 
     def display(self, display: Display, line: float, cell: bool = False) -> str:
         rows = display.rows
-        chain = displays.set_rows(rows, line, any(row.result is not None for row in rows))
+        chain = displays.set_rows(rows, line, self.sequences)
         room = displays.room_for_reasons(chain, line)
         margins, deferred = [], []
         for row in rows:
@@ -181,8 +186,8 @@ class Writer:
         parts = []
         for block in blocks:
             match block:
-                case Paragraph(prose):
-                    parts.append(self.prose(prose, line, cell))
+                case Paragraph(prose, assume):
+                    parts.append(context_comments(assume) + self.prose(prose, line, cell))
                 case Display():
                     parts.append(self.display(block, line, cell))
                 case Scope():

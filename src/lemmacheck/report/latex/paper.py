@@ -1,11 +1,12 @@
 """The standalone document, and the fragment for `\\input`."""
 
+import re
 from collections.abc import Iterator
 
 from lemmacheck import __version__
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.report.document.model import Block, Code, Document, Entry, Fault, Paragraph
-from lemmacheck.report.document.prose import listed, sentence
+from lemmacheck.report.document.prose import listed, note, sentence
 from lemmacheck.report.document.summary import (
     NO_COUNTEREXAMPLE,
     NO_REPAIR,
@@ -39,6 +40,11 @@ def _environment(entry: Entry) -> str:
     return _ENVIRONMENTS.get(entry.name.kind, entry.name.kind.lower())
 
 
+def _bookmark(title: str) -> str:
+    """A PDF's outline takes no mathematics and no breaks."""
+    return re.sub(r"[^A-Za-z0-9,.:()-]+", " ", title[:80])
+
+
 class _Paper:
     def __init__(self, document: Document, fragment: bool, line: float) -> None:
         self.document = document
@@ -47,8 +53,7 @@ class _Paper:
         self.writer = Writer(document)
 
     def heading(self, title: str, numbered: bool = False) -> str:
-        # Breaks in a word are no part of a bookmark.
-        short = f"[{{{escape(title[:80])}}}]" if numbered and not self.fragment else ""
+        short = f"[{{{_bookmark(title)}}}]" if numbered and not self.fragment else ""
         command = "subsection*" if self.fragment else "section" if numbered else "section*"
         ragged = r"\raggedright " if short or self.fragment else ""
         return f"\n\\{command}{short}{{{ragged}{escape(title, breakable=True)}}}\n"
@@ -62,11 +67,10 @@ class _Paper:
 
     def entry(self, entry: Entry) -> str:
         writer, environment, name = self.writer, _environment(entry), entry.name
+        writer.sequences = entry.sequences
         # In another paper the statement takes that paper's number, so it says where it came from.
         origin = (Code(entry.id),) if self.fragment and entry.result._outline else ()
-        title = listed(
-            [entry.title, origin or ((name.variant,) if name.variant else ())], "; ", "; "
-        )
+        title = listed([origin or note(name.variant), entry.title], ": ")
         number = f"\\renewcommand{{\\the{environment}}}{{{escape(name.number)}}}\n"
         # amsthm sets its note on one line.
         in_head = title and writer.prose_width(title) < self.line - 12
@@ -83,13 +87,14 @@ class _Paper:
         verdict = f"\\nopagebreak\\noindent {writer.blocks(entry.verdict, self.line)}"
         if not proof:
             return "".join([*parts, verdict])
-        holds = entry.result.verdict in (Verdict.PROVED, Verdict.CITED)
-        opening = "" if holds else r"[The argument]\renewcommand{\qed}{}"
-        start = "\\leavevmode" if proof.startswith(r"\begin{proof}") else ""
-        # The proof comes straight after the statement in the source, to share its context.
-        return "".join(
-            [*parts, verdict, f"\\begin{{proof}}{opening}{start}\n{proof}\\end{{proof}}\n"]
+        other = "The argument" if entry.result.verdict is not Verdict.CITED else "What was checked"
+        # The box at the end says that a proof is complete.
+        opening = (
+            ""
+            if entry.result.verdict is Verdict.PROVED
+            else f"[{other}]\\renewcommand{{\\qed}}{{}}"
         )
+        return "".join([*parts, verdict, f"\\begin{{proof}}{opening}\n{proof}\\end{{proof}}\n"])
 
     def fault(self, fault: Fault, widths: tuple[float, ...]) -> list[list[str]]:
         def cell(*blocks: Block) -> str:
@@ -101,7 +106,7 @@ class _Paper:
         if fault.step:
             place += f", step {self.writer.reference(fault.step)}"
         elif self.document.entries[fault.id].result._outline is None:
-            place += f" ({self.writer.span(Code(fault.result.id))})"
+            place += f" ({self.writer.span(Code(fault.id))})"
         grade = fault.grade or "not recorded"
         rows = [
             ("Where", f"\\textbf{{{place}}}"),
@@ -162,8 +167,8 @@ class _Paper:
             return
         yield _PREAMBLE % {"width": self.line}
         yield from self.environments()
-        yield f"\\title{{{escape(self.document.title, breakable=True)}}}\n\\author{{}}\n\\date{{}}\n"
-        yield "\n\\begin{document}\n\\maketitle\n\\vspace{-3em}\n"
+        yield f"\\title{{{escape(self.document.title, breakable=True)}}}\n"
+        yield "\\author{}\n\\date{}\n\n\\begin{document}\n\\maketitle\n\\vspace{-3em}\n"
         yield from self.body()
         yield "\\end{document}\n"
 

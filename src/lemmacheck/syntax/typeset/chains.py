@@ -1,6 +1,7 @@
 """A chain of relations as aligned lines of a given width."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from lemmacheck.syntax.typeset import symbols
@@ -38,9 +39,11 @@ def _widest(lines: Sequence[Box]) -> float:
     return max((width(line) + (INDENT if at else 0.0) for at, line in enumerate(lines)), default=0)
 
 
-def _lines(relation: str, term: Term, room: float, linked: bool) -> tuple[Box, ...]:
+def _lines(
+    relation: str, term: Term, room: float, linked: bool, sequences: Collection[str]
+) -> tuple[Box, ...]:
     def boxed(limit: float) -> Box:
-        box = layout(term, limit=limit)
+        box = layout(term, limit=limit, sequences=sequences)
         box = Fenced(symbols.ROUND, box) if linked and term.op in _LOOSER_THAN_A_LINK else box
         return Row((RELATION_SIGNS[relation], box)) if relation else box
 
@@ -52,17 +55,25 @@ def _lines(relation: str, term: Term, room: float, linked: bool) -> tuple[Box, .
     return lines
 
 
-def set_chain(start: Term | None, links: Sequence[tuple[str, Term]], room: float) -> Chain:
+def set_chain(
+    start: Term | None,
+    links: Sequence[tuple[str, Term]],
+    room: float,
+    sequences: Collection[str] = (),
+) -> Chain:
     """Each link is a relation and its right side. With no start, the one link is a formula."""
+
+    def links_within(limit: float) -> tuple[tuple[Box, ...], ...]:
+        return tuple(_lines(*link, limit, start is not None, sequences) for link in links)
+
     if start is None:
-        return Chain(None, (), tuple(_lines(*link, room, linked=False) for link in links))
-    above = _lines("", start, room, linked=True)
-    hanging = Chain(None, above, tuple(_lines(*link, room - _HANG, True) for link in links))
+        return Chain(None, (), links_within(room))
+    above = _lines("", start, room, True, sequences)
+    beside = Chain(above[0], (), links_within(math.inf))
     left = room - width(above[0])
-    if len(above) > 1 or left < room / 4:
-        return hanging
-    whole = [Row((RELATION_SIGNS[relation], layout(side))) for relation, side in links]
-    if max(map(width, whole)) > left and left < 0.8 * room:
-        return hanging
-    beside = Chain(above[0], (), tuple(_lines(*link, left, True) for link in links))
-    return beside if beside.width <= room else hanging
+    # Beside a short start, breaking the links costs less than a line for the start alone.
+    if beside.width > room and left > 0.8 * room:
+        beside = Chain(above[0], (), links_within(left))
+    if len(above) == 1 and beside.width <= room:
+        return beside
+    return Chain(None, above, links_within(room - _HANG))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 
 from lemmacheck.syntax.plain import parse
@@ -45,13 +45,20 @@ _QUANTIFIERS = ("exists", "all", "forall", "forall_real")
 _SHORT = 3.2
 
 
-def layout(term: Term, *, limit: float = math.inf, inline: bool = False) -> Box:
+def layout(
+    term: Term, *, limit: float = math.inf, inline: bool = False, sequences: Collection[str] = ()
+) -> Box:
     """A fraction or root wider than `limit` is respelled in a form that can be broken.
 
-    `inline` prefers a slash to a stacked fraction, for running text.
+    `inline` prefers a slash to a stacked fraction, for running text. `sequences` are the names of
+    those in the context, whose entries no other name may look like.
     """
     bound = frozenset(part.name for part in subterms(term) if part.op in BINDERS)
-    return _Layout(limit, bound).box(term, inline)
+    indexed = {part.args[0].name for part in subterms(term) if part.op == "index"}
+    box = _Layout(limit, bound, indexed.union(sequences)).box(term, inline)
+    if inline or not isinstance(box, Row):
+        return box
+    return Row(tuple(s.WIDE_AND if item is s.CONNECTIVES["and"] else item for item in box.items))
 
 
 def joined(boxes: Iterable[Box], *between: Box) -> Box:
@@ -96,10 +103,21 @@ def _is_summand(name: Term, bracket: Term) -> bool:
     return inside.op == "add" and (name in inside.args or -name in inside.args)
 
 
+def _could_take_in(term: Term, later: Sequence[Term]) -> bool:
+    """Whether a sum or maximum might seem to run on over later terms, which use its letter."""
+    indices = {part.name for part in subterms(term) if part.op in _RUNS_ON}
+    return bool(indices) and any(
+        not indices.isdisjoint(piece for name in other.free for piece in name.split("_"))
+        or any(part.op == "integral" and part.name in indices for part in subterms(other))
+        for other in later
+    )
+
+
 class _Layout:
-    def __init__(self, limit: float, bound: frozenset[str]) -> None:
+    def __init__(self, limit: float, bound: frozenset[str], sequences: set[str]) -> None:
         self.limit = limit
         self.bound = bound
+        self.sequences = sequences
         self.done: dict[tuple[Term, bool], Box] = {}
 
     def box(self, term: Term, inline: bool) -> Box:
@@ -123,14 +141,18 @@ class _Layout:
         if (positive := _unsigned(term)) is not None:
             return row(s.NEGATIVE, self.summand(positive, inline))
         if op in s.ENCLOSING:
-            return Fenced(s.ENCLOSING[op], self.box(args[0], inline))
+            inside = self.box(args[0], inline)
+            # Two bars on each side would be a norm.
+            return Fenced(
+                s.ENCLOSING[op], _bracketed(inside) if op == args[0].op == "abs" else inside
+            )
         if op in _NAMED:
             return self.applied(term, inline, bare=True)
         if op in _RUNS_ON:
             return self.ranged(term, inline)
         match op:
             case "var" | "pi" | "e":
-                return s.variable(term.name or op, could_be_index=self.bound)
+                return s.variable(term.name or op, self.bound, self.sequences)
             case "oo":
                 return s.INFINITY
             case "add":
@@ -170,12 +192,15 @@ class _Layout:
         return width(box) <= self.limit
 
     def sum(self, terms: Sequence[Term], inline: bool) -> Box:
-        head = self.box(terms[0], inline)
-        items = [_bracketed(head) if terms[0].op == "add" else head]
-        for term in terms[1:]:
-            sign, rest = (s.MINUS, term.args[0]) if term.op == "neg" else (s.PLUS, term)
-            items += [sign, self.summand(rest, inline)]
-        return row(*items)
+        items: list[Box] = []
+        for at, term in enumerate(terms):
+            minus = bool(at) and term.op == "neg"
+            body = term.args[0] if minus else term
+            box = self.summand(body, inline) if at or term.op == "add" else self.box(body, inline)
+            if self.bound and _could_take_in(body, terms[at + 1 :]):
+                box = _bracketed(box)
+            items += [s.MINUS if minus else s.PLUS, box]
+        return row(*items[1:])
 
     def factor(self, term: Term, inline: bool, last: bool) -> Box:
         if term.op in _NAMED:

@@ -1,6 +1,7 @@
 """The symbols of formulas, and how a variable's name is spelled with them."""
 
 import re
+from collections.abc import Container
 
 from lemmacheck.syntax.typeset.boxes import Accent, Box, Fence, Role, Scripts, Symbol, row
 from lemmacheck.syntax.typeset.text import GREEK, escape, text_width
@@ -52,6 +53,7 @@ CONNECTIVES = {
     "implies": Symbol(r"\implies", "⟹", Role.CONNECTIVE, 2.2),
     "iff": Symbol(r"\iff", "⟺", Role.CONNECTIVE, 2.45),
 }
+WIDE_AND = Symbol(r"\quad\text{and}\quad", "and", Role.CONNECTIVE, 3.1)
 ACCENTS = {
     "hat": Symbol(r"\hat", "^", Role.UPRIGHT, 0.0),
     "bar": Symbol(r"\bar", "¯", Role.UPRIGHT, 0.0),
@@ -111,7 +113,8 @@ def words(text: str) -> Symbol:
 def letter(name: str) -> Symbol | None:
     """A Latin letter, or a Greek one by its name."""
     if name in GREEK:
-        return Symbol("\\" + name, GREEK[name], Role.LETTER, 0.8 if name[0].isupper() else 0.62)
+        role, width = (Role.UPRIGHT, 0.84) if name[0].isupper() else (Role.LETTER, 0.62)
+        return Symbol("\\" + name, GREEK[name], role, width)
     if len(name) == 1 and name.isascii() and name.isalpha():
         usual = 0.84 if name.isupper() else 0.75 if name == "w" else 0.57
         return Symbol(name, name, Role.LETTER, _WIDE_LETTERS.get(name, usual))
@@ -132,7 +135,7 @@ def upright(word: str) -> Symbol:
     return Symbol(rf"\mathrm{{{word}}}", word, Role.UPRIGHT, text_width(word))
 
 
-def _subscript(parts: list[str], could_be_index: frozenset[str]) -> Box | None:
+def _subscript(parts: list[str], indices: Container[str]) -> Box | None:
     items: list[Box] = []
     for at, part in enumerate(parts):
         if part in _SIGNS and 0 < at < len(parts) - 1 and items[-1] not in _SIGNS.values():
@@ -140,20 +143,24 @@ def _subscript(parts: list[str], could_be_index: frozenset[str]) -> Box | None:
             continue
         if items and items[-1] not in _SIGNS.values():
             items.append(COMMA)
-        italic = None if part in could_be_index else letter(part)
+        italic = None if part in indices else letter(part)
         items.append(digits(part) if part.isdigit() else italic or upright(part))
     return row(*items) if items else None
 
 
-def variable(name: str, *, could_be_index: frozenset[str] = frozenset()) -> Box:
+def variable(name: str, indices: Container[str] = (), sequences: Container[str] = ()) -> Box:
     """`x_hat_t` is x with a hat and a subscript; a name with no such reading is an italic word.
 
-    A subscript among `could_be_index` is set upright, so that nobody takes it for an index.
+    A subscript that could be taken for one of `indices`, or for an index of one of `sequences`,
+    is set upright; a digit cannot be, so that name is spelled out.
     """
     parts = _NAME.fullmatch(name)
     base: Box | None = letter(parts["letter"]) if parts else None
     if parts and parts["font"]:
         base = styled(parts["font"], parts["letter"])
+    subscripts = parts["subscripts"].split("_")[1:] if parts else []
+    if parts and name.replace(parts["subscripts"], "", 1) in sequences and name not in sequences:
+        indices, base = subscripts, None if any(map(str.isdigit, subscripts)) else base
     if parts is None or base is None:
         spelled = name.replace("_", r"\_") if name.isascii() and name.isidentifier() else None
         if spelled is None:
@@ -161,6 +168,6 @@ def variable(name: str, *, could_be_index: frozenset[str] = frozenset()) -> Box:
         return Symbol(rf"\mathit{{{spelled}}}", name, Role.LETTER, text_width(name))
     if parts["accent"]:
         base = Accent(ACCENTS[parts["accent"]], base)
-    below = _subscript(parts["subscripts"].split("_")[1:], could_be_index)
+    below = _subscript(subscripts, indices)
     marks = [STAR if mark == "star" else PRIME for mark in parts["marks"].split("_")[1:]]
     return Scripts(base, below, row(*marks) if marks else None) if below or marks else base

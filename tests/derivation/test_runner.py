@@ -85,8 +85,15 @@ def test_a_worker_stays_warm_until_it_has_grown():
     first = worker_id()
     assert worker_id() == first
     with Runner() as runner:
-        evaluate(runner, "setattr(__import__('os'), 'cache', b'x' * (420 << 20))")
+        evaluate(runner, "setattr(__import__('os'), 'cache', b'x' * (520 << 20))")
     assert worker_id() != first
+
+
+def test_a_slow_leak_does_not_grow_with_the_run():
+    workers.dismiss()
+    leak = "__import__('sys').argv.append(b'x' * (300 << 10)) or __import__('os').getpid()"
+    with Runner(jobs=1) as runner:
+        assert len(set(evaluate(runner, *[leak] * 400))) == 2
 
 
 def test_every_worker_hashes_alike():

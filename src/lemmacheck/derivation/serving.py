@@ -15,6 +15,7 @@ import threading
 import traceback
 from contextlib import suppress
 from importlib import import_module
+from itertools import count
 from multiprocessing.connection import Connection
 from types import ModuleType
 from typing import Any, Literal, NamedTuple
@@ -25,8 +26,11 @@ from lemmacheck.terms.errors import InputError
 MEMORY_LIMIT = 2 << 30
 OUT_OF_MEMORY_STATUS = 86
 STARTED = b"started"
-# The libraries' caches only grow, so a worker that has grown this much is replaced.
-_GROWTH_LIMIT = 200 << 20
+# The libraries' caches only grow, so a worker is replaced: at once if it is very large, and else
+# when it has grown and has answered enough to have repaid its start.
+_VERY_LARGE = 500 << 20
+_GROWN = 80 << 20
+_ENOUGH_ANSWERS = 300
 _LIFELINE = 0
 
 
@@ -99,9 +103,9 @@ def serve(descriptor: int) -> None:
     connection = Connection(descriptor)
     fresh_size = 0
     with suppress(EOFError, ConnectionError):
-        while True:
+        for answered in count():
             reply = _answer(connection, *connection.recv())
             size = _resident_bytes()
-            fresh_size = fresh_size or min(size, _GROWTH_LIMIT)
-            grown = size > fresh_size + _GROWTH_LIMIT
+            fresh_size = fresh_size or size
+            grown = size > (_VERY_LARGE if answered < _ENOUGH_ANSWERS else fresh_size + _GROWN)
             connection.send(reply._replace(worn_out=reply.worn_out or grown))

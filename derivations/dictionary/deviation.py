@@ -169,6 +169,18 @@ _SQUARE_INTEGRABLE = ["finite(Var[f])", "finite(Var[g])"]
 _BOTH = [*_CLOSE, *_SQUARE_INTEGRABLE]
 _SPLIT = "sqrt(E[(f - E[f] - (g - E[g]))^2]) <= R"
 
+means = paper.part(
+    "lemma33",
+    "means",
+    title="The means are close",
+    given=_CLOSE,
+    claim="abs(E[f] - E[g]) <= epsilon",
+    proof=[
+        have("E[f] - E[g] <= epsilon", since="f - g <= epsilon"),
+        have("E[g] - E[f] <= epsilon", since="g - f <= epsilon"),
+    ],
+)
+
 spread = paper.part(
     "lemma33",
     "spread",
@@ -194,7 +206,7 @@ spread = paper.part(
             ),
             step("<= R", only=_SPLIT),
             step("<= epsilon + abs(E[f - g])", since="E[(f - g)^2] <= epsilon^2", only=_BOTH),
-            step("<= 2*epsilon", only=_BOTH),
+            step("<= 2*epsilon", since="E[f - g] == E[f] - E[g]", by=means, only=_BOTH),
         ),
     ],
 )
@@ -204,7 +216,7 @@ lemma33 = paper.lemma(
     given=_CLOSE,
     ours=_SQUARE_INTEGRABLE,
     claim="abs(E[f] - E[g]) <= epsilon and sqrt(Var[g]) - sqrt(Var[f]) <= 2*epsilon",
-    proof=[have("abs(E[f] - E[g]) <= epsilon"), use(spread, f="g", g="f")],
+    proof=[use(means), use(spread, f="g", g="f")],
 )
 
 paper.sharp(
@@ -224,5 +236,10 @@ on_sample = paper.part(
     title="The first part, for the empirical distribution",
     given=["f is sequence", "g is sequence", "forall i: abs(f[i] - g[i]) <= epsilon"],
     ours=whole("m"),
-    claim="abs(sum(f[i], i, 1, m)/m - sum(g[i], i, 1, m)/m) <= epsilon",
+    where=ONE_MEAN,
+    claim="abs(f_bar - g_bar) <= epsilon",
+    proof=[
+        have("sum(f[i], i, 1, m) - sum(g[i], i, 1, m) <= m*epsilon"),
+        have("sum(g[i], i, 1, m) - sum(f[i], i, 1, m) <= m*epsilon"),
+    ],
 )

@@ -4,7 +4,7 @@ from lemmacheck import calc, every, have, step, suppose, use
 
 from . import paper
 from .algebra import lemma36
-from .deviation import on_sample
+from .deviation import means, on_sample
 from .setting import (
     CENTRE,
     MEMBER,
@@ -60,6 +60,7 @@ member = paper.part(
     proof=[
         have(
             "abs(E_f - E_g) <= r",
+            by=use(means, f="f[1]", g="g[1]", epsilon="r"),
             only=["abs(f[1] - g[1]) <= r", "E[f[1]] == E_f", "E[g[1]] == E_g"],
         ),
         use(on_sample, epsilon="r"),

@@ -224,6 +224,7 @@ RANDOM = {"given": "X is random"}
         ({"proof": let("x is random", because="so")}, "cannot declare"),
         ({"proof": let("x > 0", because="so")}, "no new name"),
         ({"proof": suppose("x > 0", let("y > x", because="so"))}, "top level"),
+        ({"claim": 'premise("{x} is lucky")'}, "a proof or a citation"),
         ({"bound": "x + 2"}, "does not occur in the claim"),
         ({"erratum": "typo"}, "Erratum(grade, note)"),
         ({"witness": "x is random"}, "cannot declare x"),

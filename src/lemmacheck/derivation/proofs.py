@@ -95,6 +95,8 @@ class ProofReader:
         elif isinstance(statement.cited, Use):
             steps.append(statement.cited)
         if not steps:
+            if statement.cited is None and premises.mentions_premise(reading.claim):
+                raise InputError("a claim with a premise in it needs a proof or a citation")
             return []
         context = Context(dict.fromkeys(reading.hypotheses))
         lines: list[Line] = []

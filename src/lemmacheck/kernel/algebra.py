@@ -142,8 +142,8 @@ class Algebra:
     def _image(self, atom: Atom) -> Callable[[Signs], intervals.Interval]:
         if not atom.defined or atom.kind == "var":
             return lambda signs: intervals.WHOLE
-        if not atom.term.free:
-            fixed = intervals.around(ball(atom.term))
+        if not atom.term.free and (value := ball(atom.term)).is_finite():
+            fixed = intervals.around(value)
             return lambda signs: fixed
         args = atom.args + ((self.value(atom.term.args[1]),) if atom.term.op == "pow" else ())
         return lambda signs: intervals.OPERATIONS[atom.term.op](*map(signs.range, args))

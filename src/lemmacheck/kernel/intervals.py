@@ -84,8 +84,13 @@ def _increasing(
 
 _NOT_NEGATIVE = Interval(NOUGHT, ABOVE)
 _UNIT = Interval(arb(-1), arb(1))
-exp = _increasing(arb.exp, _NOT_NEGATIVE)
+_HUGE = arb(2) ** 40
 log = _increasing(arb.log, start=NOUGHT)
+
+
+def exp(a: Interval) -> Interval:
+    # Arb gives up on an enormous argument, which would lose the lower bound too.
+    return _increasing(arb.exp, _NOT_NEGATIVE)(Interval(min(a.low, _HUGE), a.high))
 
 
 def integer_power(a: Interval, exponent: int) -> Interval:

@@ -31,8 +31,6 @@ def _ring(number: int, frame: FrameType | None) -> None:
         module = frame.f_globals.get("__name__", "")
         if module == __name__ or module.startswith(("z3", "weakref", "importlib", "_frozen")):
             return
-        if module.startswith(("lemmacheck", "sympy")):
-            break
         frame = frame.f_back
     check_time()
 

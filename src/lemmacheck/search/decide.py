@@ -18,7 +18,7 @@ from lemmacheck.search.simplification import simplified_margin
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import FALSE
+from lemmacheck.terms.tree import FALSE, subterms
 
 _GREATEST_EFFORT = 14
 # The rounds of proof search that are followed by a search for a counterexample.
@@ -57,6 +57,9 @@ class _Attempt:
 
     def run(self) -> None:
         raise NotImplementedError
+
+    def rounds(self, most: int) -> int:
+        return most if not self.options.refute_only else 1 if self.options.test_only else 2
 
     def left(self) -> Goal:
         """The subgoal that stayed open."""
@@ -128,7 +131,7 @@ class _ScalarAttempt(_Attempt):
         self._hunt(self.where_defined, 0)
         with time_limit(seconds_left() / 4):
             self._test()
-        for effort in range(2 if self.options.refute_only else _GREATEST_EFFORT + 1):
+        for effort in range(self.rounds(_GREATEST_EFFORT + 1)):
             if self.refuted or self._settled_by_proof(effort):
                 return
             for condition in self.conditions:
@@ -189,7 +192,7 @@ class _OperatorAttempt(_Attempt):
         from lemmacheck.search.models.find import try_models
         from lemmacheck.search.operators.prove import prove_with_operators
 
-        for effort in range(3):
+        for effort in range(self.rounds(3)):
             with time_limit(seconds_left() / 3):
                 evidence = try_models(self.problem, self.options.seed, effort)
                 self.samples += evidence.samples
@@ -202,9 +205,19 @@ class _OperatorAttempt(_Attempt):
             if not self.options.refute_only:
                 with time_limit(seconds_left() * (0.3, 0.6, 1)[effort]):
                     self.accept_proof(prove_with_operators(self.goal, self.prover, effort + 1))
-            if not self.samples and (self.proved or effort):
+            if not self.samples and (self.proved or effort or self.options.refute_only):
                 with time_limit(min(seconds_left() / 3, 1)):
-                    proof = prove_with_operators(self.contradiction, self.prover, 1)
-                    self.accept_contradiction(proof)
-            if self.proved or (effort and self.options.refute_only):
+                    self.accept_contradiction(self._contradiction())
+            if self.proved:
                 return
+
+    def _contradiction(self) -> Proof | None:
+        from lemmacheck.search.operators.prove import prove_with_operators
+
+        if not any(part.op == "premise" for part in subterms(*self.problem.assume)):
+            return prove_with_operators(self.contradiction, self.prover, 1)
+        # No model meets a premise, so finding none is no sign of a contradiction: look only briefly.
+        scalar = Goal(tuple(h for h in self.contradiction.hypotheses if h.scalar), FALSE)
+        if self.prover.prove(scalar, 1):
+            return prove_with_operators(self.contradiction, self.prover, 1)
+        return None

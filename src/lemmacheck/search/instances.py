@@ -11,10 +11,10 @@ from flint import ctx
 from lemmacheck.kernel.algebra import Atom
 from lemmacheck.kernel.balls import as_fraction, exact_ball
 from lemmacheck.kernel.normal import denying
-from lemmacheck.kernel.polynomials import Ratio, positions
+from lemmacheck.kernel.polynomials import Monomial, Ratio, monomials, positions
 from lemmacheck.kernel.proof import Goal, RejectedError
 from lemmacheck.kernel.signs import POSITIVE
-from lemmacheck.search.view import INEQUALITIES
+from lemmacheck.search.view import INEQUALITIES, signed_core
 from lemmacheck.terms.tree import ZERO, Term, call, negation, number, subterms
 
 Instance: TypeAlias = tuple[str, tuple[Term, ...]]
@@ -43,7 +43,7 @@ class Instances:
             if atom.kind == "exp" or (atom.kind == "log" and atom.defined)
         ]
         found: dict[Term, Ratio] = {}
-        for value in (*self._written_exponents(), *self.own):
+        for value in (*self._written_exponents(), *self._merged_logs(), *self.own):
             if value.term.free and (-value).term not in found:
                 found[value.term] = value
         self.exponents = list(found.values())[:_MOST_EXPONENTS]
@@ -68,6 +68,26 @@ class Instances:
                     yield from self._known(exponent)
             elif term.op == "log":
                 yield from self._known(term)
+
+    def _merged_logs(self) -> Iterator[Ratio]:
+        """Logs with one coefficient in the claim, such as `log(x + 1) - log(x)`, as one log."""
+        if self.goal.claim.op not in INEQUALITIES:
+            return
+        ring, (left, right) = self.context.ring, self.goal.claim.args
+        groups: dict[Monomial, list[tuple[int, Fraction]]] = {}
+        for monomial, scale in monomials(
+            signed_core(self.context, self.context.value(left - right))
+        ):
+            logs = [(i, k) for i, k in monomial if i in self.atoms and self.atoms[i].kind == "log"]
+            if len(logs) == 1 == logs[0][1]:
+                rest = tuple(power for power in monomial if power != logs[0])
+                groups.setdefault(rest, []).append((logs[0][0], scale))
+        for group in groups.values():
+            unit = min(abs(scale) for _, scale in group)
+            if len(group) > 1 and all(scale / unit in range(-4, 5) for _, scale in group):
+                yield sum(
+                    (ring.number(scale / unit) * ring.generator(i) for i, scale in group), ring.zero
+                )
 
     def _known(self, term: Term) -> Iterator[Ratio]:
         """The term's value, if it brings in no new atom."""

@@ -17,6 +17,8 @@ class Options:
     smt2: bool = False
     # Look only, and briefly, for a counterexample or a contradiction among the hypotheses.
     refute_only: bool = False
+    # With refute_only: stop after the random test.
+    test_only: bool = False
 
 
 @dataclass(frozen=True)

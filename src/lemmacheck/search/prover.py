@@ -136,6 +136,9 @@ class Prover:
             before = leaf.spent
             self._advance(leaf, depth + 1)
             best.spent += leaf.spent - before
+            if leaf.proof is not None:
+                # A plan that has come this far deserves to be finished.
+                best.spent *= 0.3 if leaf.spent > 3 else 1
             if best.blocker() is None:
                 node.proof = best.assemble()
 

@@ -96,7 +96,7 @@ def _starts(view: View, form: _Form) -> list[Term]:
         if term.op in ("log", "exp"):
             at = ONE if term.op == "log" else ZERO
             found += solutions(term.args[0], at, form.name, lambda: view.context)
-    return list(dict.fromkeys(found))
+    return [start for start in dict.fromkeys(found) if start.size < 60]
 
 
 def _restated(view: View, form: _Form, then: Plan) -> Plan:
@@ -130,6 +130,28 @@ def _slope_from(view: View, form: _Form, start: Term) -> tuple[float, Plan] | No
     else:
         plan = steps[not below.any()]
     return form.difficulty + (0 if touches else 3) + start.size / 50, _restated(view, form, plan)
+
+
+def to_threshold(prover: "Prover", view: View) -> Iterator[Plan]:
+    """Put its bound for a name in which the margin is plainly monotone."""
+    if not view.is_inequality or not view.points.count:
+        return
+    function, found = margin(view.claim), []
+    for name in view.names[:8]:
+        if FALSE in smoothness(function, name):
+            continue
+        context = view.scratch()
+        with suppress(RejectedError):
+            rate = context.value(derivative(function, name))
+            sign = context.signs.of(rate)
+            lower, upper = view.bounds(name)
+            bounds = [] if sign >= NOT_ZERO else upper if -1 in sign else lower
+            for bound in bounds:
+                form = _Form(name, function, (), len(bounds) - len(bound.value.free) / 4, [])
+                if option := _slope_from(view, form, bound.value):
+                    found.append((form.difficulty + bound.value.size / 100, len(found), option[1]))
+    if found:
+        yield min(found)[2]
 
 
 def slopes(prover: "Prover", view: View) -> Iterator[Plan]:

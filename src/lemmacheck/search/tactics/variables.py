@@ -10,7 +10,7 @@ from lemmacheck.kernel.signs import RELATION_OF
 from lemmacheck.search.plans import OPEN, QUICK, Plan, apply, having, via
 from lemmacheck.search.solving import solutions
 from lemmacheck.search.view import TRANSCENDENTAL, View, difficulty
-from lemmacheck.terms.tree import PROPOSITIONS, Term, call, subterms, var
+from lemmacheck.terms.tree import PROPOSITIONS, ZERO, Term, call, substitute, subterms, var
 
 if TYPE_CHECKING:
     from lemmacheck.search.prover import Prover
@@ -79,12 +79,18 @@ def fewer(prover: "Prover", view: View) -> Iterator[Plan]:
         for old in sorted(value.free & set(view.names))[:2]:
             with suppress(RejectedError):
                 change = _change(view, old, value, OPEN)
-                if change and len(prover.view(change[1]).names) < len(view.names):
-                    simpler = _change(
-                        view, old, value, via(prover.view(change[1]).simplified(), OPEN)
-                    )
+                if change and _untangles(view, after := prover.view(change[1])):
+                    simpler = _change(view, old, value, via(after.simplified(), OPEN))
                     yield (simpler or change)[0]
                     return
+
+
+def _untangles(before: View, after: View) -> bool:
+    """Whether names have left the claim, and no hypothesis ties them to those that remain."""
+    left = set(after.names)
+    return len(left) < len(before.names) and all(
+        h.free <= left or h.free.isdisjoint(left) or h.size < 12 for h in after.context.formulas
+    )
 
 
 def simpler(prover: "Prover", view: View) -> Iterator[Plan]:
@@ -112,12 +118,14 @@ def reciprocal(prover: "Prover", view: View) -> Iterator[Plan]:
     if not view.is_inequality:
         return
     for name in view.names[:3]:
-        divides = any(
-            t.op == "div" and name in t.args[1].free
-            for call_ in subterms(view.claim)
-            if call_.op in TRANSCENDENTAL
-            for t in subterms(call_)
-        )
-        if divides and view.seen_sign(var(name)) == {1} and not view.bounds(name)[1]:
-            if change := _change(view, name, 1 / var(name), OPEN):
-                yield change[0]
+        if view.seen_sign(var(name)) != {1} or view.bounds(name)[1]:
+            continue
+        if change := _change(view, name, 1 / var(name), OPEN):
+            after = prover.view(change[1])
+            claim = after.simplified()
+            at_infinity = substitute(claim.args[0], {view.fresh("u"): ZERO})
+            if (
+                set(view.kinds(name)) & set(TRANSCENDENTAL)
+                and after.defined_share(at_infinity) > 0.7
+            ):
+                yield (_change(view, name, 1 / var(name), via(claim, OPEN)) or change)[0]

@@ -176,6 +176,9 @@ def _meaning(algebra: Algebra, term: Term) -> list[Term]:
         case "norm":
             square = call("eq", term * term, call("dot", body, body))
             return [call("ge", term, 0), square]
+        case "exists" | "all":
+            _, low, high = term.args
+            return [call("implies", call("lt", high, low), term if term.op == "all" else negation(term))]
         case "integral":
             _, low, high = term.args
             empty = call("and", ordered(low, high), ordered(high, low))
@@ -184,6 +187,8 @@ def _meaning(algebra: Algebra, term: Term) -> list[Term]:
             _, low, high = term.args
             neutral = _is_zero(algebra, term) if term.op == "sum" else call("eq", term, 1)
             facts = [call("implies", call("lt", high, low), neutral)]
+            if term.op == "prod" and body.op == "ind":
+                facts.append(call("eq", term, call("ind", bind("all", term.name, *body.args, low, high))))
             if term.name not in body.free:
                 count = high - low + 1
                 value = count * body if term.op == "sum" else body**count

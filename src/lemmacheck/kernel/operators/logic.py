@@ -26,7 +26,6 @@ from lemmacheck.terms.tree import (
     conjunction,
     conjuncts,
     fresh_name,
-    negation,
     var,
 )
 
@@ -133,12 +132,12 @@ def choose(goal: Goal, term: Term, name: str) -> list[Goal]:
 def chosen(algebra: Algebra, term: Term, index: Term) -> Term:
     body = at(algebra, term, index)
     if term.op in ("maxof", "minof"):
-        _, low, high = term.args
-        when, then = call("and", is_whole(low), call("le", low, high)), call("eq", term, body)
+        then = call("eq", term, body)
     else:
-        require(term.op in ("exists", "all", "forall"), "there is no index to choose")
-        when, then = (term, body) if term.op == "exists" else (negation(term), negation(body))
-    found = call("implies", when, call("and", within(term, index), then))
+        require(term.op in ("exists", "all"), "there is no index to choose")
+        then = call("iff", term, body)
+    inhabited, inside = within(term, term.args[1]), within(term, index)
+    found = call("implies", inhabited, call("and", inside, then))
     return call("and", is_whole(index), found)
 
 

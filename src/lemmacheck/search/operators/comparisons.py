@@ -22,6 +22,7 @@ from lemmacheck.search.operators.shapes import (
 )
 from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, bind, call, number
 
+_BUT_FOR_TIES = {"ge": "gt", "gt": "ge", "le": "lt", "lt": "le"}
 _MAX_ALIKE = 9
 _MAX_REWRITES = 6
 
@@ -33,8 +34,11 @@ def thresholds(opened: Opened, term: Term) -> list[tuple[Term, Term]]:
         formula = fact.formula
         if is_comparison(opened.algebra, formula) and opened.varies(formula):
             for side, other in (formula.args, formula.args[::-1]):
-                if opened.varies(side) and side.op != "var" and not opened.varies(other):
+                if opened.varies(side) and side.op not in ("var", "add"):
                     found.append((opened.algebra.canonical(side), other))
+                if side.op == "P" and (event := side.args[0]).op in _BUT_FOR_TIES:
+                    nearly = call("P", call(_BUT_FOR_TIES[event.op], *event.args))
+                    found.append((opened.algebra.canonical(nearly), other))
             found += solutions(opened.algebra, gap_of(formula), opened.varies)
     return [pair for pair in dict.fromkeys(found) if pair[0] is not opened.point]
 

@@ -1,18 +1,19 @@
 """Shows that an expectation, a norm or an integral exists."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from lemmacheck.kernel.operators.algebra import unfolded
 from lemmacheck.kernel.operators.law import exists, ordered
 from lemmacheck.kernel.operators.linear import Combination
 from lemmacheck.search.operators import integrals, orlicz, probability
-from lemmacheck.search.operators.comparisons import interval_of
-from lemmacheck.search.operators.linearity import all_exist, decompositions, exchanged
+from lemmacheck.search.operators.comparisons import interval_of, rewritten_bodies
+from lemmacheck.search.operators.linearity import all_exist, alone, decompositions, exchanged
 from lemmacheck.search.operators.matching import said_of
 from lemmacheck.search.operators.pool import facts_of
 from lemmacheck.search.operators.scope import Level, Scope, Shown
-from lemmacheck.search.operators.shapes import Opened, monomial_term, outer_parts, replaced
-from lemmacheck.terms.tree import ONE, PROPOSITIONS, Term, bind, call, number, product, total
+from lemmacheck.search.operators.shapes import Opened, monomial_term, operator_terms, outer_parts, replaced
+from lemmacheck.terms.tree import ONE, PROPOSITIONS, ZERO, Term, bind, call, number, product, total
 
 _BOUNDED = ("ind", "sin", "cos", "tanh")
 _MAX_SOURCES = 4
@@ -82,6 +83,7 @@ def _integral_attempts(scope: Scope, term: Term, sources: list[Term]) -> Iterato
             yield from (integrals.cuts(scope, source, limit) for limit in (low, high))
             size = ((ONE, source),)
             yield scope.apply("squeeze", term, (), size, level=Level.PLAIN)
+    yield from _by_hypotheses(scope, opened)
     for majorant in integrals.majorants(opened):
         below = ((number(-1), majorant),)
         yield scope.apply("squeeze", term, below, ((ONE, majorant),), level=Level.PLAIN)
@@ -92,6 +94,11 @@ def _mean_attempts(scope: Scope, term: Term, sources: list[Term]) -> Iterator[ob
     body, means = opened.body, [source for source in sources if source.op == "E"]
     if body.op in ("abs", "norm"):
         yield scope.detach(scope.apply("absolute", call("E", *body.args))[1:])
+    for source in sources:
+        yield facts_of(orlicz.moments, scope, source)
+        layered = facts_of(probability.layers, scope, source)
+        means += [t for fact in layered for t in operator_terms(fact.formula) if t.op == "E"]
+        yield layered
     yield exchanged(scope, term)
     yield facts_of(probability.independence, scope, term)
     if body.op == "dot":
@@ -99,11 +106,13 @@ def _mean_attempts(scope: Scope, term: Term, sources: list[Term]) -> Iterator[ob
             yield scope.apply("project", call("E", moving), fixed)
     yield from _from_parts(scope, opened)
     for source in means:
+        yield scope.apply("squeeze", term, (), alone(source))
         yield from _from_whole(scope, term, source)
     if algebra.is_vector(term):
         yield scope.detach(scope.apply("absolute", term)[:1])
         return
     yield _by_bounds(scope, opened)
+    yield from _by_hypotheses(scope, opened)
     for parts in _majorants(opened):
         if all_exist(scope, (part for _, part in parts)):
             yield _dominated(scope, term, parts)
@@ -123,6 +132,16 @@ def _from_whole(scope: Scope, term: Term, source: Term) -> Iterator[object]:
                 if all_exist(scope, (other for _, other in others)):
                     solved = ((1 / weight, source), *others)
                     yield scope.apply("squeeze", term, solved, solved)
+
+
+def _by_hypotheses(scope: Scope, opened: Opened) -> Iterator[object]:
+    """Between the bounds that the hypotheses put on the body, or between one of them and 0."""
+    inner, body = opened.scope, opened.body
+    others = [ZERO, *rewritten_bodies(opened)]
+    for low, high in permutations(others, 2):
+        if inner.holds(call("le", low, body)) and inner.holds(call("le", body, high), Level.PLAIN):
+            below, above = (() if end is ZERO else alone(opened.of(end)) for end in (low, high))
+            yield scope.apply("squeeze", opened.operator, below, above, level=Level.PLAIN)
 
 
 def _by_bounds(scope: Scope, opened: Opened) -> object:

@@ -178,8 +178,8 @@ def definition(scope: Scope, term: Term) -> list[Known]:
         return scope.apply("meaning", term)
     if term.op == "E" and term.args[0].op == "ind":
         return scope.apply("meaning", call("P", *term.args[0].args))
-    if term.op in ("maxof", "minof", "exists", "all"):
-        return scope.choose(term)
+    if term.op in ("exists", "all"):
+        return [] if scope.holds(ordered(*term.args[1:])) else scope.apply("meaning", term)
     if term.op not in ("sum", "prod", "integral"):
         return []
     if term.op != "integral" and (facts := scope.apply("write_out", term)):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from lemmacheck.kernel.operators.algebra import written
+from lemmacheck.kernel.operators.law import at, exists
 from lemmacheck.kernel.operators.probability import orlicz_moment
 from lemmacheck.search.operators.matching import said_of
 from lemmacheck.search.operators.pool import Pool
@@ -39,6 +40,13 @@ def triangle(scope: Scope, term: Term) -> list[Known]:
     (body,), algebra = term.args, scope.algebra
     if body.op == "abs":
         return scope.apply("orlicz_triangle", term, ((ONE, _norm(*body.args)),))
+    if body.op == "sum":
+        inner, low, high = body.args
+        parts = [at(algebra, body, high), body.with_args((inner, low, algebra.canonical(high - 1)))]
+        known = parts[: 1 if algebra.equal(low, high) else 2]
+        if not all(scope.lookup(exists(_norm(part))) for part in known[1:]):
+            return []
+        return scope.apply("orlicz_triangle", term, tuple((ONE, _norm(p)) for p in known), level=Level.PLAIN)
     if body.op in ("max", "min", "add"):
         parts = tuple((ONE, _norm(part)) for part in body.args)
         if facts := scope.apply("orlicz_triangle", term, parts):

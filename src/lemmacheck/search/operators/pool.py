@@ -16,16 +16,18 @@ from lemmacheck.search.operators.matching import (
     instances,
 )
 from lemmacheck.search.operators.scope import Known, Scope, Shown
-from lemmacheck.search.operators.shapes import operator_terms, outer_parts
-from lemmacheck.terms.tree import FALSE, PROPOSITIONS, Term
+from lemmacheck.search.operators.shapes import operator_terms
+from lemmacheck.terms.rational import rational
+from lemmacheck.terms.tree import FALSE, SCALAR_OPS, Term, call, var
 
 # Facts about one term alone, and facts that relate the terms of a pool.
 Single: TypeAlias = Callable[[Scope, Term], Iterable[Known]]
 Joint: TypeAlias = Callable[["Pool"], Iterable[Known]]
 
 _MAX_TERMS = 70
-_MAX_ROUNDS = 6
+_MAX_ROUNDS = 9
 _MATCHING_ROUNDS = 2
+_RISING = ("add", "and", "or", "min", "max", "exp", "log", "log2", "sqrt")
 _FAMILIES = {"E": "E", "psi2norm": "E", "integral": "integral"}
 _FAMILIES |= dict.fromkeys(("sum", "prod", "maxof", "minof"), "sum")
 
@@ -40,6 +42,34 @@ def _with_events(formula: Term) -> Iterator[Term]:
         yield from _with_events(term.args[0]) if term.op == "ind" else [term]
 
 
+def _is_square(formula: Term) -> bool:
+    left = formula.args[0] if formula.op == "eq" else formula
+    return left.op == "mul" and left.args[0].op == "norm" and left.args[0].args[0].op != "var"
+
+
+def _leanings(term: Term, large: bool) -> Iterator[tuple[Term, bool]]:
+    """If a term is large (or true), or else small (or false): which its operator terms may be."""
+    op, args = term.op, term.args
+    if op == "ind" or op in _RISING:
+        ways = [(large,)] * len(args)
+    elif op not in SCALAR_OPS:
+        yield term, large
+        return
+    elif op in ("le", "lt", "implies"):
+        ways = [(not large,), (large,)]
+    elif op in ("ge", "gt"):
+        ways = [(large,), (not large,)]
+    elif op in ("neg", "not"):
+        ways = [(not large,)]
+    elif op == "mul" and len(args) == 2 and (factor := rational(args[0])):
+        ways = [(), (large == (factor > 0),)]
+    else:
+        ways = [(True, False)] * len(args)
+    for arg, options in zip(args, ways, strict=True):
+        for option in options if not arg.scalar else ():
+            yield from _leanings(arg, option)
+
+
 class Pool:
     def __init__(self, scope: Scope, claim: Term) -> None:
         self.scope, self.claim, self.algebra = scope, claim, scope.algebra
@@ -52,10 +82,18 @@ class Pool:
         self.stated: list[Known] = []
         self._triggers = dict.fromkeys(ground_parts(claim), 0)
         self._asked: dict[int, int] = {}
+        self.leanings: dict[Term, frozenset[bool]] = {}
+        self.lean(claim, False)
+
+    def lean(self, term: Term, large: bool) -> None:
+        """Note which way a counterexample to the claim would push the operator terms of a term."""
+        for part, way in _leanings(term, large):
+            key = self.algebra.canonical(part)
+            self.leanings[key] = self.leanings.get(key, frozenset()) | {way}
 
     def copy(self) -> "Pool":
         other = copy(self)
-        for name in ("facts", "terms", "names", "stated", "_triggers", "_asked"):
+        for name in ("facts", "terms", "names", "stated", "leanings", "_triggers", "_asked"):
             setattr(other, name, copy(getattr(self, name)))
         return other
 
@@ -69,7 +107,9 @@ class Pool:
 
     def add(self, facts: Iterable[Known], generation: int = 0) -> None:
         for fact in facts:
-            idle = core(fact.formula).op == "finite" or is_evident(self.algebra, fact.formula)
+            # The square of a norm is evident to the normal form, but not to the scalar prover.
+            evident = is_evident(self.algebra, fact.formula) and not _is_square(fact.formula)
+            idle = evident or core(fact.formula).op == "finite"
             if fact.formula not in self.facts and not idle:
                 self.facts[fact.formula] = fact
                 self.names |= fact.formula.free
@@ -109,6 +149,8 @@ class Pool:
         return light and (wide or not declared.isdisjoint(formula.free & self.names))
 
     def _take_hypotheses(self, wide: bool) -> None:
+        for name in sorted(self.names & self.scope.search.ranges.keys()):
+            self.add(filter(None, (self.scope.lookup(f.formula) for f in self.scope.search.ranges[name])))
         for fact in hypotheses(self.scope):
             formula = fact.formula
             if core(formula).op in ("finite", "integer") and formula.op != "integer":
@@ -125,6 +167,8 @@ class Pool:
     def _state(self, facts: list[Known], generation: int) -> None:
         self.stated += [fact for fact in facts if fact.formula not in self.facts]
         self.add(facts, generation)
+        for fact in facts:
+            self.lean(fact.formula, True)
 
     def saturate(self, singles: Sequence[Single], joints: Sequence[Joint], wide: bool) -> None:
         for _ in range(_MAX_ROUNDS):
@@ -145,14 +189,17 @@ class Pool:
             except (RejectedError, ValueError):
                 continue
 
+    def given_indices(self) -> list[Term]:
+        """The indices of the entries in the claim."""
+        used = (p.args[1:] for p in ground_parts(self.claim) if p.op == "index")
+        found = (self.algebra.canonical(index) for indices in used for index in indices)
+        return [t for t in dict.fromkeys(found) if t.free <= self.scope.search.given_names]
+
     def indices(self) -> list[Term]:
         """The integers at which it may help to look at a maximum or at one term of a sum."""
-        parts = (part for formula in (self.claim, *self.facts) for part in outer_parts(formula))
-        named = [p.args[0] for p in parts if p.op == "integer" and p.args[0].op == "var"]
-        own = [t for t in named if t.name not in self.scope.search.given_names]
-        used = (p.args[1:] for p in ground_parts(self.claim) if p.op == "index")
-        found = (self.algebra.canonical(t) for t in (*own, *(t for args in used for t in args)))
-        return [t for t in dict.fromkeys(found) if t.free <= self.names and t.op not in PROPOSITIONS]
+        own = map(var, sorted(self.names - self.scope.search.given_names))
+        whole = [index for index in own if self.scope.lookup(call("integer", index))]
+        return whole + self.given_indices()
 
     def decide(self, effort: int) -> Shown | None:
         """Ask the scalar prover, unless it has been asked the same already."""

@@ -1,6 +1,7 @@
 """Facts about events and expectations: Markov, union bounds, tails, independence."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, product
 
 from lemmacheck.kernel.operators.algebra import written
@@ -31,10 +32,11 @@ from lemmacheck.terms.tree import (
     bind,
     call,
     conjunction,
+    conjuncts,
     negation,
     number,
+    rewrite,
     substitute,
-    subterms,
     var,
 )
 
@@ -76,26 +78,29 @@ def markov(pool: Pool) -> Iterator[Known]:
     """On an event, a function is at least its value at the event's boundary."""
     means = [t for t in pool.alike(call("E", ONE)) if t.args[0].op != "ind"][:_MAX_MEANS]
     for probability, mean in product(_events(pool)[:_MAX_EVENTS], means):
-        scope, event = pool.scope.home(probability, mean), _event(probability)
-        if not is_comparison(pool.algebra, event):
+        if is_comparison(pool.algebra, _event(probability)):
+            scope = pool.scope.home(probability, mean)
+            yield from scope.remembered((markov, probability, mean), partial(_steps, scope, probability, mean), [])
+
+
+def _steps(scope: Scope, probability: Term, mean: Term) -> list[Known]:
+    """Compare the body of a mean with a function of two values: one on the event, one off it."""
+    opened, event, found = Opened(scope, mean), _event(probability), list[Known]()
+    sides = probability, call("E", call("ind", negation(event)))
+    for part, value in solutions(opened.algebra, gap_of(event), opened.varies):
+        if (level := _value_at(opened, part, value)) is None:
             continue
-        opened = Opened(scope, mean)
-        for part, value in solutions(opened.algebra, gap_of(event), opened.varies):
-            level = _value_at(opened, part, value)
-            if level is None:
-                continue
-            floors = [_value_at(opened, part, ZERO), ZERO]
-            if interval := interval_of(opened, part):
-                floors += [_value_at(opened, part, end) for end in interval]
-            for floor in dict.fromkeys(filter(None, floors)):
-                for side in (probability, call("E", call("ind", negation(event)))):
-                    steps = ((level - floor, side), (floor, opened.unit))
-                    facts = related(scope, "le", steps, alone(mean), Level.PLAIN)
-                    if interval and floor is not ZERO and not facts:
-                        facts = related(scope, "ge", steps, alone(mean), Level.PLAIN)
-                    if facts:
-                        yield from facts + _complement(scope, probability, side)
-                        break
+        interval = interval_of(opened, part)
+        for op, ends in (("le", (*(interval or ()), ZERO, None)), ("ge", interval or ())):
+            others = (_value_at(opened, part, end) if end else ZERO for end in ends)
+            for other, side in product(filter(None, others), sides):
+                steps = ((opened.algebra.canonical(level - other), side), (other, opened.unit))
+                if facts := related(scope, op, steps, alone(mean), Level.PLAIN):
+                    found += facts + _complement(scope, probability, side)
+                    break
+        if found:
+            break
+    return found
 
 
 def _complement(scope: Scope, probability: Term, other: Term) -> list[Known]:
@@ -154,6 +159,27 @@ def best_exponent(pool: Pool) -> Iterator[Known]:
                     yield from instance_at(scope, formula, rate) if rate else ()
 
 
+def in_the_limit(pool: Pool) -> Iterator[Known]:
+    """What holds for every number beyond a limit: take it halfway to where it would fail."""
+    scope, algebra = pool.scope, pool.algebra
+    for fact in hypotheses(scope):
+        formula, said = fact.formula, core(fact.formula)
+        if formula.op != "forall_real" or formula.args[0].op != "implies":
+            continue
+        name = var(formula.name)
+
+        def crossings(relation: Term, name: Term = name) -> list[Term]:
+            if not is_comparison(algebra, relation):
+                return []
+            found = solutions(algebra, gap_of(relation), lambda atom: name.name in atom.free)
+            return [value for part, value in found if part is name and name.name not in value.free]
+
+        limits = crossings(formula.args[0].args[0])
+        for limit, failure in product(limits, (v for part in conjuncts(said) for v in crossings(part))):
+            halfway = (limit + failure) / 2
+            yield from scope.apply("specialise", formula, halfway)
+
+
 def _cake(scope: Scope, opened: Opened, event: Term, function: Term) -> list[Known]:
     _, low, high = opened.operator.args
     finite_ends = [(end, end is low) for end in (low, high) if end is not INFINITY]
@@ -168,18 +194,23 @@ def _clipped_mean(cake: Known) -> Term:
     return cake.formula.args[0].args[0].args[0]
 
 
-def _unclipped(scope: Scope, mean: Term) -> list[Known]:
+def _unclipped(scope: Scope, mean: Term) -> Term:
     """The clipping in the layer cake goes where the variable is within the limits anyway."""
     inner = Opened(scope, mean).scope
-    body = mean.args[0]
-    for part in [p for p in subterms(body) if p.op in ("max", "min")][::-1]:
-        if inner.holds(call("eq", part, part.args[0])):
-            body = replaced(scope.algebra, body, {scope.algebra.canonical(part): part.args[0]})
-    if body is mean.args[0]:
-        return []
-    plain = call("E", body)
-    scope.apply("squeeze", mean, alone(plain), alone(plain))
-    return related(scope, "eq", alone(mean), alone(plain))
+
+    def without(part: Term) -> Term:
+        idle = part.op in ("max", "min") and inner.holds(call("eq", part, part.args[0]))
+        return part.args[0] if idle else part
+
+    return rewrite(mean, without)
+
+
+def _same_mean(scope: Scope, first: Term, second: Term) -> list[Known]:
+    """Two means whose bodies agree are equal, and if one exists so does the other."""
+    for known, other in ((first, second), (second, first)):
+        if scope.lookup(exists(known)):
+            scope.apply("squeeze", other, alone(known), alone(known), level=Level.PLAIN)
+    return related(scope, "eq", alone(first), alone(second), Level.PLAIN)
 
 
 def layers(scope: Scope, term: Term) -> list[Known]:
@@ -199,9 +230,12 @@ def layers(scope: Scope, term: Term) -> list[Known]:
     event = call("ge" if said.op in ("ge", "le") else "gt", levels[0], point)
     if not (cake := _cake(scope, opened, event, function)):
         return []
-    plain = _unclipped(scope, _clipped_mean(cake[0]))
-    scope.holds(exists(_clipped_mean(cake[0])))
-    return plain + scope.detach(cake)
+    mean = _clipped_mean(cake[0])
+    plain = _unclipped(scope, mean)
+    if not scope.lookup(exists(term)) and scope.holds(exists(plain)):
+        _same_mean(scope, plain, mean)
+    facts = scope.detach(cake)
+    return facts and facts + _same_mean(scope, mean, plain)
 
 
 def from_tails(scope: Scope, term: Term) -> Iterator[Known]:
@@ -242,8 +276,7 @@ def _by_tail(scope: Scope, opened: Opened, event: Term, bound: Term) -> list[Kno
         return []
     facts += scope.detach(cake)
     mean, term = _clipped_mean(cake[0]), opened.operator
-    scope.apply("squeeze", term, alone(mean), alone(mean), level=Level.PLAIN)
-    return facts + related(scope, "le", alone(term), alone(mean), Level.PLAIN)
+    return facts + (_same_mean(scope, mean, term) or related(scope, "le", alone(term), alone(mean)))
 
 
 def independence(scope: Scope, term: Term) -> list[Known]:
@@ -282,8 +315,12 @@ def _joint_event(scope: Scope, term: Term, event: Term) -> list[Known]:
     if event.op == "and":
         parts = call("ind", event.args[0]), call("ind", conjunction(event.args[1:]))
         facts = scope.apply("independent", *parts)
-        return facts and facts + related(scope, "eq", alone(term), alone(call("E", parts[0] * parts[1])))
-    return []
+        return facts and facts + _same_mean(scope, call("E", parts[0] * parts[1]), term)
+    if event.op != "all":
+        return []
+    factors = bind("prod", event.name, call("ind", event.args[0]), *event.args[1:])
+    facts = scope.apply("independent_terms", factors)
+    return facts and facts + _same_mean(scope, call("E", factors), term)
 
 
 def _exponential_of_sum(scope: Scope, term: Term, exponent: Term) -> list[Known]:
@@ -301,6 +338,4 @@ def _exponential_of_sum(scope: Scope, term: Term, exponent: Term) -> list[Known]
     facts = scope.apply("independent_terms", factors)
     if not facts:
         return []
-    mean = call("E", factors)
-    scope.apply("squeeze", term, alone(mean), alone(mean), level=Level.PLAIN)
-    return facts + related(scope, "eq", alone(term), alone(mean), Level.PLAIN)
+    return facts + _same_mean(scope, call("E", factors), term)

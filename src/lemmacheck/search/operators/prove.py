@@ -21,7 +21,7 @@ from lemmacheck.search.prover import Prover
 from lemmacheck.terms.tree import BINDERS, Term, conjuncts, subterms
 
 _BASIC: list[Single] = [linearity.definition, linearity.expansion, linearity.exchanged]
-_BASIC_JOINT: list[Joint] = [sums.at_indices]
+_BASIC_JOINT: list[Joint] = [sums.extremes]
 _PLAIN: list[Single] = [*_BASIC, linearity.sign, integrals.evaluation, sums.as_exponential]
 _PLAIN_JOINT: list[Joint] = [
     *_BASIC_JOINT,
@@ -41,18 +41,21 @@ _STAGES: list[tuple[list[Single], list[Joint]]] = [
             probability.independence,
             vectors.under_operator,
             orlicz.triangle,
+            orlicz.moments,
         ],
         [integrals.aligned, sums.equal_arguments, sums.product_pairs, orlicz.monotonicity],
     ),
     (
         [comparisons.bounds, sums.integral_test, sums.product_bounds, probability.from_tails],
-        [integrals.by_its_bound, sums.at_limits, probability.best_exponent, vectors.all_pairs],
+        [integrals.by_its_bound, sums.at_limits, probability.best_exponent, probability.in_the_limit, vectors.all_pairs],
     ),
+]
+_EVENTS: list[tuple[list[Single], list[Joint]]] = [
+    ([], [probability.exclusions]),
+    ([], [probability.markov]),
 ]
 # These relate every two or three terms, so each runs once.
 _LAST: list[tuple[list[Single], list[Joint]]] = [
-    ([orlicz.moments], [probability.markov]),
-    ([], [probability.exclusions]),
     ([], [comparisons.cauchy_schwarz]),
     ([], [comparisons.jensen]),
     ([], [comparisons.monotonicity]),
@@ -127,16 +130,17 @@ def _by_all_means(pool: Pool) -> Shown | None:
         rich.saturate(singles, joints, wide=True)
         if shown := rich.decide(1):
             return shown
-    if shown := _first(pool, _EARLY_TACTICS):
-        return shown
-    for once in _LAST:
-        trial = rich.copy()
-        trial.extend(*once)
-        if len(trial.facts) > len(rich.facts):
-            trial.saturate(singles, joints, wide=True)
-            if shown := trial.decide(1):
+    for once in [*_EVENTS, None, *_LAST]:
+        if once is None:
+            if shown := _first(pool, _EARLY_TACTICS):
                 return shown
-            rich = trial
+            continue
+        before = len(rich.facts)
+        rich.extend(*once)
+        if len(rich.facts) > before:
+            rich.saturate(singles, joints, wide=True)
+            if shown := rich.decide(1):
+                return shown
     late = [tactics.tangent] if pool.scope.is_pointwise else _LATE_TACTICS
     return _first(pool, late) or rich.decide(pool.scope.search.effort + 1)
 

@@ -75,6 +75,8 @@ class Search:
     serials: Iterator[int] = field(default_factory=count)
     # The bounds that the claim puts on Orlicz norms: proving one shows that the norm exists.
     norm_bounds: dict[Term, list[Term]] = field(default_factory=dict)
+    # What is known of each chosen index.
+    ranges: dict[str, list[Known]] = field(default_factory=dict)
     # How often a goal was met again while it was being tried.
     loops: int = 0
     inducting: bool = False
@@ -205,7 +207,11 @@ class Scope:
             index = self.search.fresh("k")
             if home.names is not None:
                 home.names.add(index.name)
-            return home._record("choose", (term, index.name), (), chosen(home.algebra, term, index))
+            gives = chosen(home.algebra, term, index)
+            whole, found = home._record("choose", (term, index.name), (), gives)
+            *inside, decided = home.detach([found]) or [found]
+            self.search.ranges[index.name] = [whole, *inside]
+            return [whole, *inside, decided]
 
         return home.remembered(("choose", self.algebra.canonical(term)), name_an_index, [])
 

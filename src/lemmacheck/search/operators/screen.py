@@ -44,19 +44,23 @@ def _value(term: Term, points: Points) -> Any:
 
 
 def _holds(formula: Term, points: Points, margin: float = _TIE) -> Any:
-    """False where it is undefined. A strict relation must hold by the margin."""
+    """False where it is undefined. With a wider margin, an inequality must hold by that much."""
     op, args = formula.op, formula.args
     if op in RELATIONS:
         left, right = _value(args[0], points), _value(args[1], points)
         size = np.abs(left) + np.abs(right) + 1e-3
         gap = (left - right if op in ("ge", "gt") else right - left) / size
         gap = np.abs(gap) if op in ("eq", "ne") else gap
-        return gap <= _TIE if op == "eq" else gap >= -_TIE if op in ("le", "ge") else gap > margin
+        if margin > _TIE:
+            return (gap == 0) & (size > 1e-2) if op == "eq" else gap > margin
+        return gap <= _TIE if op == "eq" else gap >= -_TIE if op in ("le", "ge") else gap > _TIE
     if op == "integer":
         return _value(args[0], points) % 1 == 0
     if op in ("and", "or"):
         parts = (_holds(arg, points, margin) for arg in args)
         return reduce(np.logical_and if op == "and" else np.logical_or, parts)
+    if op == "iff":
+        return _holds(args[0], points, margin) == _holds(args[1], points, margin)
     if op == "implies":
         return _fails(args[0], points, margin) | _holds(args[1], points, margin)
     return _fails(args[0], points, margin) if op == "not" else np.bool_(op == "true")
@@ -138,4 +142,4 @@ def _sample(hypotheses: tuple[Term, ...], names: frozenset[str]) -> tuple[Points
 def looks_false(goal: Goal) -> bool:
     with np.errstate(all="ignore"):
         points, valid = _sample(goal.hypotheses, goal.names)
-        return bool(np.any(valid & _fails(goal.claim, points, _MARGIN)))
+        return bool(np.sum(valid & _fails(goal.claim, points, _MARGIN)) > 1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from lemmacheck.kernel.operators.law import same_range
+from lemmacheck.kernel.operators.law import at, ordered, same_range
 from lemmacheck.search.operators import proposals
 from lemmacheck.search.operators.comparisons import rewritten_bodies
 from lemmacheck.search.operators.integrals import evaluation
@@ -17,13 +17,21 @@ from lemmacheck.terms.tree import ONE, ZERO, Term, Value, bind, call, number, su
 _MAX_RANGES = 14
 
 
-def at_indices(pool: Pool) -> Iterator[Known]:
-    """A maximum is at least each of its terms, and so is a sum of non-negative ones."""
-    indices = pool.indices()
+def extremes(pool: Pool) -> Iterator[Known]:
+    """A maximum is reached at some index, which bounds it above; and it bounds each of its terms."""
+    scope, algebra = pool.scope, pool.algebra
     for term in pool.of("maxof", "minof", "exists", "all"):
-        for index in indices:
-            facts = pool.scope.apply("instance", term, index)
-            yield from pool.scope.detach(facts) or facts
+        rising = term.op in ("maxof", "exists")
+        ways = pool.leanings.get(algebra.canonical(term), (True, False))
+        if rising in ways and (facts := scope.choose(term)):
+            pool.lean(at(algebra, term, facts[0].formula.args[0]), rising)
+            yield from facts
+        for index in (pool.indices() or [term.args[1]]) if (not rising) in ways else ():
+            facts = scope.apply("instance", term, index)
+            inside = scope.detach(facts)
+            if inside or not scope.holds(ordered(*term.args[1:])) or index in pool.given_indices():
+                pool.lean(at(algebra, term, index), not rising)
+                yield from inside or facts
 
 
 def one_term(pool: Pool) -> Iterator[Known]:
@@ -189,7 +197,7 @@ def _against_steps(
 
 
 def double_sum(scope: Scope, term: Term) -> list[Known]:
-    return scope.apply("exchange", term) if term.op == term.args[0].op == "sum" else []
+    return scope.apply("exchange", term) if term.op == "sum" and term.args[0].op == "sum" else []
 
 
 def same_terms(scope: Scope, first: Term, second: Term, level: Level = Level.QUICK) -> list[Known]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from lemmacheck.kernel.operators.algebra import is_infinite, unfolded, written
-from lemmacheck.kernel.operators.law import LINEAR, ordered, same_range
+from lemmacheck.kernel.operators.law import LINEAR, exists, ordered, same_range
 from lemmacheck.search.operators.integrals import evaluation
 from lemmacheck.search.operators.linearity import alone, definition, exchanged, related
 from lemmacheck.search.operators.matching import ground_parts
@@ -28,6 +28,7 @@ from lemmacheck.terms.tree import (
     Term,
     bind,
     call,
+    conjunction,
     negation,
     number,
     rewrite,
@@ -175,7 +176,11 @@ def with_hypotheses(pool: Pool) -> Shown | None:
         rests = [gap - total(parts) for parts in product(*choices) if len(parts) > 1]
         for other in (other for options in choices for other in options):
             ours, theirs = (_without(scope, g, operator) for g in (gap, other))
-            rests += [gap - other] + [gap - ours / theirs * other] * (ZERO not in (ours, theirs))
+            # The multiple that cancels the constant, or one of the names in it.
+            ratios = [(ONE, ONE), (ours, theirs)]
+            for name in sorted(theirs.free & ours.free) if theirs.scalar else ():
+                ratios.append((slope_at(algebra, ours, {}, name), slope_at(algebra, theirs, {}, name)))
+            rests += [gap - a / b * other for a, b in ratios if ZERO not in (a, b)]
         for rest in rests:
             if shown := _concluded(pool, _tangent(pool, "le", rest, family(rest), Level.PLAIN)):
                 return shown
@@ -299,7 +304,9 @@ def induction(pool: Pool) -> Shown | None:
             if start is None or not scope.holds(call("integer", count)):
                 continue
             index = scope.search.fresh(name)
-            formula = bind("all", index.name, substitute(claim, {name: index}), start, count)
+            growing = [t for t in operator_terms(claim) if t.op in ("E", "psi2norm") and name in t.free]
+            stronger = conjunction([*map(exists, growing), claim])
+            formula = bind("all", index.name, substitute(stronger, {name: index}), start, count)
             if scope.apply("induction", formula, level=Level.FULL):
                 scope.apply("specialise", formula, count)
                 return scope.directly(claim)

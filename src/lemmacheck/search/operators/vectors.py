@@ -6,7 +6,7 @@ from itertools import combinations
 from lemmacheck.kernel.operators.algebra import Algebra, Polynomial, added, scaled, written
 from lemmacheck.kernel.operators.law import LINEAR
 from lemmacheck.kernel.operators.linear import Combination
-from lemmacheck.search.operators.linearity import alone, related, sign
+from lemmacheck.search.operators.linearity import alone, exchanged, expansion, related, sign
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope
 from lemmacheck.search.operators.shapes import Opened, operator_terms
@@ -45,6 +45,7 @@ def projections(pool: Pool) -> Iterator[Known]:
             along = (call("dot", side, vector) for side in formula.args)
             yield from scope.detach(scope.apply("congruence", *along))
     for term in (vector for vector in basis if vector.op in LINEAR):
+        yield from facts_of(expansion, scope, term) + facts_of(exchanged, scope, term)
         for vector in basis:
             wanted = pool.algebra.canonical(call("dot", term, vector))
             projected = scope.apply("project", term, vector)

@@ -10,6 +10,11 @@ def test_every_public_name_exists():
     assert not hasattr(lemmacheck, "decide")
 
 
+def test_list_is_a_verb_but_hides_no_built_in():
+    assert lemmacheck.list("dictionary.lemma34")[0].id == "dictionary.lemma34"
+    assert "list" not in lemmacheck.__all__
+
+
 def test_the_assumptions_of_sympy_symbols_are_hypotheses():
     positive, real = sympy.Symbol("x", positive=True), sympy.Symbol("x", real=True)
     assert lemmacheck.prove(positive + 1 / positive >= 2)

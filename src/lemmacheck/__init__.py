@@ -83,6 +83,8 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    # The command's own name works too, but `import *` must not hide the built-in list.
+    name = "catalogue" if name == "list" else name
     if name not in _HOMES:
         raise AttributeError(f"module 'lemmacheck' has no attribute {name!r}")
     return getattr(import_module(f"lemmacheck.{_HOMES[name]}"), name)

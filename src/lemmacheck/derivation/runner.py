@@ -5,7 +5,6 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from numbers import Integral
 from typing import Any, Self, TypeVar
 
 from lemmacheck.derivation import workers
@@ -43,7 +42,7 @@ class Runner:
         self.jobs = all_cores() if jobs is None else jobs
         if not self.options.timeout > 0:
             raise InputError(f"the timeout must be positive, not {self.options.timeout}")
-        if not isinstance(self.options.seed, Integral):
+        if not hasattr(self.options.seed, "__index__"):
             raise InputError(f"the seed must be an integer, not {self.options.seed}")
         if self.jobs < 1:
             raise InputError(f"the number of jobs must be at least 1, not {jobs}")

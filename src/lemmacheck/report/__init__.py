@@ -1,0 +1,6 @@
+"""Results, shown. Nothing here decides anything, and what a user wrote always stays text.
+
+For a terminal: `terminal.py` (a whole check), `detail.py` (one row), `constants.py`, `progress.py`
+and `text.py`. For files: `export.py`, which lays a `document/` out as `latex/` or `html/`, and
+`smt2.py`. For Jupyter: `notebook.py`.
+"""

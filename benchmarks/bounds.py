@@ -51,7 +51,8 @@ def peers(function, arrays):
         plain
     )
     fused = numba.njit(parallel=True)(plain)
-    text, named = str(folded), dict(zip(map(str, symbols), columns, strict=True))
+    text = str(folded).replace("ceiling", "ceil")
+    named = dict(zip(map(str, symbols), columns, strict=True))
     return {
         "lambdify": lambda: plain(*columns),
         "numexpr": lambda: numexpr.evaluate(text, named),

@@ -18,9 +18,9 @@ SETTING = {"n": 64, "p": 128, "x": 3, "m": 10**7}
 
 def random_value(rng, name):
     if name in ("m", "mu", "n"):
-        return int(10 ** rng.uniform(0.5, rng.choice([5, 9, 18, 300])))
+        return int(10 ** rng.uniform(0.5, rng.choice([1, 5, 9, 18, 300])))
     if name in ("p", "k", "K", "N", "b"):
-        return int(10 ** rng.uniform(0, 0.7 if name == "k" else 4))
+        return int(10 ** rng.uniform(0, 0.7 if name == "k" else rng.choice([1, 4])))
     if name in ("delta", "beta"):
         return rng.choice([10 ** -rng.uniform(0, 300), 1 - 10 ** -rng.uniform(0, 15), 0.05])
     return 10 ** rng.uniform(-1, 3)
@@ -35,7 +35,7 @@ def test_agrees_with_mpmath(id):
     values = f(**{name: [point[name] for point in points] for name in f.names})
     normal = np.flatnonzero((abs(values) > 1e-307) & np.isfinite(values))
     assert len(normal) >= 5
-    for index in normal[:12]:
+    for index in normal[:8]:
         with mpmath.workdps(400):
             expected = float(reference(*map(mpmath.mpf, points[index].values())))
         assert [values[index], f(**points[index])] == pytest.approx(

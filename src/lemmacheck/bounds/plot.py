@@ -29,6 +29,11 @@ def _text(text: str, width: int) -> str:
     return textwrap.fill(text[:200], width).replace("$", r"\$")
 
 
+def _setting(name: str, value: object) -> str:
+    digits = numeral(value)
+    return f"{name} = {digits if len(digits) < 10 else format(Decimal(digits), '.5g')}"
+
+
 def _doubles(column: NDArray[Any]) -> NDArray[np.float64]:
     """A cell is a float, None, or an integer or a text that may be beyond doubles."""
     cells = (
@@ -57,7 +62,7 @@ def draw(sweep: Sweep, ax: Axes) -> None:
     across = max(sweep.axes, key=lambda name: len(sweep.axes[name]))
     others = {name: axis for name, axis in sweep.axes.items() if name != across}
     settings = [
-        [f"{name} = {numeral(value)}" for name, value in zip(others, point, strict=True)]
+        [_setting(name, value) for name, value in zip(others, point, strict=True)]
         for point in product(*others.values())
     ]
     if len(settings) * len(sweep.values) > MAX_CURVES:
@@ -80,7 +85,7 @@ def draw(sweep: Sweep, ax: Axes) -> None:
                 marker="." if len(x) <= _FEW_POINTS else None,
                 label=_text(", ".join([label, *setting]), 45),
             )
-    fixed = ", ".join(f"{name} = {numeral(value)}" for name, value in sweep.fixed.items())
+    fixed = ", ".join(_setting(name, value) for name, value in sweep.fixed.items())
     ax.set(xscale=x_scale, yscale=y_scale, xlabel=_text(x_label, 60), ylabel=_text(y_label, 60))
     ax.set_title(_text(fixed, 70), fontsize="medium")
     ax.grid(alpha=0.3)

@@ -33,9 +33,9 @@ def _schedule(outputs: Sequence[Term], values: Collection[str]) -> list[Term]:
     """Measures come right after the value that they measure, while it is in the cache."""
     position: dict[Term, int] = {}
     for index, node in enumerate(subterms(*outputs)):
-        is_value = node.op in values or not node.args
-        if node.op == "floor" and node.args[0].op == "var":
-            is_value = False
+        # The floor of a variable measures it too: that is how integers are recognised.
+        tests_integer = node.op == "floor" and node.args[0].op == "var"
+        is_value = not node.args or (node.op in values and not tests_integer)
         position[node] = index if is_value else max(position[arg] for arg in node.args)
     return sorted((node for node in position if node.args), key=position.__getitem__)
 

@@ -8,6 +8,7 @@ Where that is too weak, as it often is out to infinity, it asks the prover.
 import math
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from flint import arb, ctx
 
@@ -19,6 +20,7 @@ from lemmacheck.kernel.intervals import ABOVE, Interval, enclose
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Options
 from lemmacheck.terms.definedness import conditions
+from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.tree import (
     FALSE,
@@ -89,7 +91,10 @@ class _Search:
 
     def accepts(self, candidate: int) -> bool:
         point = {self.name: number(candidate)}
-        return all(holds(substitute(formula, point)) for formula in self.formulas)
+        try:
+            return all(holds(substitute(formula, point)) for formula in self.formulas)
+        except InputError as error:
+            raise UndecidedError(str(error)) from None
 
     def failing(self, low: int, high: int | None) -> tuple[bool, int, int | None]:
         """Whether the whole stretch fails; else how many integers do, and a likely width left."""
@@ -144,6 +149,7 @@ class _Search:
     def run(self) -> int | None:
         # No integer below `low` is a solution.
         low, width, growth, steps, asked = 1, 0, 2, 0, False
+        candidate = None
         while time.monotonic() < self.deadline and low.bit_length() < MAX_BITS:
             steps += 1
             if width == 0:
@@ -161,11 +167,17 @@ class _Search:
                 width = math.isqrt(width * low) if width > 4 * low else width // 2
                 width = width if reach is None else min(width, reach)
             if not asked and (steps > _PATIENCE_STEPS or low.bit_length() > _PATIENCE_BITS):
-                asked, candidate = True, self.guess(low)
+                asked = True
+                with suppress(UndecidedError):
+                    candidate = self.guess(low)
                 if candidate == low or self.proved_to_fail(low, candidate):
                     return candidate
         passed = str(low) if low < 10**15 else f"10^{math.floor(math.log10(low) - 1e-9)}"
-        raise UndecidedError(f"no {self.name} below {passed} will do; cannot tell if a larger will")
+        if candidate is None:
+            raise UndecidedError(f"no {self.name} below {passed} will do; cannot tell if any will")
+        raise UndecidedError(
+            f"{self.name} = {candidate} will do, and none below {passed}; cannot tell which is least"
+        )
 
 
 def least_integer(name: str, formulas: Sequence[Term], timeout: float) -> int | None:

@@ -35,6 +35,15 @@ def test_papers_and_statements_are_targets():
     assert (results.exit_status(), lemmacheck.check([true]).exit_status()) == (1, 0)
 
 
+def test_a_long_run_still_repairs_a_recorded_scalar_statement():
+    paper = lemmacheck.Paper("mine")
+    erratum = lemmacheck.Erratum("unstated hypothesis")
+    paper.lemma("0", claim="x <= 2*x", erratum=erratum)
+    for number in range(1, 6):
+        paper.lemma(number, claim=f"{number} > 0")
+    assert lemmacheck.check(paper, timeout=60)[0].needs == ("x >= 0",)
+
+
 def test_an_empty_list_of_targets_is_not_the_bundled_papers():
     assert lemmacheck.check([], dry_run=True) == []
 

@@ -14,6 +14,8 @@ from lemmacheck.sources.repairs import with_repairs
 from lemmacheck.sources.targets import Source
 from lemmacheck.terms.errors import InputError
 
+_FEW_STATEMENTS = 4
+
 
 def check_sources(
     sources: Iterable[Source], runner: Runner, *, allow_outside: bool = False, dry_run: bool = False
@@ -22,7 +24,8 @@ def check_sources(
     for _, run in groupby(sources, type):
         group = list(run)
         if statements := [source for source in group if isinstance(source, Statement)]:
-            yield from _repaired(check_statements(statements, runner, dry_run), runner)
+            rows = check_statements(statements, runner, dry_run)
+            yield from _repaired(rows, runner, every_row=len(statements) <= _FEW_STATEMENTS)
         for path in (source for source in group if isinstance(source, Path)):
             if path.suffix.lower() == ".tex":
                 yield from _check_paper(path, runner, allow_outside, dry_run)
@@ -30,8 +33,14 @@ def check_sources(
                 yield from check_claims(path, runner, dry_run)
 
 
-def _repaired(rows: Iterable[Result], runner: Runner) -> Iterator[Result]:
-    return runner.map(lambda row: with_repairs(row, runner, patient=True), rows)
+def _repaired(rows: Iterable[Result], runner: Runner, every_row: bool = True) -> Iterator[Result]:
+    def repaired(row: Result) -> Result:
+        # A long run spares the slow searches for faults whose repair the author has written down.
+        quick = row.kind == "statement" and row._problem is not None and row._problem.scalar
+        wanted = every_row or quick or not row._as_recorded
+        return with_repairs(row, runner, patient=True) if wanted else row
+
+    return runner.map(repaired, rows)
 
 
 def _check_paper(

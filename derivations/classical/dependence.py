@@ -48,8 +48,8 @@ paper.theorem(
         "U is random",
         "F is random",
         'premise("{U} is at most the uniform deviation of a bounded class on {n} points of a '
-        "stationary sequence with mixing coefficient {beta} at distance {b}, and {F} is the largest "
-        'absolute centred sum of that class over {mu} independent blocks, divided by {n}")',
+        "stationary sequence with mixing coefficient {beta} at distance {b}, and {F} is the "
+        'largest absolute centred sum of that class over {mu} independent blocks, divided by {n}")',
         "n == 2*mu*b",
         *_BLOCKS,
         "epsilon > 0",

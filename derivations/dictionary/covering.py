@@ -1,6 +1,6 @@
 """Section 3: covering numbers. Lemmas 17 to 19, Theorem 1, Corollary 4 and Theorem 20.
 
-`d` and `d_prime` are two dictionaries, and `a` and `a_prime` their optimal codes for the signal `x`.
+`d` and `d_prime` are two dictionaries, and `a` and `a_prime` their optimal codes for a signal `x`.
 """
 
 from lemmacheck import Erratum, calc, have, let, step, use
@@ -68,6 +68,14 @@ def _short(radius):
     return [f"{_l1(code)} <= {radius}" for code in ("a", "a_prime")]
 
 
+equal = paper.part(
+    "lemma18",
+    "equal",
+    title="Equal vectors",
+    given=["u is vector", "w is vector", "u == w"],
+    claim="norm(u) <= norm(w)",
+)
+
 same_code = paper.part(
     "lemma18",
     "same_code",
@@ -78,7 +86,7 @@ same_code = paper.part(
     proof=calc(
         f"abs({_error('a', 'd')} - {_error('a', 'd_prime')})",
         step(f"<= norm({_DIFFERENCE})", only=whole("p")),
-        step(f"== norm({_MOVED})", since=f"{_DIFFERENCE} == {_MOVED}", only=whole("p")),
+        step(f"<= norm({_MOVED})", by=use(equal, u=_DIFFERENCE, w=_MOVED), only=whole("p")),
         step(
             f"<= epsilon*{_l1('a')}",
             by=use(convexity, {"d[i]": "d[i] - d_prime[i]"}, r="epsilon"),

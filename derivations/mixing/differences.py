@@ -1,6 +1,6 @@
 """Section 3.1, (15) to (17): what replacing one block does to the largest deviation.
 
-Dictionary j has the centred sum `S[j]` before the change and `S_prime[j]` after it. No bound
+Dictionary j has the centred sum `V[j]` before the change and `V_prime[j]` after it. No bound
 depends on the number N of dictionaries. The block is the vector `X`, under the Frobenius norm; its
 optimal reconstruction is `R[j]`, at the penalty `p[j]`.
 """
@@ -31,8 +31,8 @@ one_loss = paper.part(
     note="The code that is optimal for one block is feasible for the other.",
 )
 
-_SUMS = ["S is sequence", "S_prime is sequence", "l is sequence", "l_prime is sequence"]
-_ONE_BLOCK = "all(S[j] - S_prime[j] == l[j] - l_prime[j], j, 1, N)"
+_SUMS = ["V is sequence", "V_prime is sequence", "l is sequence", "l_prime is sequence"]
+_ONE_BLOCK = "all(V[j] - V_prime[j] == l[j] - l_prime[j], j, 1, N)"
 _OPTIMAL = [
     "l[j] == norm(X - R[j])^2 + p[j]",
     "l[j] <= norm(X - R_prime[j])^2 + p_prime[j]",
@@ -49,17 +49,17 @@ _CODED = [
     _ONE_BLOCK,
     *(f"all({fact}, j, 1, N)" for fact in _OPTIMAL),
 ]
-_LARGEST = {"T": "maxof(abs(S[j]), j, 1, N)", "T_prime": "maxof(abs(S_prime[j]), j, 1, N)"}
+_LARGEST = {"T": "maxof(abs(V[j]), j, 1, N)", "T_prime": "maxof(abs(V_prime[j]), j, 1, N)"}
 DEVIATIONS = {**_LARGEST, "F": "T/n", "F_prime": "T_prime/n"}
 _COUNTS = [*whole("N"), "n > 0"]
 _CHANGE = f"{_SQUARES} + norm(X - X_prime)*(D_oo*Y_1)"
-_SPREAD = "maxof(abs(S[j] - S_prime[j]), j, 1, N)"
+_SPREAD = "maxof(abs(V[j] - V_prime[j]), j, 1, N)"
 
 maxima = paper.part(
     "eq15",
     "maxima",
     title="The first two lines of (15)",
-    given=["S is sequence", "S_prime is sequence", "all(abs(S[j] - S_prime[j]) <= c, j, 1, N)"],
+    given=["V is sequence", "V_prime is sequence", "all(abs(V[j] - V_prime[j]) <= c, j, 1, N)"],
     ours=_COUNTS,
     where=DEVIATIONS,
     claim="abs(F - F_prime) <= c/n",
@@ -107,7 +107,7 @@ eq15 = paper.equation(
                 Q="D_oo*Y_1",
                 only=[f"all({_OPTIMAL[i]}, j, 1, N)" for i in (3, 4)],
             ),
-            have(f"abs(S[j] - S_prime[j]) <= 2*({_CHANGE})"),
+            have(f"abs(V[j] - V_prime[j]) <= 2*({_CHANGE})"),
         ),
         use(maxima, c=f"2*({_CHANGE})"),
     ],
@@ -237,7 +237,7 @@ sharp17 = paper.sharp(
     given=ONE_BLOCK_REPLACED,
     ours=_COUNTS,
     claim="abs(F - F_prime) <= b/n",
-    proof=[have("all(abs(S[j] - S_prime[j]) <= b, j, 1, N)"), use(maxima, c="b")],
+    proof=[have("all(abs(V[j] - V_prime[j]) <= b, j, 1, N)"), use(maxima, c="b")],
     note="Each of the `b` losses of a block lies in [0, 1].",
 )
 

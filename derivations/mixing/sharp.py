@@ -1,7 +1,7 @@
 """A smaller bound than Theorem 1's, from first principles.
 
-`M_prime` is min(M, 1/gamma), written so that `gamma` may be 0. `S` is the largest excess of the true
-over the mean loss on `mu` independent blocks.
+`M_prime` is min(M, 1/gamma), written so that `gamma` may be 0. `S` is the largest excess of the
+true over the mean loss on `mu` independent blocks.
 """
 
 from lemmacheck import calc, every, have, let, step, use
@@ -110,7 +110,8 @@ complexity = paper.part(
         use(increment),
         let(
             'premise("{A} and {B} are the expected suprema of two centred Gaussian processes on '
-            'one set, and no increment of the first has a larger variance than that of the second")',
+            "one set, and no increment of the first has a larger variance than that of the "
+            'second")',
             f"B <= {_SUPREMUM}",
             because="the second process weights each inner product of an atom by sqrt(8)*M_prime "
             "and each Gram entry by sqrt(2)*M_prime^2; by Cauchy-Schwarz, each of these K + K^2 "
@@ -144,11 +145,11 @@ independent = paper.part(
         have("mu*b > 0 and b/(mu*b) == 1/mu and 1/mu > 0", only=whole("mu", "b")),
         have("t >= 0", only=_LEVEL),
         let(
-            *(fact.replace("S ", "T ").replace("S[", "T[") for fact in ONE_BLOCK_REPLACED),
+            *ONE_BLOCK_REPLACED,
             *whole("N"),
             because="take any two samples that differ in one block, and any N dictionaries",
         ),
-        use(sharp17, S="T", n="mu*b"),
+        use(sharp17, n="mu*b"),
         have(
             filled(DIFFERENCES, F="S", m="mu", c="1/mu"),
             cited="the bound of (17) holds for a supremum with no absolute value too",

@@ -59,6 +59,8 @@ class DerivedConstant(Displayed):
     erratum: str | None = None
     _printed: Term | None = field(default=None, repr=False, compare=False)
     _closed_form: Term | None = field(default=None, repr=False, compare=False)
+    # The step that fixes the constant, with its name free.
+    _problem: Problem | None = field(default=None, repr=False, compare=False)
 
     @property
     def sharp(self) -> bool:
@@ -234,6 +236,7 @@ class _Deriver:
             erratum=erratum.grade if erratum and holds is False else None,
             _printed=printed,
             _closed_form=found.form,
+            _problem=problem,
         )
 
     def _verdict(self, problem: Problem) -> Verdict:

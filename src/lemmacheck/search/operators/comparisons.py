@@ -23,6 +23,7 @@ from lemmacheck.search.operators.shapes import (
 from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, bind, call, number
 
 _BUT_FOR_TIES = {"ge": "gt", "gt": "ge", "le": "lt", "lt": "le"}
+_MAX_CHAIN = 3
 _MAX_ALIKE = 9
 _MAX_REWRITES = 6
 
@@ -70,12 +71,29 @@ def either_way(scope: Scope, left: Term, right: Term, level: Level = Level.QUICK
     return (all(facts) and related(scope, "eq", *sides, level)) or [*facts[0], *facts[1]]
 
 
-def bounds(scope: Scope, term: Term) -> Iterator[Known]:
-    if term.op in LINEAR and not scope.algebra.is_vector(term) and term.args[0].op != "ind":
-        opened = Opened(scope, term)
-        for body in rewritten_bodies(opened):
-            if opened.algebra.polynomial(body) and not opened.algebra.is_vector(body):
-                yield from either_way(scope, term, opened.of(body))
+def bounds(pool: Pool) -> Iterator[Known]:
+    """Bound each term on the side that the claim needs, by putting a hypothesis into its body."""
+    pool.follow_equations()
+    for term in pool.of(*LINEAR):
+        ways, distance = pool.ways(term), pool.distances.get(pool.algebra.canonical(term), 0)
+        if distance >= _MAX_CHAIN or pool.algebra.is_vector(term) or term.args[0].op == "ind":
+            continue
+        for large in sorted(ways):
+            for fact in facts_of(_upper_bounds if large else _lower_bounds, pool.scope, term):
+                for side in fact.formula.args:
+                    if side is not term:
+                        pool.lean(side, large, distance + 1)
+                yield fact
+
+
+def _bounds(op: str, scope: Scope, term: Term) -> Iterator[Known]:
+    opened = Opened(scope, term)
+    for body in rewritten_bodies(opened):
+        if opened.algebra.polynomial(body):
+            yield from related(scope, op, alone(term), alone(opened.of(body)))
+
+
+_upper_bounds, _lower_bounds = partial(_bounds, "le"), partial(_bounds, "ge")
 
 
 def chord(scope: Scope, term: Term) -> Iterator[Known]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from lemmacheck.kernel.operators.algebra import unfolded
-from lemmacheck.kernel.operators.law import exists, ordered
+from lemmacheck.kernel.operators.law import ordered, same_range
 from lemmacheck.kernel.operators.linear import Combination
 from lemmacheck.search.operators import integrals, orlicz, probability
 from lemmacheck.search.operators.comparisons import interval_of, rewritten_bodies
@@ -74,16 +74,17 @@ def _integral_attempts(scope: Scope, term: Term, sources: list[Term]) -> Iterato
             yield scope.apply("reverse", term)
         return
     yield facts_of(integrals.evaluation, scope, term)
-    yield facts_of(probability.layers, scope, term)
     opened = Opened(scope, term)
+    for source in (source for source in sources if same_range(scope.algebra, source, term)):
+        yield from _from_whole(scope, term, source)
+    yield from _by_hypotheses(scope, opened)
+    yield facts_of(probability.layers, scope, term)
     yield exchanged(scope, term)
     yield from _from_parts(scope, opened)
     for source in sources:
         if source.op == "integral":
             yield from (integrals.cuts(scope, source, limit) for limit in (low, high))
-            size = ((ONE, source),)
-            yield scope.apply("squeeze", term, (), size, level=Level.PLAIN)
-    yield from _by_hypotheses(scope, opened)
+            yield scope.apply("squeeze", term, (), alone(source))
     for majorant in integrals.majorants(opened):
         below = ((number(-1), majorant),)
         yield scope.apply("squeeze", term, below, ((ONE, majorant),), level=Level.PLAIN)

@@ -129,7 +129,7 @@ def majorants(opened: Opened) -> Iterator[Term]:
     """Integrals that may dominate this one: with a bounded factor or a constant left out."""
 
     def simpler(part: Term) -> Term:
-        if part.op in ("sin", "cos", "ind", "P", "tanh"):
+        if part.op in ("sin", "cos", "P", "tanh"):
             return ONE
         if part.op == "min" and len(moving := [*filter(opened.varies, part.args)]) == 1:
             return moving[0]

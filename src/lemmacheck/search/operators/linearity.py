@@ -28,7 +28,11 @@ def related(
     if op in ("ge", "gt"):
         return related(scope, "le" if op == "ge" else "lt", right, left, level)
     said = call(op, combined(left), combined(right))
-    return scope.apply("pointwise", said, left, right, level=level)
+    before, scope.search.pointwise = scope.search.pointwise, True
+    try:
+        return scope.apply("pointwise", said, left, right, level=level)
+    finally:
+        scope.search.pointwise = before
 
 
 def alone(term: Term) -> Combination:

@@ -5,7 +5,7 @@ from copy import copy
 from typing import TypeAlias
 
 from lemmacheck.kernel.operators.algebra import unfolded
-from lemmacheck.kernel.operators.law import same_range
+from lemmacheck.kernel.operators.law import LINEAR, same_range
 from lemmacheck.kernel.operators.logic import is_evident
 from lemmacheck.kernel.proof import RejectedError
 from lemmacheck.search.operators.matching import (
@@ -17,8 +17,7 @@ from lemmacheck.search.operators.matching import (
 )
 from lemmacheck.search.operators.scope import Known, Scope, Shown
 from lemmacheck.search.operators.shapes import operator_terms
-from lemmacheck.terms.rational import rational
-from lemmacheck.terms.tree import FALSE, SCALAR_OPS, Term, call, var
+from lemmacheck.terms.tree import FALSE, ONE, SCALAR_OPS, Term, call, var
 
 # Facts about one term alone, and facts that relate the terms of a pool.
 Single: TypeAlias = Callable[[Scope, Term], Iterable[Known]]
@@ -27,6 +26,7 @@ Joint: TypeAlias = Callable[["Pool"], Iterable[Known]]
 _MAX_TERMS = 70
 _MAX_ROUNDS = 9
 _MATCHING_ROUNDS = 2
+_STATED_DISTANCE = 2
 _RISING = ("add", "and", "or", "min", "max", "exp", "log", "log2", "sqrt")
 _FAMILIES = {"E": "E", "psi2norm": "E", "integral": "integral"}
 _FAMILIES |= dict.fromkeys(("sum", "prod", "maxof", "minof"), "sum")
@@ -47,13 +47,14 @@ def _is_square(formula: Term) -> bool:
     return left.op == "mul" and left.args[0].op == "norm" and left.args[0].args[0].op != "var"
 
 
-def _leanings(term: Term, large: bool) -> Iterator[tuple[Term, bool]]:
+def _leanings(scope: Scope, term: Term, large: bool) -> Iterator[tuple[Term, bool]]:
     """If a term is large (or true), or else small (or false): which its operator terms may be."""
     op, args = term.op, term.args
+    ways: list[tuple[bool, ...]] = [(True, False)] * len(args)
     if op == "ind" or op in _RISING:
         ways = [(large,)] * len(args)
     elif op not in SCALAR_OPS:
-        yield term, large
+        yield unfolded(term), large
         return
     elif op in ("le", "lt", "implies"):
         ways = [(not large,), (large,)]
@@ -61,13 +62,14 @@ def _leanings(term: Term, large: bool) -> Iterator[tuple[Term, bool]]:
         ways = [(large,), (not large,)]
     elif op in ("neg", "not"):
         ways = [(not large,)]
-    elif op == "mul" and len(args) == 2 and (factor := rational(args[0])):
-        ways = [(), (large == (factor > 0),)]
-    else:
-        ways = [(True, False)] * len(args)
+    elif op in ("mul", "div") and len(heavy := [arg for arg in args if not arg.scalar]) == 1:
+        factor = term.with_args(ONE if arg is heavy[0] else arg for arg in args)
+        signs = (("ge", large), ("le", not large)) if op == "mul" or args[1].scalar else ()
+        known = [way for sign, way in signs if scope.holds(call(sign, factor, 0))]
+        ways = [tuple(known[:1]) or (True, False)] * len(args)
     for arg, options in zip(args, ways, strict=True):
         for option in options if not arg.scalar else ():
-            yield from _leanings(arg, option)
+            yield from _leanings(scope, arg, option)
 
 
 class Pool:
@@ -82,18 +84,35 @@ class Pool:
         self.stated: list[Known] = []
         self._triggers = dict.fromkeys(ground_parts(claim), 0)
         self._asked: dict[int, int] = {}
-        self.leanings: dict[Term, frozenset[bool]] = {}
-        self.lean(claim, False)
+        self._ways: dict[Term, frozenset[bool]] = {}
+        # How many hypotheses were put into the claim's terms to reach each term.
+        self.distances: dict[Term, int] = {}
+        self._leaning = [(claim, False, 0)]
 
-    def lean(self, term: Term, large: bool) -> None:
+    def lean(self, term: Term, large: bool, distance: int = 0) -> None:
         """Note which way a counterexample to the claim would push the operator terms of a term."""
-        for part, way in _leanings(term, large):
-            key = self.algebra.canonical(part)
-            self.leanings[key] = self.leanings.get(key, frozenset()) | {way}
+        self._leaning.append((term, large, distance))
+
+    def ways(self, term: Term) -> frozenset[bool]:
+        """Worked out on demand, since it takes signs that most claims never need."""
+        while self._leaning:
+            whole, large, distance = self._leaning.pop()
+            for part, way in _leanings(self.scope, whole, large):
+                key = self.algebra.canonical(part)
+                self.distances[key] = min(self.distances.get(key, distance), distance)
+                self._ways[key] = self._ways.get(key, frozenset()) | {way}
+        return self._ways.get(self.algebra.canonical(term), frozenset())
+
+    def follow_equations(self) -> None:
+        """What a term expands to leans as the term does."""
+        for formula in self.facts:
+            if formula.op == "eq" and (term := formula.args[0]).op in LINEAR:
+                for large in self.ways(term):
+                    self.lean(formula.args[1], large, self.distances[self.algebra.canonical(term)])
 
     def copy(self) -> "Pool":
         other = copy(self)
-        for name in ("facts", "terms", "names", "stated", "leanings", "_triggers", "_asked"):
+        for name in ("facts", "terms", "names", "stated", "distances", "_ways", "_leaning", "_triggers", "_asked"):
             setattr(other, name, copy(getattr(self, name)))
         return other
 
@@ -142,11 +161,14 @@ class Pool:
             return True
         if any(self.algebra.canonical(term) in self.terms for term in terms):
             return True
-        if wide and (formula.free & self.names) - declared:
+        # At one outcome or index, a bound on a whole operator matters only if it bounds a name.
+        sides = [side.name for side in formula.args if side.op == "var"]
+        shared = self.names.intersection(sides if self.scope.search.pointwise else formula.free)
+        if wide and shared - declared:
             return True
         families = {_FAMILIES.get(term.op) for term in self.terms.values()} | {None}
         light = all(_FAMILIES.get(unfolded(term).op) in families for term in terms)
-        return light and (wide or not declared.isdisjoint(formula.free & self.names))
+        return light and ((wide and not self.scope.search.pointwise) or not declared.isdisjoint(formula.free & self.names))
 
     def _take_hypotheses(self, wide: bool) -> None:
         for name in sorted(self.names & self.scope.search.ranges.keys()):
@@ -165,10 +187,11 @@ class Pool:
                     self._state(wanted, generation + 1)
 
     def _state(self, facts: list[Known], generation: int) -> None:
-        self.stated += [fact for fact in facts if fact.formula not in self.facts]
+        fresh = [fact for fact in facts if fact.formula not in self.facts]
+        self.stated += fresh
         self.add(facts, generation)
-        for fact in facts:
-            self.lean(fact.formula, True)
+        for fact in fresh:
+            self.lean(fact.formula, True, _STATED_DISTANCE)
 
     def saturate(self, singles: Sequence[Single], joints: Sequence[Joint], wide: bool) -> None:
         for _ in range(_MAX_ROUNDS):

@@ -1,7 +1,9 @@
 """The entry point, and the order in which the methods are tried: the cheapest first."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple, TypeAlias
 
 from lemmacheck.kernel.proof import Goal, Proof, RejectedError
 from lemmacheck.search.operators import (
@@ -20,57 +22,76 @@ from lemmacheck.search.operators.scope import Known, Level, Scope, Search, Shown
 from lemmacheck.search.prover import Prover
 from lemmacheck.terms.tree import BINDERS, Term, conjuncts, subterms
 
-_BASIC: list[Single] = [linearity.definition, linearity.expansion, linearity.exchanged]
-_BASIC_JOINT: list[Joint] = [sums.extremes]
-_PLAIN: list[Single] = [*_BASIC, linearity.sign, integrals.evaluation, sums.as_exponential]
-_PLAIN_JOINT: list[Joint] = [
-    *_BASIC_JOINT,
-    sums.one_term,
-    sums.shifted,
-    sums.aligned,
-    vectors.projections,
-    vectors.written_products,
-    vectors.triangles,
-]
-_STAGES: list[tuple[list[Single], list[Joint]]] = [
-    (
-        [
-            sums.closed_form,
-            sums.double_sum,
-            probability.layers,
-            probability.independence,
-            vectors.under_operator,
-            orlicz.triangle,
-            orlicz.moments,
-        ],
-        [integrals.aligned, sums.equal_arguments, sums.product_pairs, orlicz.monotonicity],
-    ),
-    (
-        [comparisons.bounds, sums.integral_test, sums.product_bounds, probability.from_tails],
-        [integrals.by_its_bound, sums.at_limits, probability.best_exponent, probability.in_the_limit, vectors.all_pairs],
-    ),
-]
-_EVENTS: list[tuple[list[Single], list[Joint]]] = [
-    ([], [probability.exclusions]),
-    ([], [probability.markov]),
-]
-# These relate every two or three terms, so each runs once.
-_LAST: list[tuple[list[Single], list[Joint]]] = [
-    ([], [comparisons.cauchy_schwarz]),
-    ([], [comparisons.jensen]),
-    ([], [comparisons.monotonicity]),
-    ([comparisons.chord], [vectors.gram]),
-    ([probability.moments], [probability.markov]),
-]
-_FIRST_TACTICS = [tactics.coordinates, partial(tactics.pointwise, level=Level.PLAIN)]
-_EARLY_TACTICS = [tactics.pointwise, tactics.union]
-_LATE_TACTICS = [
-    tactics.tangent,
+Tactic: TypeAlias = Callable[[Pool], Shown | None]
+
+
+class Sources(NamedTuple):
+    """Kinds of fact. Lasting ones go on applying to the terms that later facts bring in."""
+
+    singles: Sequence[Single] = ()
+    joints: Sequence[Joint] = ()
+    lasting: bool = True
+    wide: bool = True
+
+
+_DEFINITIONS = Sources([linearity.definition], [sums.extremes], wide=False)
+_LINEARITY = Sources([linearity.expansion, linearity.exchanged], wide=False)
+_SIGNS = Sources([linearity.sign], wide=False)
+_ROUTINE = Sources(
+    [integrals.evaluation, sums.as_exponential],
+    [sums.one_term, sums.shifted, sums.aligned, vectors.projections, vectors.written_products],
+    wide=False,
+)
+_QUICK = [_DEFINITIONS, _LINEARITY, _SIGNS]
+_PLAIN = [*_QUICK, _ROUTINE, Sources(joints=[vectors.triangles])]
+_VALUES = Sources(
+    [
+        sums.closed_form,
+        sums.double_sum,
+        probability.layers,
+        probability.independence,
+        vectors.under_operator,
+        orlicz.triangle,
+        orlicz.moments,
+    ],
+    [integrals.aligned, sums.equal_arguments, sums.product_pairs, orlicz.monotonicity],
+)
+_ESTIMATES = Sources(
+    [sums.integral_test, sums.product_bounds, probability.from_tails],
+    [
+        integrals.by_its_bound,
+        sums.at_limits,
+        probability.best_exponent,
+        probability.in_the_limit,
+        vectors.all_pairs,
+    ],
+)
+_INSIDE: list[Sources | Tactic] = [
+    _DEFINITIONS,
+    partial(tactics.pointwise, level=Level.PLAIN),
+    tactics.coordinates,
+    *_PLAIN[1:],
+    _VALUES,
+    Sources(joints=[comparisons.bounds]),
+    _ESTIMATES,
+    Sources(joints=[probability.exclusions], lasting=False),
+    Sources(joints=[probability.markov], lasting=False),
     tactics.potential,
+    tactics.pointwise,
+    tactics.union,
+    Sources(joints=[comparisons.cauchy_schwarz], lasting=False),
+    Sources(joints=[comparisons.jensen], lasting=False),
+    tactics.tangent,
+]
+_FULL: list[Sources | Tactic] = [
+    *_INSIDE,
     tactics.with_hypotheses,
-    tactics.induction,
     tactics.logarithms,
     orlicz.by_definition,
+    Sources(joints=[comparisons.monotonicity], lasting=False),
+    Sources([comparisons.chord], [vectors.gram], lasting=False),
+    Sources([probability.moments], [probability.markov], lasting=False),
+    tactics.induction,
     tactics.vanishing,
     tactics.both_ways,
     tactics.degenerate,
@@ -95,59 +116,52 @@ def _strategy(scope: Scope, claim: Term, level: Level) -> Shown | None:
         if claim.op == "finite":
             return show_finite(scope, claim)
         if claim.op == "or" and all(part.op == "finite" for part in claim.args):
-            facts = [fact for part in claim.args for fact in [scope.lookup(part)] if fact]
+            facts = [fact for part in claim.args if (fact := scope.lookup(part))]
             return scope.scalar(claim, facts, 0) if facts else None
-        return _by_facts(Pool(scope, claim), level)
+        return _in_turn(Pool(scope, claim), level)
     return None
 
 
-def _by_facts(pool: Pool, level: Level) -> Shown | None:
-    effort = pool.scope.search.effort
-    pool.saturate(_BASIC, _BASIC_JOINT, wide=False)
-    if shown := pool.decide(0):
-        return shown
+def _methods(pool: Pool, level: Level) -> Sequence[Sources | Tactic]:
     if level is Level.QUICK:
-        pool.saturate([*_BASIC, linearity.sign], _BASIC_JOINT, wide=False)
-        return pool.decide(min(effort - 1, 1))
-    for wide in (False, True):
-        pool.saturate(_PLAIN, _PLAIN_JOINT, wide)
-        if shown := pool.decide(1):
+        return _QUICK
+    if level is Level.PLAIN:
+        return _PLAIN
+    if not pool.scope.search.pointwise:
+        return _FULL
+    own = (term for term in pool.claimed if not pool.scope.is_inside(term))
+    return _INSIDE if any(term.op not in ("ind", "index", "opaque") for term in own) else _PLAIN
+
+
+def _in_turn(pool: Pool, level: Level) -> Shown | None:
+    """Facts pile up in one pool. A tactic gets that pool as it was while it was still small."""
+    effort = pool.scope.search.effort
+    usual = min(effort - 1, 1) if level is Level.QUICK else 1
+    singles: list[Single] = []
+    joints: list[Joint] = []
+    small = pool
+    for method in _methods(pool, level):
+        if isinstance(method, Sources):
+            if method is _VALUES:
+                pool = pool.copy()
+            if method.lasting:
+                singles += method.singles
+                joints += method.joints
+            else:
+                pool.extend(method.singles, method.joints)
+            pool.saturate(singles, joints, method.wide)
+            shown = pool.decide(0 if method in _QUICK[:-1] else usual)
+        else:
+            shown = _attempt(method, small)
+        if shown:
             return shown
-    heavy = [t for t in pool.claimed if t.op not in ("ind", "index") and not pool.scope.is_inside(t)]
-    if level is Level.FULL and (heavy or not pool.scope.is_pointwise) and (shown := _by_all_means(pool)):
-        return shown
-    return pool.decide(effort + (level is Level.FULL) + (effort > 2))
+    if level is Level.QUICK:
+        return None
+    greatest = effort + (level is Level.FULL) + (effort > 2)
+    return small.decide(greatest) or pool.decide(greatest)
 
 
-def _by_all_means(pool: Pool) -> Shown | None:
-    singles, joints = [*_PLAIN], [*_PLAIN_JOINT]
-    if shown := _first(pool, _FIRST_TACTICS):
-        return shown
-    rich = pool.copy()
-    for more_singles, more_joints in _STAGES:
-        singles += more_singles
-        joints += more_joints
-        rich.saturate(singles, joints, wide=True)
-        if shown := rich.decide(1):
-            return shown
-    for once in [*_EVENTS, None, *_LAST]:
-        if once is None:
-            if shown := _first(pool, _EARLY_TACTICS):
-                return shown
-            continue
-        before = len(rich.facts)
-        rich.extend(*once)
-        if len(rich.facts) > before:
-            rich.saturate(singles, joints, wide=True)
-            if shown := rich.decide(1):
-                return shown
-    late = [tactics.tangent] if pool.scope.is_pointwise else _LATE_TACTICS
-    return _first(pool, late) or rich.decide(pool.scope.search.effort + 1)
-
-
-def _first(pool: Pool, methods: list) -> Shown | None:
-    for method in methods:
-        with suppress(RejectedError, ValueError):
-            if shown := method(pool):
-                return shown
+def _attempt(tactic: Tactic, pool: Pool) -> Shown | None:
+    with suppress(RejectedError, ValueError):
+        return tactic(pool)
     return None

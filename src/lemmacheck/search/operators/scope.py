@@ -80,6 +80,8 @@ class Search:
     # How often a goal was met again while it was being tried.
     loops: int = 0
     inducting: bool = False
+    # Whether the goal in hand is the pointwise form of another.
+    pointwise: bool = False
 
     def fresh(self, stem: str) -> Term:
         name = next(n for k in count(1) if (n := f"{stem.split('_')[0]}_{k}") not in self.taken)
@@ -140,10 +142,6 @@ class Scope:
             for scope in self.chain()
             if scope.names is None or scope.names & names or (scope.new_outcome and random)
         )
-
-    @property
-    def is_pointwise(self) -> bool:
-        return any(scope.opened for scope in self.chain())
 
     def is_inside(self, term: Term) -> bool:
         """Whether the search has gone under this term, which is then a mere constant."""

@@ -22,7 +22,7 @@ def extremes(pool: Pool) -> Iterator[Known]:
     scope, algebra = pool.scope, pool.algebra
     for term in pool.of("maxof", "minof", "exists", "all"):
         rising = term.op in ("maxof", "exists")
-        ways = pool.leanings.get(algebra.canonical(term), (True, False))
+        ways = pool.ways(term) or (True, False)
         if rising in ways and (facts := scope.choose(term)):
             pool.lean(at(algebra, term, facts[0].formula.args[0]), rising)
             yield from facts

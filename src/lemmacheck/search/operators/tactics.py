@@ -6,7 +6,7 @@ from itertools import product
 from lemmacheck.kernel.operators.algebra import is_infinite, unfolded, written
 from lemmacheck.kernel.operators.law import LINEAR, exists, ordered, same_range
 from lemmacheck.search.operators.integrals import evaluation
-from lemmacheck.search.operators.linearity import alone, definition, exchanged, related
+from lemmacheck.search.operators.linearity import alone, definition, exchanged, related, sign
 from lemmacheck.search.operators.matching import ground_parts
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope, Shown
@@ -41,13 +41,14 @@ from lemmacheck.terms.tree import (
 _EXTREMES = ("maxof", "minof", "exists", "all")
 
 
-def _concluded(pool: Pool, facts: list[Known], using: list[Known] | None = None) -> Shown | None:
+def _concluded(pool: Pool, facts: list[Known], using: list[Known] | None = None, curved: bool = False) -> Shown | None:
     """The claim from a few facts; failing that, from those and all the pool."""
     if not facts:
         return None
     scope, facts = pool.scope, facts + (using or [])
-    plain = [fact for fact in pool.stated if fact.formula.scalar]
-    return scope.scalar(pool.claim, facts + plain, 1) or scope.scalar(
+    plain = [fact for fact in pool.facts.values() if fact.formula.scalar]
+    signs = [fact for term in pool.claimed for fact in facts_of(sign, scope, term)] if curved else []
+    return scope.scalar(pool.claim, facts + plain + signs, 1) or scope.scalar(
         pool.claim, facts + list(pool.facts.values()), scope.search.effort
     )
 
@@ -145,10 +146,21 @@ def pointwise(pool: Pool, linear: bool = True, level: Level = Level.FULL) -> Sho
     """Prove a claim that is linear in an operator at each outcome or point."""
     if not is_comparison(pool.algebra, pool.claim):
         return None
+    claim = pool.claim
+    small, large = claim.args if claim.op in ("le", "lt") else claim.args[::-1]
+    if linear and small.op == "abs" and claim.op != "eq" and _families(pool.scope, small):
+        facts: list[Known] = []
+        for side in (small.args[0], -small.args[0]):
+            half = Pool(pool.scope, call(_sign_of(claim), side, large))
+            half.add(pool.facts.values())
+            if not (found := pool.scope.have(half.claim, pointwise(half, level=level))):
+                return None
+            facts += found
+        return _concluded(pool, facts)
     for gap, equations in _views(pool, gap_of(pool.claim)):
         for family in _families(pool.scope, gap):
             facts = _tangent(pool, _sign_of(pool.claim), gap, family, level, linear)
-            if shown := _concluded(pool, facts, equations):
+            if shown := _concluded(pool, facts, equations, curved=not linear):
                 return shown
     return None
 

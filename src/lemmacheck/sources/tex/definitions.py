@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from lemmacheck.sources.tex.stream import Stream
 from lemmacheck.syntax.latex.tokens import Token, tokenize
@@ -29,10 +30,11 @@ class Macro:
     # Made by \let from a command of TeX's own, which a later definition does not change.
     primitive: bool = False
 
-    @property
-    def internal(self) -> bool:
-        """Whether it is a package's programming, which we could not follow."""
-        return any(isinstance(part, str) and "@" in part[1:] for part in self.body)
+    @cached_property
+    def internals(self) -> frozenset[str]:
+        """The commands with an @ in their names, which are a package's own."""
+        commands = (part for part in self.body if isinstance(part, str) and len(part) > 2)
+        return frozenset(name for name in commands if "@" in name) - {r"\@ifstar"}
 
 
 def _texts(tokens: Iterable[Token] | None) -> list[str]:

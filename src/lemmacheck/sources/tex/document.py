@@ -11,15 +11,19 @@ from lemmacheck.sources.tex.files import Files
 from lemmacheck.sources.tex.stream import PARAGRAPH, Comment, Frame, Stream
 from lemmacheck.syntax.latex.cleaning import written
 from lemmacheck.syntax.latex.tokens import Token
+from lemmacheck.syntax.latex.vocabulary import words
 from lemmacheck.terms.errors import InputError
 
-_DISPLAYS = frozenset(
-    ["equation", "align", "alignat", "flalign", "xalignat", "gather", "multline", "eqnarray", "displaymath", "dmath", "IEEEeqnarray"]
+_DISPLAYS = words(
+    "equation align alignat flalign xalignat gather multline eqnarray displaymath dmath "
+    "IEEEeqnarray"
 )
 _WITH_COLUMNS = ("alignat", "xalignat", "IEEEeqnarray")
-_VERBATIM = frozenset(["verbatim", "Verbatim", "lstlisting", "minted", "comment", "filecontents"])
-_STATEMENTS = frozenset(
-    ["theorem", "lemma", "proposition", "corollary", "definition", "claim", "fact", "conjecture", "remark", "example", "assumption", "observation", "exercise", "problem", "property", "condition", "hypothesis", "restatable", "thm", "lem", "prop", "cor", "defn", "dfn", "rem", "rmk"]
+_VERBATIM = words("verbatim Verbatim lstlisting minted comment filecontents")
+_STATEMENTS = words(
+    "theorem lemma proposition corollary definition claim fact conjecture remark example "
+    "assumption observation exercise problem property condition hypothesis restatable "
+    "thm lem prop cor defn dfn rem rmk"
 )
 _NEW_STATEMENT = (r"\newtheorem", r"\declaretheorem", r"\spnewtheorem", r"\newmdtheoremenv")
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\InputIfFileExists")
@@ -185,7 +189,7 @@ class Document:
 
     def _shows_display(self, name: str) -> bool:
         macro = self.expander.macros[name]
-        return not macro.internal and not {r"\begin", r"\[", "$"}.isdisjoint(macro.body)
+        return not macro.internals and not {r"\begin", r"\[", "$"}.isdisjoint(macro.body)
 
     def _file_name(self) -> str:
         """It may be made by macros, and need not be in braces."""

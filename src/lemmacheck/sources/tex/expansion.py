@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from lemmacheck.sources.tex.definitions import DEFINING, Macro, read_definition
 from lemmacheck.sources.tex.files import File
 from lemmacheck.sources.tex.stream import Frame, Stream
 from lemmacheck.syntax.latex.tokens import Token
+from lemmacheck.syntax.latex.vocabulary import commands
 from lemmacheck.terms.errors import InputError
 
 # Papers redefine these to change how they look, never what they mean.
@@ -17,10 +19,10 @@ _FIXED = frozenset(
     | {r"\[", r"\]", "\\\\", r"\input", r"\include", r"\usepackage", r"\text", r"\qedhere"}
     | {r"\footnote", r"\newtheorem", r"\sqrt", r"\frac", r"\widebar", r"\par", r"\item"}
 )
-_CONDITIONALS = frozenset(
-    "\\if" + name
-    for name in ["true", "false", "num", "x", "defined", "mmode", "dim", "odd", "case", "cat", "hmode", "vmode", "csname", "void"]
-) | {r"\if"}
+_CONDITIONALS = commands(
+    "if iftrue iffalse ifnum ifx ifdefined ifmmode ifdim ifodd ifcase ifcat ifhmode ifvmode "
+    "ifcsname ifvoid"
+)
 _COST_OF_EXPANDING = 10
 _MAX_DEPTH = 100
 # What a macro becomes when we cannot tell which of its definitions holds.
@@ -68,10 +70,15 @@ class Expander:
             return self.call(self.macros[text], token)
         if text in DEFINING:
             for name, macro in read_definition(stream, text).items():
+                if macro is not None and text in (r"\edef", r"\xdef"):
+                    macro = self._frozen(macro)
                 if "rovide" not in text or name not in self.macros:
                     self._define(name, macro, everywhere=text in (r"\gdef", r"\xdef"))
         elif text == r"\let":
             self._let()
+        elif text == r"\@ifstar":
+            starred, plain = stream.argument(), stream.argument()
+            stream.push((starred if stream.accept("*") else plain) or [])
         elif text == r"\newif":
             self._flag()
         elif text in _CONDITIONALS or text in self.flags or text.startswith(r"\if@"):
@@ -105,8 +112,8 @@ class Expander:
             self._depth -= 1
 
     def call(self, macro: Macro, token: Token) -> bool:
-        """False if the macro cannot be expanded here."""
-        if macro.primitive or (macro.internal and not self.in_display):
+        """False if its arguments do not fit, or it calls on LaTeX's own programming."""
+        if macro.primitive or not macro.internals <= self.macros.keys():
             return False
         stream, arguments = self.stream, []
         if macro.starred:
@@ -138,6 +145,16 @@ class Expander:
         if stream.credit < 0:
             raise RunawayError(f"the macro {token.text} expands for ever", None, token.position)
         return True
+
+    def _frozen(self, macro: Macro) -> Macro:
+        """\\edef takes the macros in a body as they are now, which may include the one defined."""
+        body: list[str | int] = []
+        for part in macro.body:
+            inner = self.macros.get(part) if isinstance(part, str) else None
+            plain = inner is not None and not inner.delimiters and inner.body
+            body += inner.body if inner and plain else [part]
+        self.stream.credit -= len(body)
+        return replace(macro, body=tuple(body))
 
     def _define(self, name: str, macro: Macro | None, everywhere: bool = False) -> None:
         if name in _FIXED:

@@ -41,7 +41,7 @@ def decoded(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = data.decode("utf-16", "replace")
     else:
-        # A file may be UTF-8 with a few Latin-1 bytes pasted in, so each stray byte is its own case.
+        # A file may be UTF-8 with a few Latin-1 bytes pasted in, so each is taken by itself.
         text = data.decode("utf-8-sig", "surrogateescape")
         text = re.sub("[\udc80-\udcff]", _as_latin, text)
     return re.sub(r"\r+\n?", lambda ends: "\n" * (1 if "\n" in ends[0] else len(ends[0])), text)

@@ -29,7 +29,7 @@ class Item:
 
 @dataclass(eq=False)
 class Statement:
-    """A formula, or with `words`, the prose between two. `before` is what parts it from the last."""
+    """A formula, or with `words`, the prose between two. `before` is the gap that precedes it."""
 
     items: list[Item]
     before: frozenset[str]
@@ -96,8 +96,11 @@ def _is_prose(items: list[Item], index: int) -> bool:
         return item.outer and item.node.kind == "word" and item.node.text in known.PROSE
     text = item.node.text
     words = text.lower().split()
-    if not words or words[0].strip(",") in known.PROSE or words[0][0] == "(" or "." in words[0]:
+    if not words or words[0].strip(",") in known.PROSE:
         return True
+    if words[0][0] == "(" or "." in words[0]:
+        beside = (*items[max(index - 1, 0) : index], *items[index + 1 : index + 2])
+        return not any(other.symbol in known.INFIXES for other in beside)
     solid = (i for i in items[index + 1 : index + 6] if i.symbol not in ("&", r"\quad"))
     after = next(solid, item)
     earlier = (

@@ -107,7 +107,10 @@ class _Check:
         place = self.step.place
         where = {"file": place.file, "line": place.line, "column": place.column}
         fields = {"read": self.step.read, "_reason": self.step.reason, **where, **fields}
-        return Result.of(str(place), "step", problem, outcome, **fields)
+        result = Result.of(str(place), "step", problem, outcome, **fields)
+        if self.opaque and outcome.verdict is Verdict.PROVED:
+            return replace(result, trusts=(*result.trusts, "opaque terms are real and finite"))
+        return result
 
     def result(self) -> Result:
         step = self.step
@@ -121,10 +124,9 @@ class _Check:
             return replace(unchecked(step), verdict=verdict, message=message)
         if self.trusted:
             # What is not needed is not to be listed as taken on trust.
-            alone = step.problem()
-            outcome = self.decide(alone, _FOR_OPAQUE)
+            outcome = self.decide(step.problem(), _FOR_OPAQUE)
             if outcome.verdict is Verdict.PROVED:
-                return self.report(alone, outcome)
+                return self.report(step.problem(), outcome)
         try:
             check_sorts(step.problem(self.trusted))
         except SortError:

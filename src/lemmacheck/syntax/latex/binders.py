@@ -73,7 +73,8 @@ def integer_range(parser: Parser, below: Nodes, above: Nodes = ()) -> Range | No
         return None
     try:
         if signs == ["="] and above and not has(pieces[1], {","}):
-            return Range(names, *(parser.quantity(end, below[0]) for end in (pieces[1], above)))
+            low, high = (parser.quantity(end, below[0]) for end in (pieces[1], above))
+            return Range(names, low, high)
         if above:
             return None
         if signs == ["="] or signs == [r"\in"]:

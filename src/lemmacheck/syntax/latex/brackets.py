@@ -37,7 +37,8 @@ def nest(nodes: Nodes, depth: int = 0) -> list[Node]:
                 raise refuse(f"this {node.text} has no opening bracket to match", node)
             node = Node("group", opening.text, opening.position, _with_bars(items), node.text)
         elif node.items:
-            node = replace(node, items=tuple(nest(node.items, depth + len(stack))))
+            inner = tuple(nest(node.items, depth + len(stack)))
+            node = Node(node.kind, node.text, node.position, inner, node.closing)
         stack[-1][1].append(node)
     opening, items = stack[-1]
     if opening is not None:
@@ -100,9 +101,9 @@ def _pairings(nodes: list[Node], signed: bool) -> Iterator[tuple[int, ...]]:
             needs_close = after_operand and not signed and text == bar
         if not needs_close and not text.startswith(r"\r") and len(waiting) < MAX_NESTING:
             stack.append((count + 1, (*waiting, bar), (*opened, index)))
-        if waiting[-1:] == (bar,) and not text.startswith(r"\l"):
-            if after_operand or before == r"\cdot":
-                stack.append((count + 1, waiting[:-1], opened))
+        filled = after_operand or before == r"\cdot"
+        if filled and waiting[-1:] == (bar,) and not text.startswith(r"\l"):
+            stack.append((count + 1, waiting[:-1], opened))
 
 
 def _grouped(nodes: list[Node], opened: tuple[int, ...]) -> tuple[Node, ...]:

@@ -12,6 +12,7 @@ from lemmacheck.terms.errors import InputError
 _DIGRAPHS = {"<=": r"\le", ">=": r"\ge", "==": "=", ":=": ":=", "=:": ":=", "=>": r"\implies"}
 _DIGRAPHS |= {"<<": r"\ll", ">>": r"\gg", r"\not=": r"\ne", r"\not\in": r"\notin"}
 _DIGRAPHS |= {r"\arg\min": r"\argmin", r"\arg\max": r"\argmax", r"\lim\sup": r"\limsup"}
+_DIGRAPHS |= {r"\arg\inf": r"\argmin", r"\arg\sup": r"\argmax", r"\lim\inf": r"\liminf"}
 _DIGRAPHS |= {r"\not" + relation: r"\nleq" for relation in (r"\le", r"\ge", "<", ">")}
 _OPENINGS = {"|": r"\lvert", r"\|": r"\lVert", "<": r"\langle", r"\rvert": r"\lvert"}
 _CLOSINGS = {"|": r"\rvert", r"\|": r"\rVert", ">": r"\rangle", r"\lvert": r"\rvert"}

@@ -6,7 +6,15 @@ What is proved of the general reading holds of every narrower one.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from lemmacheck.syntax.latex.scope import AVERAGES, OPAQUE, Findings, Scope, names_outside
+from lemmacheck.syntax.latex.scope import (
+    AVERAGES,
+    OPAQUE,
+    Findings,
+    Scope,
+    labels,
+    names_outside,
+    operators,
+)
 from lemmacheck.syntax.latex.vectors import VectorInference
 from lemmacheck.syntax.plain import SORT_WORDS
 from lemmacheck.terms.sorts import NUMBER, Sort, Sorts, is_random
@@ -49,7 +57,7 @@ def generalise(
     """The hypotheses hold no declarations: those are in `scope`."""
     count = len(hypotheses)
     every, stems = name_sequences([*hypotheses, *terms], scope, findings)
-    indexed = {term.args[0].name for term in subterms(*every) if term.op == "index"}
+    indexed = {term.args[0].name for term in operators(*every) if term.op == "index"}
     sorts = {**dict.fromkeys({*indexed, *stems.values()}, Sort(sequence=True)), **scope.sorts}
     numbers = {stems.get(name, name) for name in scope.numbers}
     numbers |= {
@@ -91,7 +99,7 @@ def name_sequences(
     }
     joined = [substitute(term, entries) for term in terms]
     free = free_names(*joined)
-    indexed = {term.args[0].name for term in subterms(*joined) if term.op == "index"}
+    indexed = {term.args[0].name for term in operators(*joined) if term.op == "index"}
     stems: dict[str, str] = {}
     for stem in sorted(name for name in free if "[" in name):
         letter = sequence_letter(stem)
@@ -106,18 +114,18 @@ def sequence_letter(stem: str) -> str:
 
 
 def limits(terms: Iterable[Term]) -> list[Term]:
-    ranged = (term for term in subterms(*terms) if term.op in RANGED and term.op != "integral")
+    ranged = (term for term in operators(*terms) if term.op in RANGED and term.op != "integral")
     return [limit for term in ranged for limit in term.args[1:]]
 
 
 def indices(terms: Iterable[Term]) -> list[Term]:
-    return [index for term in subterms(*terms) if term.op == "index" for index in term.args[1:]]
+    return [index for term in operators(*terms) if term.op == "index" for index in term.args[1:]]
 
 
 def _counting_names(terms: Sequence[Term]) -> Iterator[str]:
     """An index is a plain number, and so is a limit of a sum that stands outside E and P."""
     yield from (index.name for index in subterms(*indices(terms)) if index.op == "var")
-    stack = list(terms)
+    stack = [term for term in terms if not term.scalar]
     while stack:
         term = stack.pop()
         if term.op in BINDERS:
@@ -127,7 +135,7 @@ def _counting_names(terms: Sequence[Term]) -> Iterator[str]:
 
 
 def _averages(terms: Iterable[Term]) -> list[Term]:
-    return [term for term in subterms(*terms) if term.op in AVERAGES]
+    return [term for term in operators(*terms) if term.op in AVERAGES]
 
 
 def _maybe_random(terms: Sequence[Term], count: int, scope: Scope, fixed: set[str]) -> set[str]:
@@ -138,8 +146,7 @@ def _maybe_random(terms: Sequence[Term], count: int, scope: Scope, fixed: set[st
         if scope.document or average.free.isdisjoint(declared):
             random |= average.free - fixed
     for average in _averages(terms[:count]):
-        has_opaque = any(term.op in OPAQUE for term in subterms(average))
-        if scope.document and not has_opaque and average.free.isdisjoint(declared | random):
+        if scope.document and not labels(average) and average.free.isdisjoint(declared | random):
             random |= average.free - set(scope.sorts)
     return random & free_names(*terms)
 
@@ -157,20 +164,20 @@ def _with_wholes(terms: list[Term], sorts: dict[str, Sort]) -> list[Term]:
     def replaced(term: Term) -> Term:
         return term.with_args(map(whole, term.args)) if term.op in OPAQUE else term
 
-    return [rewrite(term, replaced) for term in terms]
+    return [rewrite(term, replaced) if labels(term) else term for term in terms]
 
 
 def _with_outcome(terms: list[Term], count: int, sorts: dict[str, Sort]) -> list[Term]:
     """A function under E may itself be random: it gets the outcome as one more argument."""
     chancy = [*_averages(terms), *(term for term in terms[:count] if is_random(term, sorts))]
-    labels = {term.name for term in subterms(*chancy) if term.op in OPAQUE}
-    if not labels:
+    affected = labels(*chancy)
+    if not affected:
         return terms
     outcome = var(fresh_name("outcome", free_names(*terms)))
     sorts[outcome.name] = Sort(random=True)
 
     def extended(term: Term) -> Term:
-        random = term.op in OPAQUE and term.name in labels
+        random = term.op in OPAQUE and term.name in affected
         return term.with_args((*term.args, outcome)) if random else term
 
     return [rewrite(term, extended) for term in terms]

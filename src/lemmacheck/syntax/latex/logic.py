@@ -293,9 +293,8 @@ class _Logic:
             op = "exists" if first.text.endswith("cup") else "all"
             return bind(op, span.names[0], body, span.low, span.high)
         for index, node in enumerate(nodes):
-            if node.kind == "script" and node.text == "^":
-                if spelled(node.items) in ("c", r"\complement"):
-                    return call("not", self.part([*nodes[:index], *nodes[index + 1 :]]))
+            if node.kind == "script" and spelled([node]) in ("^c", r"^{\complement}"):
+                return call("not", self.part([*nodes[:index], *nodes[index + 1 :]]))
         with_labels = replace(self.parser.scope, numbers=frozenset(), operands=frozenset())
         reader = type(self.parser)(with_labels, self.parser.findings, self.parser.bound)
         term = reader.quantity(unbraced(nodes), first)

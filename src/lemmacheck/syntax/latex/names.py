@@ -115,9 +115,9 @@ def _multiplies(parser: Parser, name: Name, bracket: Node) -> bool:
         return not listed or is_transposition(power)
     if keys & scope.operands and not (scope.document and listed):
         return True
-    if power is not None and not scope.document and not listed:
-        if name.base not in _FUNCTION_LETTERS and spelled(power.items) != "- 1":
-            return True
+    raised = power is not None and spelled(power.items) != "- 1"
+    if raised and not (scope.document or listed or name.base in _FUNCTION_LETTERS):
+        return True
     whole, inside = spelled([name.place]), spelled(bracket.items)[:60]
     cause = (
         f"ambiguous: {whole}({inside}) may be the value of a function or a product; "

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from lemmacheck.terms.errors import InputError
@@ -112,13 +113,20 @@ _DELIMITERS = {r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVert": r"\|
 _DELIMITERS |= {opening: f" {opening} " for opening in (r"\langle", r"\lfloor", r"\lceil")}
 
 
+@lru_cache(maxsize=100)
+def _end_at(position: int) -> Node:
+    return Node("symbol", "", position)
+
+
 class Cursor:
-    """A place in a row of nodes."""
+    """A place in a row of nodes. Past the end stands a symbol with no text."""
+
+    __slots__ = ("_place", "index", "nodes")
 
     def __init__(self, nodes: Nodes, place: Node) -> None:
         self.nodes = nodes
         self.index = 0
-        self._end = Node("symbol", "", (nodes[-1] if nodes else place).position)
+        self._place = place
 
     @property
     def done(self) -> bool:
@@ -126,11 +134,12 @@ class Cursor:
 
     @property
     def next(self) -> Node:
-        return self.peek(0)
+        return self.nodes[self.index] if self.index < len(self.nodes) else self.peek(0)
 
     def peek(self, ahead: int) -> Node:
-        index = self.index + ahead
-        return self.nodes[index] if 0 <= index < len(self.nodes) else self._end
+        if 0 <= self.index + ahead < len(self.nodes):
+            return self.nodes[self.index + ahead]
+        return _end_at((self.nodes[-1] if self.nodes else self._place).position)
 
     def take(self) -> Node:
         node = self.next

@@ -25,8 +25,8 @@ _KNOWN_SYMBOLS = frozenset().union(
     known.BIG_OPERATORS,
     known.BLACKBOARD.values(),
     CONDITIONING,
-    (f"\\{name}" for name in ["dots", "infty", "int", "nabla", "partial", "top", "forall", "exists", "neg", "land", "lor"]),
-    (f"\\{name}" for name in ["sqrt", "mod", "bmod", "emptyset", "varnothing", "dagger", "#", "%"]),
+    known.commands("dots infty int nabla partial top forall exists neg land lor sqrt mod bmod"),
+    known.commands("emptyset varnothing dagger # %"),
 )
 
 

@@ -129,7 +129,8 @@ class Parser:
             )
             left = left[-1:] if multiplied else left
             start, end = len(pieces[0]) - len(left), len(pieces[0]) + 1 + len(right)
-            near = f"{spelled(nodes[:start])} {op}({spelled(left)}, {spelled(right)}) {spelled(nodes[end:])}"
+            middle = f"{op}({spelled(left)}, {spelled(right)})"
+            near = f"{spelled(nodes[:start])} {middle} {spelled(nodes[end:])}"
             far = f"{op}({spelled(pieces[0])}, {spelled(nodes[len(pieces[0]) + 1 :])})"
             cause = f"ambiguous: this may be {near.strip()[:80]} or {far[:80]}; add brackets"
             raise refuse(cause, signs[0])
@@ -153,6 +154,10 @@ class Parser:
                 factors[-1] = call("dot", factors[-1], product(more))
             else:
                 factors += more
+        if cursor.accept(r"\odot") or cursor.accept(r"\otimes") or cursor.accept(r"\circ"):
+            with self.nested(cursor.next):
+                self.product(cursor, ends)
+            return unread(self, cursor.since(start), "a product that is not of numbers")
         if self.scope.matrices and sum(map(self._may_be_matrix, factors)) > 1:
             return unread(self, cursor.since(start), "a product of matrices")
         return product(factors)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import chain
 
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.sorts import NUMBER, Sort, declared_sorts
-from lemmacheck.terms.tree import BINDERS, RELATIONS, Term, substitute, subterms
+from lemmacheck.terms.tree import BINDERS, RELATIONS, Term, substitute
 
 AVERAGES = ("E", "Var", "P", "psi2norm")
 OPAQUE = ("opaque", "opaque_vector")
@@ -96,6 +98,19 @@ def arithmetic_operands(terms: Iterable[Term]) -> Iterator[str]:
             stack += term.args
 
 
+@lru_cache(maxsize=2000)
+def _operators(term: Term) -> tuple[Term, ...]:
+    if term.scalar:
+        return ()
+    inner = dict.fromkeys(part for arg in term.args for part in _operators(arg))
+    return (*inner, term)
+
+
+def operators(*terms: Term) -> Iterator[Term]:
+    """The subterms that are not scalar, innermost first. Hypotheses are asked this at each step."""
+    return chain.from_iterable(map(_operators, terms))
+
+
 def labels(*terms: Term) -> list[str]:
     """The labels of the opaque terms, outermost last."""
-    return list(dict.fromkeys(term.name for term in subterms(*terms) if term.op in OPAQUE))
+    return list(dict.fromkeys(term.name for term in operators(*terms) if term.op in OPAQUE))

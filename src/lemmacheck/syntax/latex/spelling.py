@@ -97,9 +97,9 @@ def _with_superscript(name: Name, script: Node) -> Name:
         name = replace(name, marks=name.marks + _MARKS[items.pop(0).text])
     if not items:
         return name
-    if len(items) == 1 and items[0].kind in ("word", "text") and items[0].text != "T":
-        if not any(sign in items[0].text for sign in "$\\"):
-            return replace(name, marks=f"{name.marks}_sup_{flat(items)}")
+    worded = len(items) == 1 and items[0].kind in ("word", "text") and items[0].text != "T"
+    if worded and not any(sign in items[0].text for sign in "$\\"):
+        return replace(name, marks=f"{name.marks}_sup_{flat(items)}")
     return replace(name, superscript=replace(script, items=tuple(items)))
 
 

@@ -36,7 +36,9 @@ def read_together(
     terms = [term for term in first if isinstance(term, Term)]
     operands = frozenset(arithmetic_operands(terms))
     vectors = frozenset(VectorInference(scope, terms).vectors)
-    if not vectors and operands.isdisjoint(findings.undecided):
+    # Only these two signs are read differently between vectors.
+    signs = (node.text in (r"\cdot", "T") for row in rows for node in descendants(row))
+    if not (vectors and any(signs)) and operands.isdisjoint(findings.undecided):
         return first, scope
     scope = replace(scope, operands=operands - vectors, vectors=vectors)
     return reading(), scope
@@ -45,7 +47,8 @@ def read_together(
 def _nested(row: Nodes, scope: Scope) -> Nodes | InputError:
     try:
         nodes = nest(row)
-        _refuse_asymptotics(nodes, scope)
+        if any(node.text.startswith(_ASYMPTOTIC) for node in descendants(row)):
+            _refuse_asymptotics(nodes, scope)
     except InputError as error:
         return error
     return nodes or refuse("the formula is empty", row[0])

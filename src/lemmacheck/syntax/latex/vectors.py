@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from lemmacheck.syntax.latex.scope import OPAQUE, Scope
-from lemmacheck.terms.tree import BINDERS, Term, product, subterms
+from lemmacheck.syntax.latex.scope import OPAQUE, Scope, operators
+from lemmacheck.terms.tree import BINDERS, ZERO, Term, call, free_names, product
 
 _LINEAR = ("neg", "div", "sum", "integral", "E")
 _ROUNDS = 20
@@ -22,8 +22,10 @@ class VectorInference:
         self.scope = scope
         self.vectors = {name for name, sort in scope.sorts.items() if sort.vector}
         self.declared = {*scope.numbers, *scope.sorts} - self.vectors
-        self.numbers = self.declared | {t.name for t in subterms(*terms) if t.op in BINDERS}
-        self.needed = bool(self.vectors) or any(t.op in ("norm", "dot") for t in subterms(*terms))
+        self.numbers = self.declared | {t.name for t in operators(*terms) if t.op in BINDERS}
+        self.needed = not self.vectors.isdisjoint(free_names(*terms)) or any(
+            term.op in ("norm", "dot") for term in operators(*terms)
+        )
         for _ in range(_ROUNDS if self.needed else 0):
             known = len(self.vectors) + len(self.numbers)
             for term in terms:
@@ -83,6 +85,8 @@ class VectorInference:
             return self._marked(term)
         wanted = self._wanted(term, want)
         args = [self.rewritten(arg, kind) for arg, kind in zip(term.args, wanted, strict=True)]
+        if term.op in ("eq", "ne") and wanted[0] and ZERO in args:
+            return term.with_args(arg if arg is ZERO else call("norm", arg) for arg in args)
         vector = want or self._kind(term)
         if self.scope.document and vector and term.op == "pow" and wanted[0]:
             return Term("opaque_vector", args, ".^.")

@@ -3,15 +3,19 @@
 from string import ascii_uppercase
 
 
-def _commands(names: str) -> frozenset[str]:
-    return frozenset("\\" + name for name in names.split())
+def words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+def commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in words(names))
 
 
 def _all_mean(meaning: str, names: str) -> dict[str, str]:
-    return dict.fromkeys(sorted(_commands(names)), meaning)
+    return dict.fromkeys(sorted(commands(names)), meaning)
 
 
-GREEK = _commands(
+GREEK = commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda "
     "mu nu xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta "
     "Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varXi "
@@ -39,25 +43,25 @@ SYNONYMS = {
 }
 RELATIONS = {r"\le": "le", "<": "lt", r"\ge": "ge", ">": "gt", "=": "eq", r"\ne": "ne"}
 # A step with one of these is reported, but is not a claim about two numbers.
-LOOSE_RELATIONS = _commands(
+LOOSE_RELATIONS = commands(
     "approx lesssim gtrsim asymp simeq cong propto ll gg preceq succeq prec succ preccurlyeq "
     "succcurlyeq lessapprox gtrapprox approxeq nleq ngeq nless ngtr"
 )
-SET_RELATIONS = _commands("in notin ni subset subseteq supset supseteq subsetneq sim to perp")
-ARROWS = _commands("implies impliedby iff")
+SET_RELATIONS = commands("in notin ni subset subseteq supset supseteq subsetneq sim to perp")
+ARROWS = commands("implies impliedby iff")
 ALL_RELATIONS = frozenset({*RELATIONS, *LOOSE_RELATIONS, *SET_RELATIONS, ":="})
 SIGNS = frozenset({"+", "-"})
 TIMES = frozenset({"*", r"\cdot", r"\times"})
-INFIXES = SIGNS | TIMES | {"/"} | _commands("pm mp wedge vee circ cup cap otimes odot setminus")
+INFIXES = SIGNS | TIMES | {"/"} | commands("pm mp wedge vee circ cup cap otimes odot setminus")
 PUNCTUATION = frozenset({",", ";", "."})
 LAYOUT = frozenset({"&", "\\\\", r"\quad"})
 
-FUNCTIONS = {f"\\{name}": name for name in ["log", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh"]}
+FUNCTIONS = {name: name[1:] for name in sorted(commands("log exp sin cos tan sinh cosh tanh"))}
 FUNCTIONS[r"\arctan"] = "atan"
 AVERAGES = {r"\E": "E", r"\P": "P", r"\Var": "Var"}
-BIG_OPERATORS = _commands("sum prod max min sup inf lim limsup liminf argmin argmax bigcup bigcap")
+BIG_OPERATORS = commands("sum prod max min sup inf lim limsup liminf argmin argmax bigcup bigcap")
 # TeX's names for functions that we have no rules for.
-OTHER_FUNCTIONS = _commands("arcsin arccos cot coth sec csc det dim deg gcd ker lg arg")
+OTHER_FUNCTIONS = commands("arcsin arccos cot coth sec csc det dim deg gcd ker lg arg")
 # What an upright word means: `\mathrm{Var}`, `\operatorname{argmin}`, or `log(` as typed.
 WORDS = {name[1:]: name for name in (*FUNCTIONS, *BIG_OPERATORS, r"\sqrt", r"\Var")}
 WORDS |= {"ln": r"\log", "Pr": r"\P", "Prob": r"\P", "var": r"\Var"}
@@ -66,9 +70,10 @@ BLACKBOARD = {"E": r"\E", "P": r"\P", "V": r"\Var", "1": r"\ind", "I": r"\ind"}
 BLACKBOARD |= {"R": r"\R", "Z": r"\Z", "N": r"\N"}
 
 ACCENTS = {
-    **_all_mean("hat", "hat widehat"),
-    **_all_mean("bar", "bar overline widebar"),
-    **_all_mean("tilde", "tilde widetilde"),
+    **_all_mean("hat", "hat widehat Hat"),
+    **_all_mean("bar", "bar overline widebar Bar"),
+    **_all_mean("tilde", "tilde widetilde Tilde"),
+    r"\Vec": "vec",
     **_all_mean("check", "check widecheck"),
     **{f"\\{name}": name for name in ("dot", "ddot", "vec", "breve", "underline", "mathring")},
 }
@@ -80,28 +85,28 @@ FONTS = {
     **_all_mean("it", "mathit it mathnormal"),
     **{r"\mathscr": "scr", r"\mathfrak": "frak"},
 }
-FONT_SWITCHES = _commands("cal bf rm sf tt it")
-TEXT = _commands("text textrm textup textnormal textit textbf textsf texttt textsc mbox hbox emph")
-REFERENCES = _commands("ref eqref cref Cref autoref cite citep citet")
-SIZES = _commands("big Big bigg Bigg bigm Bigm biggm Biggm middle")
-OPENING_SIZES = _commands("left bigl Bigl biggl Biggl mleft")
-CLOSING_SIZES = _commands("right bigr Bigr biggr Biggr mright")
-WIDE_SPACES = _commands("; : > enspace enskip thickspace medspace") | {"\\ ", "\\\n", "~"}
-INVISIBLE = _commands(
+FONT_SWITCHES = commands("cal bf rm sf tt it")
+TEXT = commands("text textrm textup textnormal textit textbf textsf texttt textsc mbox hbox emph")
+REFERENCES = commands("ref eqref cref Cref autoref cite citep citet")
+SIZES = commands("big Big bigg Bigg bigm Bigm biggm Biggm middle")
+OPENING_SIZES = commands("left bigl Bigl biggl Biggl mleft")
+CLOSING_SIZES = commands("right bigr Bigr biggr Biggr mright")
+WIDE_SPACES = commands("; : > enspace enskip thickspace medspace") | {"\\ ", "\\\n", "~"}
+INVISIBLE = commands(
     ", ! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
     "qedhere qed allowbreak nobreak relax xspace protect footnotemark small footnotesize tiny "
     "scriptsize normalsize large Large strut mathstrut thinspace negthinspace negmedspace par "
     "negthickspace boldmath normalfont begingroup endgroup centering"
 )
 # Dropped with their argument.
-ANNOTATIONS = _commands("phantom vphantom hphantom color footnote vspace index noalign")
+ANNOTATIONS = commands("phantom vphantom hphantom color footnote vspace index noalign")
 # Replaced by their argument.
-WRAPPERS = _commands(
+WRAPPERS = commands(
     "ensuremath mathop mathrel mathbin mathord mathopen mathclose mathpunct mathinner smash "
     "mathclap mathllap mathrlap lefteqn shoveleft shoveright smashoperator substack"
 )
 # Their argument is a group, and what stands above or below it is a remark.
-HIGHLIGHTS = _commands("underbrace overbrace underbracket overbracket boxed")
+HIGHLIGHTS = commands("underbrace overbrace underbracket overbracket boxed")
 
 CONDITION_WORDS = frozenset(
     {"if", "for", "when", "whenever", "where", "with", "provided", "given", "assuming", "unless"}

@@ -17,7 +17,7 @@ PAPER = r"""\documentclass{article}
 \begin{document}
 % lemmacheck: assume $x > 0$
 \input{part}
-\[ \sup_{f \in \mathcal{F}} f(x) \le \sup_{f \in \mathcal{F}} f(x) + x \]
+\[ g(\mathcal{F}) \le g(\mathcal{F}) + x \]
 \[ x = O(1) \]
 \end{document}
 """

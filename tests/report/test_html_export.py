@@ -37,12 +37,13 @@ def test_in_a_browser(example, awkward, chromium):
         const folded = step.checkVisibility();
         proof.querySelector("summary").click();
         const root = proof.querySelector("msqrt");
+        const width = (element) => element.getBoundingClientRect().width;
         return {
           title: document.title,
           bold: all("b").length,
           note: document.querySelector(".fault").textContent,
           unfolds: [folded, step.checkVisibility()],
-          typeset: root.getBoundingClientRect().width > root.firstChild.getBoundingClientRect().width,
+          typeset: width(root) > width(root.firstChild),
           plots: all(".fault").map((fault) => fault.querySelectorAll(".series.left").length),
           edges: all(".edge").map((edge) => edge.dataset.from + " " + edge.dataset.to).sort(),
           fetched: performance.getEntriesByType("resource").length,
@@ -112,6 +113,7 @@ def fails_at_the_marks(panel):
         ["2^n <= n^3 + 100", "n in N"],
         ["x*y <= 1", "x > 0", "y == x + 1"],
         ["x <= 10^400", "x > 0"],
+        ["x^2 <= 101", "10 < x < 10.1"],
         ["10^(-30) <= (x - 1)^2"],
         ["1 + x^2/10^40 <= 1"],
         ["P[X >= t] <= E[X]/t", "X is random", "t > 0"],
@@ -146,6 +148,12 @@ def test_a_side_is_not_drawn_where_it_is_undefined():
     left, right = plot_of("log(x) <= x").panels[0].series
     assert left.marked is None
     assert right.marked is not None
+
+
+def test_a_tie_is_not_magnified_into_rounding_noise():
+    panel = plot_of("exp(x) > 1 + x").panels[0]
+    assert [text for _, text in panel.x_ticks] == ["−1", "−0.5", "0", "0.5", "1"]
+    assert [kind for kind, _, _ in panel.bands] == ["fails"]
 
 
 def test_a_claim_with_no_variable_gets_two_bars():

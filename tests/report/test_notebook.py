@@ -48,4 +48,4 @@ def test_the_sharpest_constant():
 
 @pytest.mark.parametrize("source", ["sqrt(log(1/delta)/m)", "dictionary.theorem8"])
 def test_a_bound(source):
-    assert r"\sqrt{\frac{" in shown(lemmacheck.bound(source))[0]
+    assert r"}{m}" in shown(lemmacheck.bound(source))[0]

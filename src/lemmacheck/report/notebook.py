@@ -113,7 +113,7 @@ def _bound(bound: "Bound") -> Iterator[Block]:
     arguments = listed((var(name),) for name in bound.names)
     yield Paragraph((*lead, *((", a function of ", *arguments, ",") if arguments else ()), " is"))
     yield Display((Row(bound.expression),), "," if bound.hypotheses else ".")
-    prose = ("for ", *all_said(bound.hypotheses), ". ") if bound.hypotheses else ()
+    prose = ("where ", *all_said(bound.hypotheses), ". ") if bound.hypotheses else ()
     warning = (Strong("Warning: "), *sentence(note(bound.warning))) if bound.warning else ()
     yield Paragraph((*prose, *warning))
 

@@ -20,7 +20,7 @@ from lemmacheck.report.document.model import (
 )
 from lemmacheck.report.document.proofs import Narrator, is_at_fault
 from lemmacheck.report.document.prose import all_said, listed, note, sentence, separate
-from lemmacheck.report.document.statements import definitions_of
+from lemmacheck.report.document.statements import claim_of, definitions_of
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import Term
 
@@ -122,9 +122,9 @@ class _Errata:
         yield from steps
 
     def printed(self) -> tuple[Block, ...]:
-        problem = self.entry.result._problem
         if self.outline is None:
-            return _under(problem.claim, problem.assume, []) if problem else ()
+            claim = claim_of(self.entry.result)
+            return () if claim is None else _under(claim, self.entry.assume, [])
         kept, reading = definitions_of(self.repair or self.outline), self.outline.reading
         changed = [d for d in definitions_of(self.outline) if d not in kept]
         return _under(reading.written_claim, reading.given, changed)

@@ -95,7 +95,7 @@ def said(fact: Term) -> Prose:
 
 def _quantified(fact: Term) -> Prose:
     """`a[i] >= 0 for all integers i`."""
-    op, names = fact.op, []
+    op, names = fact.op, list[Term]()
     while fact.op == op and not (names and op == "all"):
         names.append(var(fact.name))
         whole, fact = fact, fact.args[0]

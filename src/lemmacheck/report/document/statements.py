@@ -33,7 +33,7 @@ from lemmacheck.report.document.prose import (
     sentence,
     separate,
 )
-from lemmacheck.terms.tree import Term, call
+from lemmacheck.terms.tree import Term, call, subterms
 
 _LONGEST_NICKNAME = 26
 _IN_WORDS = {
@@ -132,14 +132,23 @@ def _last_shown(blocks: Sequence[Block]) -> Block | None:
     return next((block for block in reversed(blocks) if not isinstance(block, Check)), None)
 
 
+def claim_of(result: Result) -> Term | None:
+    """The claim as it was read; or as its author wrote it, if a part could not be interpreted."""
+    claim = result._problem.claim if result._problem else formula(result.read)
+    read = isinstance(claim, Term) and not any("opaque" in part.op for part in subterms(claim))
+    if not read and (source := getattr(result, "_source", "")):
+        return Term("opaque", (), source)
+    return claim if isinstance(claim, Term) else None
+
+
 def lone_entry(
     id: str, name: Name, result: Result, ids: Container[str], before: Entry | None
 ) -> Entry:
     """A claim with no written proof: a line of a `.jsonl` file, or a step of a `.tex` file."""
-    problem = result._problem
-    claim = problem.claim if problem else formula(result.read)
-    assume = problem.assume if problem else ()
-    blocks = stated(assume, (), (), claim) if isinstance(claim, Term) else ()
+    claim, assume = claim_of(result), result._problem.assume if result._problem else ()
+    # What stands as the author wrote it is under the author's hypotheses, and not the reader's.
+    assume = () if claim is not None and claim.op == "opaque" else assume
+    blocks = stated(assume, (), (), claim) if claim is not None else ()
     neighbours = before is not None and before.result.file == result.file and result.kind == "step"
     if assume and before and neighbours and before.assume == assume:
         blocks = (Paragraph(("Under the same hypotheses,",)), *blocks[1:])

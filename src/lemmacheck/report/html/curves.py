@@ -34,7 +34,8 @@ from lemmacheck.terms.tree import (
 PRECISIONS = (128, 1024, 8192)
 _MOST_VARIABLES_TRIED = 8
 _MOST_ZOOMS = 30
-_STEEPEST = 12
+# How many times its size at the counterexample a side may grow within the picture.
+STEEPEST = 12
 # A model is unfolded afresh at each point, which can be slow.
 _SECONDS_FOR_A_MODEL = 0.4
 
@@ -178,27 +179,32 @@ def _sampled(probe: _Probe, op: str, step: Ball, count: int) -> tuple[Sample, ..
 def _curves(
     probe: _Probe, relation: Term, name: str, centre: Ball, whole: bool, count: int
 ) -> Curves:
-    """Over a range as wide as the value itself, narrowed until the failure can be seen."""
+    """Over a range as wide as the value itself, then adjusted until the failure can be seen."""
     if whole:
         count = min(count, 8)
         step = (abs(centre) / count).mid().floor().max(arb(1))
     else:
         step = ((arb(1) if centre.contains(0) else abs(centre)) / count).mid()
     samples = wide = _sampled(probe, relation.op, step, count)
+    if not whole and not any(s.allowed and s.holds for s in wide):
+        wider = _sampled(probe, relation.op, step * 3, count)
+        if any(s.allowed and s.holds for s in wider) and not _dwarfs_the_witness(wider):
+            return Curves(relation, name, centre, whole, wider, ctx.prec)
+    apart = not wide[count].left.overlaps(wide[count].right)
     for _ in range(0 if whole else _MOST_ZOOMS):
-        sliver = all(s.holds for s in (samples[count - 1], samples[count + 1]))
-        if not (sliver or _dwarfs_the_witness(samples)):
+        sliver = apart and all(s.holds for s in (samples[count - 1], samples[count + 1]))
+        cramped = sum(s.allowed for s in samples) < len(samples) / 4
+        if not (sliver or cramped or _dwarfs_the_witness(samples)):
             return Curves(relation, name, centre, whole, samples, ctx.prec)
         step = (step / (16 if sliver else 3)).mid()
         samples = _sampled(probe, relation.op, step, count)
-    # No narrower range is better: the claim fails at this very point alone.
     return Curves(relation, name, centre, whole, wide, ctx.prec)
 
 
 def _dwarfs_the_witness(samples: tuple[Sample, ...]) -> bool:
     """Whether the sides grow so fast that they would look like zero at the counterexample."""
     witness = samples[len(samples) // 2]
-    scale = abs(witness.left).max(abs(witness.right)) * _STEEPEST
+    scale = abs(witness.left).max(abs(witness.right)) * STEEPEST
     sizes = [abs(s.left).max(abs(s.right)) for s in samples if s.allowed]
     return bool(scale > 0) and sum(size > scale for size in sizes) > len(samples) / 8
 

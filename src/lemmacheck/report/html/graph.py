@@ -80,7 +80,7 @@ def _drawing(uses: Mapping[str, Sequence[str]]) -> Drawing:
     y = {slot: round(middle - top) for slot, middle in middles.items()}
 
     def path(route: list[_Slot]) -> str:
-        pieces = []
+        pieces: list[str] = []
         for before, after in pairwise(route):
             start, end = before[1] * _COLUMN + NODE_WIDTH + 1, after[1] * _COLUMN
             bend = (start + end) // 2

@@ -11,7 +11,7 @@ from flint import arb, ctx
 from lemmacheck.derivation.result import Result
 from lemmacheck.kernel.balls import Ball, ball
 from lemmacheck.report.document.prose import value
-from lemmacheck.report.html.curves import PRECISIONS, Curves, Sample, curves_around
+from lemmacheck.report.html.curves import PRECISIONS, STEEPEST, Curves, Sample, curves_around
 from lemmacheck.terms.tree import Term
 
 WIDTH, HEIGHT = 440, 220
@@ -99,6 +99,9 @@ def _vertical(values: Sequence[Ball], required: Sequence[Ball]) -> _Axis:
     cut = len(ordered) // 8
     low, high = min([ordered[cut], *needed]), max([ordered[-1 - cut], *needed])
     low, high = max(ordered[0], (2 * low - high).mid()), min(ordered[-1], (2 * high - low).mid())
+    reach = (STEEPEST * max(map(abs, needed), default=arb(0))).mid()
+    if reach > 0 and (len(needed) < 2 or not needed[0].overlaps(needed[1])):
+        low, high = max(low, -reach), min(high, reach)
     margin = (high - low) / 12
     return _Axis(low - margin, high + margin, BOTTOM, TOP)
 

@@ -28,7 +28,7 @@ from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.typeset.boxes import width
 from lemmacheck.syntax.typeset.latex import latex
 from lemmacheck.syntax.typeset.layout import layout
-from lemmacheck.syntax.typeset.text import escape, text_width
+from lemmacheck.syntax.typeset.text import escape, text_width, typewriter
 from lemmacheck.terms.tree import Term
 
 # The share of a line that a formula may take within a sentence.
@@ -94,7 +94,7 @@ class Writer:
             case Ref(id):
                 return self.reference(id)
             case Code(text):
-                return f"\\texttt{{{escape(text, breakable=breakable)}}}"
+                return typewriter(text, breakable=breakable)
             case Strong(text):
                 return f"\\textbf{{{escape(text)}}}"
         return escape(span, breakable=breakable)

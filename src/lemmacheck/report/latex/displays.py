@@ -10,7 +10,7 @@ from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.typeset.boxes import Box
 from lemmacheck.syntax.typeset.chains import RELATION_SIGNS, Chain, set_chain
 from lemmacheck.syntax.typeset.latex import latex
-from lemmacheck.syntax.typeset.text import escape
+from lemmacheck.syntax.typeset.text import typewriter
 
 _NUMBER_WIDTH = 4.2
 _REASON_GAP = 2.0
@@ -91,7 +91,7 @@ def as_plain_text(rows: Sequence[Row], margins: Sequence[Margin]) -> str:
         relation = RELATION_SIGNS[row.relation].text if row.relation else ""
         text = f"{show(row.left) if row.left else ''} {relation} {show(row.right)}".strip()
         words = textwrap.wrap(text, _LONGEST_SOURCE_LINE)
-        line = "\\texttt{" + "\n".join(escape(word, breakable=True) for word in words) + "}"
+        line = "\n".join(typewriter(word, breakable=True) for word in words)
         if margin.label is not None:
             line += f"\\refstepcounter{{equation}}{margin.label}\\hfill(\\theequation)"
         lines.append(line)

@@ -130,8 +130,9 @@ class _Paper:
     def constants(self) -> Iterator[str]:
         if grid := self.document.constants:
             yield self.heading("Constants")
-            shares = (0.24, 0.2, 0.44, 0.12)
-            yield self.writer.table(grid.rows, [share * (self.line + 1.2) for share in shares])
+            name, printed, holds = max(7.0, 0.24 * self.line), max(4.8, 0.19 * self.line), 3.9
+            derived = self.line + 1.2 - name - printed - holds
+            yield self.writer.table(grid.rows, [name, printed, derived, holds])
 
     def trust(self) -> Iterator[str]:
         yield self.heading("Taken on trust")

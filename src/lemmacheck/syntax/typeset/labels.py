@@ -5,32 +5,43 @@ unless it is a known symbol; any other is shown as text.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from lemmacheck.syntax.typeset import symbols as s
-from lemmacheck.syntax.typeset.boxes import Accent, Box, Role, Root, Row, Scripts, Stack, Symbol
+from lemmacheck.syntax.typeset.boxes import (
+    Accent,
+    Box,
+    Fence,
+    Fenced,
+    Role,
+    Root,
+    Row,
+    Scripts,
+    Stack,
+    Symbol,
+)
 from lemmacheck.syntax.typeset.text import GREEK, MATH_SYMBOLS
 
 _TOKEN = re.compile(
     rf"\\[A-Za-z]+|\\.|\s+|[0-9]\.[0-9]|[A-Za-z]+(?:_(?:{s.DECORATIONS})(?![A-Za-z]))*|.", re.DOTALL
 )
 _PLACE = Symbol(r"{\cdot}", "⋅", Role.UPRIGHT, 0.3)
+_STOP = Symbol(".", ".", Role.UPRIGHT, 0.3)
 _MAX_NESTING = 20
 _FUNCTIONS = "sup inf max min log ln exp det dim lim arg sin cos tan Pr ker deg"
-_IGNORED = re.compile(
-    r"\s+|[&~}]|\\([Bb]igg?[lrm]?|left|right|middle|limits|\w+style|q?quad|[,;:! ])"
-)
+_SIZES = r"[Bb]igg?[lrm]?|left|right|middle|limits|\w+style"
+_IGNORED = re.compile(rf"\s+|[&~}}]|\\({_SIZES}|q?quad|[,;:! \\]|nonumber|notag)")
 _RELATIONS = "le ge ne approx sim in notin subseteq subset to Rightarrow Leftrightarrow mid perp"
 _OPERATIONS = "cdot times pm circ cup cap otimes wedge vee"
 _ROLES = {
     **dict.fromkeys(_RELATIONS.split(), Role.RELATION),
     **dict.fromkeys(_OPERATIONS.split(), Role.PLUS),
 }
-_BRACKETS = [
-    side
-    for fence in (s.ROUND, s.SQUARE, s.CURLY, s.ANGLE, *s.ENCLOSING.values())
-    for side in (fence.left, fence.right)
-]
+_FENCES = (s.ROUND, s.SQUARE, s.CURLY, s.ANGLE, *s.ENCLOSING.values())
+_OPENING = {fence.left.latex: fence.left for fence in _FENCES}
+_CLOSING = {fence.right.latex: fence.right for fence in _FENCES}
+# The reader spells these without their backslash.
+_BARE = (*_FUNCTIONS.split(), "nabla", "frac", "sqrt")
 _KNOWN: dict[str, Symbol] = {
     **{
         "\\" + name: Symbol("\\" + name, sign, _ROLES.get(name, Role.UPRIGHT), 1.0)
@@ -42,7 +53,7 @@ _KNOWN: dict[str, Symbol] = {
         symbol.latex: symbol
         for symbol in (
             *(s.PLUS, s.MINUS, s.SLASH, s.COMMA, s.STAR, s.DOTS),
-            *(*s.RELATIONS.values(), *s.LARGE.values(), *_BRACKETS),
+            *(*s.RELATIONS.values(), *s.LARGE.values(), *_OPENING.values(), *_CLOSING.values()),
         )
     },
     **{r"\leq": s.RELATIONS["le"], r"\geq": s.RELATIONS["ge"], r"\neq": s.RELATIONS["ne"]},
@@ -60,6 +71,8 @@ _ACCENTS = {
 
 def label(source: str, arguments: Sequence[Box] = ()) -> Box:
     """The arguments fill the places that dots mark, as in `f(.,.)`, if there is one for each."""
+    if re.fullmatch(r"[A-Za-z]{2,}( [A-Za-z]{2,})+", source):
+        return s.words(source)
     return _Drawing(source, arguments).group(0)
 
 
@@ -72,18 +85,31 @@ def _styled(command: str, word: str) -> Symbol | None:
 class _Drawing:
     def __init__(self, source: str, arguments: Sequence[Box]) -> None:
         self.tokens: list[str] = _TOKEN.findall(source)[::-1]
-        self.arguments = list(arguments) if self.tokens.count(".") == len(arguments) else []
+        # In a label that quotes another, the dots may be the other's.
+        fillable = self.tokens.count(".") == len(arguments) and "opaque" not in self.tokens
+        self.arguments = list(arguments) if fillable else []
+        self.dot = _PLACE if arguments else _STOP
 
-    def group(self, depth: int) -> Box:
+    def items(self, depth: int, ends: Container[str]) -> list[Box]:
         items: list[Box] = []
-        while self.tokens and not (depth and self.tokens[-1] == "}"):
+        while self.tokens and self.tokens[-1] not in ends:
             token = self.tokens.pop()
             if token in ("_", "^", "'"):
                 items.append(self.scripted(items.pop() if items else Row(()), token, depth))
             elif not _IGNORED.fullmatch(token):
                 items.append(self.atom(token, depth))
+        return items
+
+    def group(self, depth: int) -> Box:
+        items = self.items(depth, ("}",) if depth else ())
         del self.tokens[-1:]
         return Row(tuple(items))
+
+    def bracketed(self, opening: Symbol, depth: int) -> Box:
+        inside = Row(tuple(self.items(depth, ("}", *_CLOSING))))
+        if self.tokens and self.tokens[-1] in _CLOSING:
+            return Fenced(Fence(opening, _CLOSING[self.tokens.pop()]), inside)
+        return Row((opening, inside))
 
     def scripted(self, base: Box, mark: str, depth: int) -> Box:
         script = s.PRIME if mark == "'" else self.argument(depth)
@@ -107,8 +133,11 @@ class _Drawing:
 
     def atom(self, token: str, depth: int) -> Box:
         if token == ".":
-            return self.arguments.pop(0) if self.arguments else _PLACE
-        if known := _KNOWN.get("\\" + token if token.isalpha() else token):
+            return self.arguments.pop(0) if self.arguments else self.dot
+        token = "\\" + token if token in _BARE else token
+        if token in _OPENING and depth <= _MAX_NESTING:
+            return self.bracketed(_OPENING[token], depth + 1)
+        if known := _KNOWN.get(token):
             return known
         if token[0] in "0123456789":
             return s.digits(token)

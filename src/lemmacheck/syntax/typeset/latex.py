@@ -15,6 +15,7 @@ from lemmacheck.syntax.typeset.boxes import (
     Scripts,
     Stack,
     Symbol,
+    first,
     height,
 )
 from lemmacheck.syntax.typeset.layout import layout
@@ -79,8 +80,9 @@ def _sizes(inside: Height, level: int) -> tuple[str, str]:
 
 def _scripts(box: Scripts, level: int) -> str:
     text = _written(box.base, level)
-    if isinstance(box.base, Scripts):
-        text = f"{{{text}}}"
+    if isinstance(box.base, Scripts | Row):
+        # TeX drops the braces round a lone accent, and would then find two subscripts.
+        text = f"{{{text}{'{}' if isinstance(first(box.base), Accent) else ''}}}"
     if box.below is not None:
         text += f"_{{{_written(box.below, 2)}}}"
     if box.above is None:

@@ -180,7 +180,16 @@ class _Layout:
                 return Scripts(norm, s.variable("psi_2"))
             case "dot":
                 return Fenced(s.ANGLE, self.listed(args, inline))
-        return label(term.name, [self.box(arg, True) for arg in args])
+        return self.opaque(term)
+
+    def opaque(self, term: Term) -> Box:
+        """Its label, and its arguments unless the label shows them."""
+        box = label(term.name, [self.box(arg, True) for arg in term.args])
+        named = set(re.findall("[A-Za-z]+", term.name))
+        shown = all(arg.op == "var" and arg.name.partition("_")[0] in named for arg in term.args)
+        return (
+            box if shown or "." in term.name else row(box, _bracketed(self.listed(term.args, True)))
+        )
 
     def index(self, term: Term) -> Box:
         """Letters side by side would be taken for several indices."""

@@ -73,6 +73,14 @@ def escape(text: str, *, breakable: bool = False) -> str:
     return " ".join(_word(word, breakable) for word in words)
 
 
+def typewriter(text: str, *, breakable: bool = False) -> str:
+    """The typewriter font has the characters that the others borrow from mathematics."""
+    escaped = escape(text, breakable=breakable)
+    for character in "\\<>|{}":
+        escaped = escaped.replace(_ESCAPES[character], f"\\symbol{{{ord(character)}}}")
+    return f"\\texttt{{{escaped}}}"
+
+
 def text_width(text: str) -> float:
     """In ems, and a little too wide for most text."""
     return sum(map(_character_width, text))

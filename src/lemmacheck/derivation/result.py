@@ -50,6 +50,8 @@ class Result(Displayed):
     # Of a step: the id of its statement, and the author's reason.
     _parent: str | None = field(default=None, repr=False)
     _reason: str = field(default="", repr=False)
+    # Of a step of a paper: its LaTeX, with the macros expanded.
+    _source: str = field(default="", repr=False)
     # A fault that a recorded erratum accounts for (True), or an erratum not found again (False).
     _as_recorded: bool | None = field(default=None, repr=False)
     # Of a suspect step: the higher, the likelier it is a real slip.

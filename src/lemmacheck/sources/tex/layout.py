@@ -58,6 +58,11 @@ class Link:
     reason: str = ""
     labels: tuple[str, ...] = ()
 
+    @property
+    def source(self) -> str:
+        nodes = (*self.left, self.relation, *self.right)
+        return spelled([node for node in nodes if node.symbol not in known.LAYOUT])
+
 
 def _is_simple(statement: Statement) -> bool:
     """`x > 0`, `0 < x < 1`, `x \\in S`, `i = 1` or a bare name: what a condition looks like."""

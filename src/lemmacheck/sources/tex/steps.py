@@ -54,6 +54,7 @@ class Step:
     defines: bool = False
     uses: tuple[str, ...] = ()
     cited: str = ""
+    source: str = ""
     reason: str = ""
     labels: tuple[str, ...] = ()
 
@@ -87,7 +88,9 @@ class Step:
             for name, sort in (self.sorts or {}).items()
         }
         declared = declarations(sorts, free_names(*hypotheses, self.claim))
-        return Problem((*declared, *hypotheses), self.claim)
+        return Problem(
+            (*declared, *hypotheses), self.claim, assume_finite=self.claim.op != "finite"
+        )
 
 
 def _relevant(hypotheses: Sequence[Term], claim: Term, sorts: Sorts) -> tuple[Term, ...]:
@@ -145,6 +148,10 @@ class _Display:
             raise InputError(link.fault)
         if sign in known.LOOSE_RELATIONS:
             raise InputError(f"{sign} is not an exact relation between two numbers")
+        if sign == "<" and spelled(link.right) == r"\infty":
+            average = self.side(link.left, proposition=False)
+            if average.op in ("E", "Var", "psi2norm", "integral"):
+                return call("finite", average)
         left, right = (self.side(side, sign in known.ARROWS) for side in (link.left, link.right))
         if sign == r"\impliedby":
             return call("implies", right, left)
@@ -173,7 +180,7 @@ def read_steps(links: Sequence[Link], places: Sequence[Place], context: Context)
     terms: list[Term] = []
     scope = display.scope.knowing((), display.findings.real)
     for link, place in zip(links, places, strict=True):
-        step = Step(place, reason=link.reason, labels=link.labels)
+        step = Step(place, source=link.source, reason=link.reason, labels=link.labels)
         try:
             claim = display.claim(link)
         except InputError as error:
@@ -227,7 +234,7 @@ def _completed(
         check_sorts(step.problem())
     except SortError as error:
         cause = f"{error.cause}, in {show(error.term)[:120]}"
-        return Step(step.place, cause, reason=step.reason, labels=step.labels)
+        return replace(step, skipped=cause, sorts=None, uses=())
     if link.relation.text == ":=":
         return replace(step, skipped="a definition: there is nothing to check")
     if link.first and _defines(step, findings):

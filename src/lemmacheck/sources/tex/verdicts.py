@@ -21,9 +21,9 @@ from lemmacheck.terms.sorts import NUMBER, SortError, check_sorts
 from lemmacheck.terms.tree import RELATIONS, Term, call, conjuncts, free_names, subterms, var
 
 _FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
-# Shares of the time limit. Most steps with an opaque term rest on a fact that we are not told.
-_FOR_OPAQUE = 0.15
-_FOR_SECOND_LOOK = 0.3
+# The share of the time limit for a second look at a step, and for a step with an opaque term:
+# most of those rest on a fact that we are not told.
+_BRIEFLY = 0.3
 
 
 def row(place: Place, verdict: Verdict | None, **fields: Any) -> Result:
@@ -41,6 +41,7 @@ def unchecked(step: Step) -> Result:
         read=step.read,
         message=step.skipped,
         _reason=step.reason,
+        _source=step.source,
         _problem=problem,
     )
 
@@ -69,7 +70,7 @@ class _Check:
         runner: Runner,
     ) -> None:
         self.step, self.runner = step, runner
-        self.deadline = time.monotonic() + runner.options.timeout
+        self.seconds_left = runner.options.timeout
         self.reservation = step.reservation
         # Those under other comments may have read their names differently.
         alike = [
@@ -97,16 +98,19 @@ class _Check:
 
     def seconds(self, share: float) -> float:
         timeout = self.runner.options.timeout
-        return max(min(timeout * share, self.deadline - time.monotonic()), timeout * 0.05)
+        return max(min(timeout * share, self.seconds_left), timeout * 0.05)
 
     def decide(self, problem: Problem, share: float, **options: bool) -> Outcome:
         limited = replace(self.runner.options, timeout=self.seconds(share), **options)
-        return self.runner.decide_one(problem, limited)
+        outcome = self.runner.decide_one(problem, limited)
+        self.seconds_left -= outcome.seconds
+        return outcome
 
     def report(self, problem: Problem, outcome: Outcome, **fields: Any) -> Result:
         place = self.step.place
         where = {"file": place.file, "line": place.line, "column": place.column}
-        fields = {"read": self.step.read, "_reason": self.step.reason, **where, **fields}
+        said = {"read": self.step.read, "_reason": self.step.reason, "_source": self.step.source}
+        fields = {**said, **where, **fields}
         result = Result.of(str(place), "step", problem, outcome, **fields)
         if self.opaque and outcome.verdict is Verdict.PROVED:
             return replace(result, trusts=(*result.trusts, "opaque terms are real and finite"))
@@ -124,7 +128,7 @@ class _Check:
             return replace(unchecked(step), verdict=verdict, message=message)
         if self.trusted:
             # What is not needed is not to be listed as taken on trust.
-            outcome = self.decide(step.problem(), _FOR_OPAQUE)
+            outcome = self.decide(step.problem(), _BRIEFLY)
             if outcome.verdict is Verdict.PROVED:
                 return self.report(step.problem(), outcome)
         try:
@@ -143,11 +147,11 @@ class _Check:
         """The narrow reading goes first: a counterexample with a random constant helps nobody."""
         step, more = self.step, list(self.trusted)
         problem = step.problem(more, step.doubtful)
-        share = _FOR_OPAQUE if self.opaque else 0.7 if self.proved or not step.declared else 1
+        share = _BRIEFLY if self.opaque else 0.7 if self.proved or not step.declared else 1
         outcome = self.decide(problem, share)
         if outcome.verdict is Verdict.UNKNOWN and self._may_help():
             helped = [*more, *(statement for statement, _ in self.proved)]
-            second = self.decide(step.problem(helped, step.doubtful), min(share, _FOR_SECOND_LOOK))
+            second = self.decide(step.problem(helped, step.doubtful), _BRIEFLY)
             if second.verdict is Verdict.PROVED:
                 more, problem, outcome = helped, step.problem(helped, step.doubtful), second
                 self.cites += (source for _, result in self.proved for source in result.cites)
@@ -182,7 +186,7 @@ class _Check:
         if not self.step.doubtful:
             return self.report(problem, outcome)
         general = self.step.problem(more)
-        wide = self.decide(general, _FOR_OPAQUE)
+        wide = self.decide(general, _BRIEFLY)
         if wide.verdict is Verdict.PROVED:
             return self.report(general, wide)
         result = self._conditional(problem, outcome, self._numbers(()), ())
@@ -204,7 +208,7 @@ class _Check:
         return said
 
     def _sufficient(self, problem: Problem) -> Sufficient | None:
-        seconds = self.runner.options.timeout * _FOR_SECOND_LOOK
+        seconds = self.runner.options.timeout * _BRIEFLY
         target = "lemmacheck.sources.tex.unstated:usual_hypotheses"
         found = self.runner.call_one(target, (problem, seconds), seconds)
         return found if isinstance(found, Sufficient) else None
@@ -242,7 +246,7 @@ class _Check:
             if not (sorts.get(n, NUMBER).sequence or sorts.get(n, NUMBER).vector)
         ]
         narrowed = replace(problem, assume=conjuncts(*problem.assume, *signs))
-        positive = self.decide(narrowed, _FOR_OPAQUE, refute_only=True) if signs else outcome
+        positive = self.decide(narrowed, _BRIEFLY, refute_only=True) if signs else outcome
         telling = positive.verdict is Verdict.REFUTED
         if telling:
             outcome = replace(positive, simplified=outcome.simplified)

@@ -103,7 +103,10 @@ def name_sequences(
     stems: dict[str, str] = {}
     for stem in sorted(name for name in free if "[" in name):
         letter = sequence_letter(stem)
-        taken = {*free, *scope.sorts, *scope.numbers} - declared - indexed | set(stems.values())
+        taken = {*free, *scope.sorts, *scope.numbers} - declared - indexed | {
+            *stems.values(),
+            *AVERAGES,
+        }
         stems[stem] = fresh_name(f"{letter}_seq", taken) if letter in taken else letter
     names = {stem: var(name) for stem, name in stems.items()}
     return [substitute(term, names) for term in joined], stems

@@ -92,8 +92,10 @@ def spelled(nodes: Nodes) -> str:
     """One spelling for all the ways to type the same thing."""
     text = ""
     for node in nodes:
-        inner = spelled(node.items)
-        if node.kind == "script":
+        inner = spelled(node.items) if node.items else ""
+        if node.kind in ("fault", "tag", "label"):
+            text += r" \dots" * (node.kind == "fault")
+        elif node.kind == "script":
             text += node.text + (
                 inner if inner.isalnum() and len(node.items) == 1 else f"{{{inner}}}"
             )

@@ -176,7 +176,7 @@ class _Search:
         if candidate is None:
             raise UndecidedError(f"no {self.name} below {passed} will do; cannot tell if any will")
         raise UndecidedError(
-            f"{self.name} = {candidate} will do, and none below {passed}; cannot tell which is least"
+            f"{self.name} = {candidate} will do, and none below {passed}; the least is unknown"
         )
 
 

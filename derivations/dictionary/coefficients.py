@@ -40,7 +40,7 @@ eigenvalue = paper.part(
 
 LEAST_NORM = (
     'premise("{s} is the least l1 norm of an optimal {k}-sparse code of a signal in the unit ball, '
-    "by atoms with norms between {rho} and {gamma} and Babel function of order k - 1 at most "
+    "by atoms with norms between {rho} and {gamma} and Babel function of order {k - 1} at most "
     '{delta}")'
 )
 _INNER = "sum(dot(d[i], x)^2, i, 1, k)"
@@ -138,7 +138,7 @@ paper.sharp(
 )
 
 _FRAME = (
-    'premise("{mu} is the Babel function of order k - 1, for k = {k}, of {p} unit atoms in {n} '
+    'premise("{mu} is the Babel function of order {k - 1} of {p} unit atoms in {n} '
     "dimensions, of which the first {%s} have squared inner products with any unit vector that sum "
     'to at most {B}")'
 )

@@ -275,7 +275,7 @@ def _by_tail(lemma, *first):
         calc(
             "P[mu_k > 1/2]",
             step(f"<= {TAIL}"),
-            step("<= probability", only=[*_SIZES, "0 < t <= (1/2/w)^2"]),
+            step("<= q", only=[*_SIZES, "0 < t <= (1/2/w)^2"]),
         ),
     ]
 
@@ -287,10 +287,10 @@ theorem5 = paper.theorem(
     "5",
     given=_BABEL,
     ours=_SIZES,
-    where={"a": 5, "A": 10, "w": _LEMMA44, "t": _EXPONENT, "probability": "1/(exp(t) - 1)"},
-    claim="P[mu_k > 1/2] <= probability",
+    where={"a": 5, "A": 10, "w": _LEMMA44, "t": _EXPONENT, "q": "1/(exp(t) - 1)"},
+    claim="P[mu_k > 1/2] <= q",
     proof=_by_tail(lemma44, _DOUBLED, _COMPARED),
-    bound="probability",
+    bound="q",
     constants=Constant("A", step="doubled", using={"a": "lemma44"}),
 )
 paper.repaired(

@@ -14,16 +14,9 @@ from .setting import (
     SIZES,
     WIDE_ROOT,
     WIDE_ROOT_NOTE,
+    filled,
     whole,
 )
-
-
-def filled(premise, **subjects):
-    """A premise with other subjects."""
-    for name, subject in subjects.items():
-        premise = premise.replace(f"{{{name}}}", f"{{{subject}}}")
-    return premise
-
 
 equal_differences = paper.part(
     lemma3,
@@ -69,6 +62,7 @@ one_block = paper.part(
             cited="what holds for every finite set of dictionaries holds for their supremum",
         ),
     ],
+    note="It rests on the sharp form of (17), which holds under every reading of (12).",
 )
 
 
@@ -191,9 +185,9 @@ centred = paper.part(
     title="The largest deviation, from that of one dictionary",
     given="Z is sequence",
     ours=whole("N"),
-    where={"above": "maxof(Z[j] - Z[1], j, 1, N)", "below": "maxof(Z[1] - Z[j], j, 1, N)"},
-    claim="maxof(abs(Z[j]), j, 1, N) <= abs(Z[1]) + above + below",
-    proof=[have("above >= 0 and below >= 0")],
+    where={"A": "maxof(Z[j] - Z[1], j, 1, N)", "B": "maxof(Z[1] - Z[j], j, 1, N)"},
+    claim="maxof(abs(Z[j]), j, 1, N) <= abs(Z[1]) + A + B",
+    proof=[have("A >= 0 and B >= 0")],
 )
 one_mean = paper.part(
     eq20,
@@ -307,6 +301,14 @@ paper.variant(
 
 _KEPT = "(a*c^2*K_prime^2 + W*sqrt(log(1/delta)))/sqrt(mu)"
 
+higher = paper.part(
+    eq21,
+    "higher",
+    title="A higher level is reached less often",
+    given=["F is random", "P[F >= u] <= delta", "u <= v"],
+    claim="P[F >= v] <= delta",
+)
+
 room = paper.part(
     eq21,
     "room",
@@ -327,12 +329,6 @@ paper.repaired(
         have("t == W*sqrt(log(1/delta))/sqrt(mu)", only=_LEVEL),
         have("mu > 0", only=whole("mu")),
         use(room, s="W*sqrt(log(1/delta))"),
-        calc(
-            f"P[F >= {_KEPT}]",
-            step(
-                f"<= P[F >= {_LIFTED_COMPLEXITY} + t]", only=f"{_LIFTED_COMPLEXITY} + t <= {_KEPT}"
-            ),
-            step("<= delta"),
-        ),
+        use(higher, u=f"{_LIFTED_COMPLEXITY} + t", v=_KEPT),
     ],
 )

@@ -38,8 +38,8 @@ _OPTIMAL = [
     "l[j] <= norm(X - R_prime[j])^2 + p_prime[j]",
     "l_prime[j] == norm(X_prime - R_prime[j])^2 + p_prime[j]",
     "l_prime[j] <= norm(X_prime - R[j])^2 + p[j]",
-    "norm(R[j]) <= D_oo*Y_1",
-    "norm(R_prime[j]) <= D_oo*Y_1",
+    "norm(R[j]) <= D_max*Y_1",
+    "norm(R_prime[j]) <= D_max*Y_1",
 ]
 _CODED = [
     *_SUMS,
@@ -52,7 +52,7 @@ _CODED = [
 _LARGEST = {"T": "maxof(abs(V[j]), j, 1, N)", "T_prime": "maxof(abs(V_prime[j]), j, 1, N)"}
 DEVIATIONS = {**_LARGEST, "F": "T/n", "F_prime": "T_prime/n"}
 _COUNTS = [*whole("N"), "n > 0"]
-_CHANGE = f"{_SQUARES} + norm(X - X_prime)*(D_oo*Y_1)"
+_CHANGE = f"{_SQUARES} + norm(X - X_prime)*(D_max*Y_1)"
 _SPREAD = "maxof(abs(V[j] - V_prime[j]), j, 1, N)"
 
 maxima = paper.part(
@@ -94,7 +94,7 @@ eq15 = paper.equation(
                 l="l[j]",
                 R="R_prime[j]",
                 p="p_prime[j]",
-                Q="D_oo*Y_1",
+                Q="D_max*Y_1",
                 only=[f"all({_OPTIMAL[i]}, j, 1, N)" for i in (1, 5)],
             ),
             use(
@@ -104,14 +104,14 @@ eq15 = paper.equation(
                 l="l_prime[j]",
                 R="R[j]",
                 p="p[j]",
-                Q="D_oo*Y_1",
+                Q="D_max*Y_1",
                 only=[f"all({_OPTIMAL[i]}, j, 1, N)" for i in (3, 4)],
             ),
             have(f"abs(V[j] - V_prime[j]) <= 2*({_CHANGE})"),
         ),
         use(maxima, c=f"2*({_CHANGE})"),
     ],
-    note="`D_oo` bounds the norms of the atoms, and `Y_1` the l1 norm of the block's code.",
+    note="`D_max` bounds the norms of the atoms, and `Y_1` the l1 norm of the block's code.",
 )
 
 frobenius = paper.part(
@@ -127,7 +127,7 @@ _OF_SIGNALS = [
     "norm(X)^2 == sum(norm(x[i])^2, i, 1, b)",
     "norm(X_prime)^2 == sum(norm(x_prime[i])^2, i, 1, b)",
 ]
-_TOP_ATOM = "D_oo == maxof(norm(d[i]), i, 1, K)"
+_TOP_ATOM = "D_max == maxof(norm(d[i]), i, 1, K)"
 _NORMED = [
     *(f"{name} is vector sequence" for name in ("x", "x_prime", "d")),
     *(
@@ -139,7 +139,7 @@ _NORMED = [
     "0 <= Y_1 <= M",
 ]
 _SHORT = ["norm(X)^2 <= b", "norm(X_prime)^2 <= b", "b >= 1"]
-_BOUNDS = [f"{_SQUARES} <= b", "norm(X - X_prime) <= 2*b", "0 <= D_oo <= sqrt(K)", "Y_1 <= M"]
+_BOUNDS = [f"{_SQUARES} <= b", "norm(X - X_prime) <= 2*b", "0 <= D_max <= sqrt(K)", "Y_1 <= M"]
 _D_F = "sum(norm(d[i])^2, i, 1, K)"
 
 
@@ -177,9 +177,9 @@ eq16 = paper.equation(
             step("<= 2*b", only=_SHORT),
         ),
         use(frobenius, x="d", b="K"),
-        have("0 <= D_oo", only=[_TOP_ATOM, *whole("K")]),
+        have("0 <= D_max", only=[_TOP_ATOM, *whole("K")]),
         calc(
-            "D_oo",
+            "D_max",
             step(
                 "<= D_F",
                 proof=[
@@ -190,7 +190,7 @@ eq16 = paper.equation(
             step("<= sqrt(K)", only=[f"{_D_F} <= K", *whole("K")]),
         ),
     ],
-    note="`D_oo` is read as the largest norm of an atom.",
+    note="`D_max` is read as the largest norm of an atom.",
 )
 paper.part(
     eq16,

@@ -11,6 +11,13 @@ def whole(*names):
     return [f"{name} in Z and {name} >= 1" for name in names]
 
 
+def filled(premise, **subjects):
+    """A premise with other subjects."""
+    for name, subject in subjects.items():
+        premise = premise.replace(f"{{{name}}}", f"{{{subject}}}")
+    return premise
+
+
 BLOCK_SIZES = [*whole("mu", "b"), "n == 2*mu*b"]
 SIZES = [*BLOCK_SIZES, *whole("K"), "M > 0"]
 CONVENTIONS = [*SIZES, "gamma >= 0"]

@@ -7,10 +7,10 @@ true over the mean loss on `mu` independent blocks.
 from lemmacheck import calc, every, have, let, step, use
 
 from . import paper
-from .concentration import SYMMETRISED, equal_differences, filled
+from .concentration import SYMMETRISED, equal_differences
 from .differences import ONE_BLOCK_REPLACED, sharp17
 from .preliminaries import COUPLED, DIFFERENCES, NOT_NEGATIVE, lemma1, loss_range
-from .setting import CONFIDENCE, CONVENTIONS, DICTIONARIES, ONE_SIDED_GAP, whole
+from .setting import CONFIDENCE, CONVENTIONS, DICTIONARIES, ONE_SIDED_GAP, filled, whole
 from .theorem import theorem1
 
 _EXCESS = (

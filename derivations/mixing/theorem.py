@@ -3,7 +3,7 @@
 from lemmacheck import Constant, Erratum, calc, have, let, step, use
 
 from . import paper
-from .concentration import LIFTED, eq21, filled
+from .concentration import LIFTED, eq21, higher
 from .preliminaries import BLOCKED, BLOCKING, BLOCKING_BOUND, lemma2
 from .setting import (
     BLOCK_GAP,
@@ -15,6 +15,7 @@ from .setting import (
     SIZES,
     WIDE_ROOT,
     WIDE_ROOT_NOTE,
+    filled,
     whole,
 )
 
@@ -46,11 +47,11 @@ def _all_zero(gap, otherwise):
     }
 
 
-def _through_blocks(level, known):
-    """(14), given that the blocks reach a third of `epsilon` only if they reach `level`."""
+def _through_blocks(level):
+    """(14), given a tail bound for the blocks at a level below a third of `epsilon`."""
     third = "P[F >= epsilon/3]"
     return [
-        calc(third, step(f"<= P[F >= {level}]", only=known), step("<= delta")),
+        use(higher, u=level, v="epsilon/3"),
         use(eq14),
         have(f"P[U >= epsilon] <= {_FAILURE}", only=[BLOCKING_BOUND, f"{third} <= delta"]),
     ]
@@ -70,7 +71,8 @@ eq22 = paper.equation(
         use(eq21, as_printed=True),
         have("epsilon > 0", only=[*SIZES, "c >= 1"]),
         have(f"{_SECOND} <= epsilon/3", only=[*SIZES, "c >= 1"], label="third"),
-        *_through_blocks(_FIRST, [f"{_FIRST} <= {_SECOND}", f"{_SECOND} <= epsilon/3"]),
+        have(f"{_FIRST} <= epsilon/3", only=[f"{_FIRST} <= {_SECOND}", f"{_SECOND} <= epsilon/3"]),
+        *_through_blocks(_FIRST),
     ],
     erratum=Erratum(_NO_DELTA.grade, f"only the first term of (21) is tripled; {_NO_DELTA.note}"),
     **_all_zero("U", 0),
@@ -95,8 +97,8 @@ paper.repaired(
         use(eq21),
         have("c >= 1 and K_prime >= 1", only=[*whole("K"), "M > 0", "gamma >= 0"]),
         have("epsilon > 0", only=[*SIZES, CONFIDENCE, "c >= 1 and K_prime >= 1"]),
-        have(f"{_KEPT} == epsilon/3", only=[*CONVENTIONS, CONFIDENCE], label="third"),
-        *_through_blocks(_KEPT, f"{_KEPT} == epsilon/3"),
+        have(f"{_KEPT} <= epsilon/3", only=[*CONVENTIONS, CONFIDENCE], label="third"),
+        *_through_blocks(_KEPT),
     ],
 )
 

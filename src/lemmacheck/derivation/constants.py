@@ -86,7 +86,9 @@ class Constants(Displayed, list[DerivedConstant]):
     """Derived constants, in order. `constants["an.id"]` finds one by its id."""
 
     def __getitem__(self, key: Any) -> Any:
-        return {row.id: row for row in self}[key] if isinstance(key, str) else list(self)[key]
+        if isinstance(key, str):
+            return {row.id: row for row in self}[key]
+        return super().__getitem__(key)
 
     def exit_status(self) -> int:
         return worst_status(*(row.status for row in self))

@@ -222,12 +222,22 @@ lemma33 = paper.lemma(
 paper.sharp(
     lemma33,
     claim="sqrt(Var[g]) - sqrt(Var[f]) <= epsilon",
-    proof=calc(
-        "sqrt(Var[g]) - sqrt(Var[f])",
-        step("<= sqrt(Var[g - f])", by=use(triangle, U="g - f - E[g - f]", W="f - E[f]")),
-        step("<= sqrt(E[(g - f)^2])"),
-        step("<= epsilon", since="E[(g - f)^2] <= epsilon^2"),
-    ),
+    where={"U": "g - f - E[g - f]", "W": "f - E[f]"},
+    proof=[
+        calc(
+            "sqrt(Var[g])",
+            step("== sqrt(E[(U + W)^2])"),
+            step("<= sqrt(E[U^2]) + sqrt(E[W^2])", by=triangle),
+            step("== sqrt(Var[g - f]) + sqrt(Var[f])"),
+            only=_SQUARE_INTEGRABLE,
+        ),
+        calc(
+            "Var[g - f]",
+            step("<= E[(g - f)^2]", only=_SQUARE_INTEGRABLE),
+            step("<= epsilon^2", only=_BOTH),
+        ),
+        have("epsilon >= 0", only=_CLOSE),
+    ],
 )
 
 on_sample = paper.part(

@@ -181,6 +181,10 @@ member = paper.part(
 _CLASS = [*centres(), *VARIANCES, *members("f", "1/m"), "N <= (C*m)^d"]
 _GAP, _ROOT_BOUND = "E_f[j, l] - f_bar[j, l]", "sqrt(2*E_f[j, l]*B) + K_0*B"
 _NUMBERS = {"E_f": "E_f[j, l]", "f_bar": "f_bar[j, l]"}
+_SIGNS_OF_MEMBER = [
+    use(signs, MEMBER),
+    have("2*E_f[j, l]*B >= 0", only=["B >= 0", "E_f[j, l] >= 0"]),
+]
 
 event = paper.part(
     "proposition22",
@@ -193,9 +197,7 @@ event = paper.part(
     proof=[
         use(lemma31),
         have("B >= 0 and K_0 >= 0", only=SIZES),
-        for_each_member(
-            use(signs, MEMBER), have("2*E_f[j, l]*B >= 0", only=["B >= 0", "E_f[j, l] >= 0"])
-        ),
+        for_each_member(*_SIGNS_OF_MEMBER),
         for_each_member(use(member, MEMBER | CENTRE, V_g="V_g[j]")),
         use(
             transfer,
@@ -227,7 +229,7 @@ def _from_event(solution):
         use(event),
         have("B >= 0 and K_0 >= 0", only=SIZES),
         for_each_member(
-            use(signs, MEMBER), suppose(f"{_GAP} <= {_ROOT_BOUND}", use(solution, _NUMBERS))
+            *_SIGNS_OF_MEMBER, suppose(f"{_GAP} <= {_ROOT_BOUND}", use(solution, _NUMBERS))
         ),
         _consequence(_GAP, _ROOT_BOUND, _ESTIMATE),
     ]

@@ -1,6 +1,6 @@
 """Section 5: feature spaces. Propositions 26 and 30, Lemmas 28 and 29, and Theorem 14."""
 
-from lemmacheck import Erratum, calc, have, step, use
+from lemmacheck import Erratum, calc, every, have, step, use
 
 from . import paper
 from .setting import centres, members, some_member, weaken, whole
@@ -16,11 +16,19 @@ paper.proposition(
         "R": "sum(a[i]*dot(x, d[i]), i, 1, p)",
     },
     claim="norm(v - x)^2 == Q + dot(x, x) - 2*R",
-    proof=calc(
-        "norm(v - x)^2",
-        step("== dot(v, v) + dot(x, x) - 2*dot(x, v)"),
-        step("== Q + dot(x, x) - 2*R", since=["dot(v, v) == Q", "dot(x, v) == R"]),
-    ),
+    proof=[
+        every("1 <= k <= p", have("dot(d[k], v) == sum(a[j]*dot(d[k], d[j]), j, 1, p)")),
+        calc(
+            "dot(v, v)",
+            step("== sum(a[k]*dot(d[k], v), k, 1, p)", only=whole("p")),
+            step("== Q"),
+        ),
+        calc(
+            "norm(v - x)^2",
+            step("== dot(v, v) + dot(x, x) - 2*dot(x, v)", only=whole("p")),
+            step("== Q + dot(x, x) - 2*R", since="dot(x, v) == R", only="dot(v, v) == Q"),
+        ),
+    ],
     note="`d[i]` and `x` stand for their features, so an inner product is a call of the kernel.",
 )
 

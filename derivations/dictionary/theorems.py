@@ -97,7 +97,14 @@ def _fast(family, logarithm, fault=None, corollary=corollary23, factor="9"):
     return parts | {"given": [*parts["given"], *VARIANCES]}
 
 
-paper.theorem("7", **_slow(_L1, "4*sqrt(m)*lambda"))
+theorem7 = paper.theorem("7", **_slow(_L1, "4*sqrt(m)*lambda"))
+paper.part(
+    theorem7,
+    "squared",
+    title="Squaring the error costs a factor 2 in the radius of a cover",
+    given=["0 <= a <= 1", "0 <= b <= 1"],
+    claim="abs(a^2 - b^2) <= 2*abs(a - b)",
+)
 
 theorem8 = paper.theorem("8", **_fast(_L1, "4*lambda*m"))
 paper.sharp(theorem8, **_fast(_L1, "4*lambda*m", corollary=sharp23, factor="6.95"))

@@ -35,6 +35,12 @@ def test_an_erratum_on_one_step_excuses_no_other(paper, run):
     assert run(lemma(2, "<= x - 1")).exit_status() == 1
 
 
+def test_a_step_is_not_at_fault_for_following_a_faulty_one(paper, run):
+    recorded = Erratum("invalid step")
+    proof = [have("x > 0", erratum=recorded), have("x^2 >= 0", erratum=recorded)]
+    assert run(paper.lemma(1, claim="x^2 >= 0", proof=proof)).exit_status() == 1
+
+
 @pytest.mark.parametrize(
     ("printed", "corrected", "verdict", "status"),
     [

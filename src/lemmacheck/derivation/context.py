@@ -43,8 +43,8 @@ class Line:
     claim: Term
     children: list[Line] = field(default_factory=list)
     problem: Problem | None = None
-    # A scalar problem that implies `problem`. It is tried first, and counts only if it is proved.
-    shortcut: Problem | None = None
+    # Scalar problems that imply `problem`. They are tried first, and count only if proved.
+    shortcuts: tuple[Problem, ...] = ()
     rests_on: tuple[Line, ...] = ()
     # The id of its Result. A line that only groups others has none.
     id: str = ""
@@ -158,16 +158,20 @@ class Context:
 
     def pose(self, line: Line, claim: Term) -> Line:
         """Make it the line's problem to show a claim from the facts."""
-        hoisted_claim = conjunction(map(hoisted, conjuncts(claim)))
+        hoisted_claim = conjunction(conjuncts(*map(hoisted, conjuncts(claim))))
         claim = _under(self.events, claim)
         stated = [fact for fact in self.facts if fact.op != "declare"]
         needed = free_names(claim, *stated)
         declared = [f for f in self.facts if f.op == "declare" and f.free <= needed]
         assume = tuple(map(premises.in_words, (*declared, *stated)))
         line.problem = Problem(assume, claim, assume_finite=False)
-        plain = tuple(fact for fact in stated if self.is_plain(fact))
-        if not self.events and not line.problem.scalar and self.is_plain(hoisted_claim):
-            line.shortcut = Problem(plain, hoisted_claim, assume_finite=False)
+        if self.is_plain(hoisted_claim):
+            plain = tuple(fact for fact in stated if self.is_plain(fact))
+            # Most side conditions are signs, which follow from the ranges of their own names.
+            near = tuple(fact for fact in plain if fact.free <= hoisted_claim.free)
+            tries = dict.fromkeys([near, plain] if line.kind == "side" else [plain])
+            lighter = (Problem(facts, hoisted_claim, assume_finite=False) for facts in tries)
+            line.shortcuts = tuple(problem for problem in lighter if problem != line.problem)
         line.rests_on += _lines(self.facts.values())
         line.hypothetical = bool(self.scope)
         return line

@@ -157,3 +157,20 @@ class Notation:
                     f"the definition of {name} mentions {index}, which is an index here; "
                     f"define {name}[{index}] instead"
                 )
+
+
+def read_scope(text: str) -> tuple[str, str, Term]:
+    """The binder, the name and the range of the scope of an `every`."""
+    if not isinstance(text, str):
+        raise InputError('a scope is text, such as "1 <= j <= n"')
+    if text.count("<=") == 2 and not text.lstrip().startswith("real "):
+        guard = read_proposition(text)
+        if [part.op for part in guard.args] == ["le", "le"]:
+            (low, index), (same, high) = (part.args for part in guard.args)
+            if index is same and index.op == "var" and index.name not in low.free | high.free:
+                return "all", index.name, guard
+    whole = read(f"forall {text}: true")
+    body = whole.args[0]
+    if body is not TRUE and (body.op != "implies" or body.args[1] is not TRUE):
+        raise InputError("a scope has one name; nest every(...) for more")
+    return whole.op, whole.name, TRUE if body is TRUE else body.args[0]

@@ -30,7 +30,7 @@ from lemmacheck.derivation.model import (
     Supposition,
     Use,
 )
-from lemmacheck.derivation.notation import Definition
+from lemmacheck.derivation.notation import Definition, read_scope
 from lemmacheck.derivation.quantifiers import hoisted
 from lemmacheck.derivation.reading import (
     Reading,
@@ -39,7 +39,7 @@ from lemmacheck.derivation.reading import (
     read_statement,
 )
 from lemmacheck.syntax.printer import show
-from lemmacheck.syntax.reading import listed, read, read_proposition
+from lemmacheck.syntax.reading import listed
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.sorts import declared_sorts, is_random
@@ -318,7 +318,7 @@ class ProofReader:
         return Line("cases", split.place, goal.written, goal.claim, lines + branches)
 
     def every(self, block: Every, context: Context) -> Line:
-        op, name, written = _scope(block.scope)
+        op, name, written = read_scope(block.scope)
         if name in context.names | self.notation.names | self.reading.names:
             raise InputError(f"{name} is in use here, so it cannot stand for every index")
         if not block.steps:
@@ -409,20 +409,3 @@ class ProofReader:
         ids = [*siblings, *(statement.id for statement in bundled.statements())]
         near = difflib.get_close_matches(lemma, ids, n=1, cutoff=0.5)
         raise InputError(f"there is no statement {lemma!r}" + "".join(f"; try {n}" for n in near))
-
-
-def _scope(text: str) -> tuple[str, str, Term]:
-    """The binder, its name and its range."""
-    if not isinstance(text, str):
-        raise InputError('a scope is text, such as "1 <= j <= n"')
-    if text.count("<=") == 2 and not text.lstrip().startswith("real "):
-        guard = read_proposition(text)
-        if [part.op for part in guard.args] == ["le", "le"]:
-            (low, index), (same, high) = (part.args for part in guard.args)
-            if index is same and index.op == "var" and index.name not in low.free | high.free:
-                return "all", index.name, guard
-    whole = read(f"forall {text}: true")
-    body = whole.args[0]
-    if body is not TRUE and (body.op != "implies" or body.args[1] is not TRUE):
-        raise InputError("a scope has one name; nest every(...) for more")
-    return whole.op, whole.name, TRUE if body is TRUE else body.args[0]

@@ -49,7 +49,8 @@ class Reading:
         """What is taken to be finite: the claim's expectations, unless it speaks of finiteness."""
         if any(node.op == "finite" for node in subterms(self.claim)):
             return ()
-        return tuple(filter(_says_finite, conditions(self.claim)))
+        assumed = {part for h in self.hypotheses for part in (h, *conditions(h))}
+        return tuple(c for c in conditions(self.claim) if _says_finite(c) and c not in assumed)
 
     @cached_property
     def problem(self) -> Problem:

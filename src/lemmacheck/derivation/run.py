@@ -18,13 +18,14 @@ from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Outcome
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
+from lemmacheck.terms.tree import TRUE
 
 
 class _Question(NamedTuple):
     problem: Problem
     # Random testing alone; a search for a counterexample too; or a search for a proof as well.
     depth: Literal["test", "refute", "decide"] = "decide"
-    shortcut: Problem | None = None
+    shortcuts: tuple[Problem, ...] = ()
     # The statement whose table of values is to be judged, in place of a search.
     suggested_by: Statement | None = None
 
@@ -62,17 +63,18 @@ def check_statements(
 
 
 def _answer(runner: Runner, question: _Question) -> Outcome:
-    problem, depth, shortcut, suggested_by = question
+    problem, depth, shortcuts, suggested_by = question
     options = replace(runner.options, refute_only=depth != "decide", test_only=depth == "test")
     if suggested_by is not None:
         arguments = (problem, suggested_by.witness)
         judged = runner.call_one(f"{__name__}:judge_values", arguments, options.timeout)
         return Outcome(None, judged.reason) if isinstance(judged, Stopped) else judged
-    if shortcut is not None:
-        quick = runner.decide_one(shortcut, replace(options, timeout=options.timeout / 2))
+    for shortcut in shortcuts:
+        quick = runner.decide_one(shortcut, replace(options, timeout=options.timeout / 4))
         if quick.verdict is Verdict.PROVED:
             return quick
-    return runner.decide_one(problem, options)
+    outcome = runner.decide_one(problem, options)
+    return replace(outcome, samples=0) if problem.claim is TRUE else outcome
 
 
 def judge_values(problem: Problem, witness: Mapping[str, object]) -> Outcome:
@@ -127,7 +129,7 @@ def _questions(read: Outline) -> dict[object, _Question]:
         if line.problem is None or premises.mentions_premise(line.problem.claim):
             continue
         if line.cited is None:
-            questions[line] = _Question(line.problem, shortcut=line.shortcut)
+            questions[line] = _Question(line.problem, shortcuts=line.shortcuts)
         else:
             questions[line] = _Question(line.problem, "refute")
     return questions
@@ -140,6 +142,9 @@ def _about_claim(read: Outline) -> _Question | None:
     if premises.mentions_premise(problem.claim):
         return None
     problem = replace(problem, assume=searchable(read.reading.hypotheses))
+    if any(map(premises.mentions_premise, problem.assume)):
+        # No point can be shown to meet a premise. The other hypotheses could still clash.
+        return _Question(Problem(read.reading.scalar_hypotheses, TRUE), "test")
     # Where a counterexample is expected, the whole search is worth its time.
     if statement.erratum and statement.erratum.grade in (FALSE_STATEMENT, UNSTATED):
         return _Question(problem)

@@ -177,15 +177,13 @@ class Tally:
             verdict, message = support.verdict, self._blame(support)
         if line.in_place_of is not None and line.lemma is not None:
             message = _sentences(message, f"uses {line.lemma.id} for {line.in_place_of.id}")
-        erratum = self._errata.get(line)
+        erratum = line.erratum
         as_recorded: bool | None = None
-        if verdict in _FAULTY:
-            as_recorded = all(excuse or fault in self._errata for fault in support.faults) or None
-            erratum = erratum or excuse
-        elif line.erratum is None:
-            erratum = None
-        else:
+        if erratum is not None and {*support.faults}.isdisjoint(line.walk()):
             as_recorded, message = False, _sentences(message, _NOT_FOUND)
+        elif verdict in _FAULTY:
+            as_recorded = all(excuse or fault in self._errata for fault in support.faults) or None
+            erratum = self._errata.get(line) or excuse
         if line.erratum is not None:
             message = _sentences(message, line.erratum.note)
         return replace(

@@ -151,7 +151,7 @@ proposition25 = paper.proposition(
     claim="mu < 1",
     erratum=Erratum("typo", "the sum must run to `p`, not to `n`"),
     witness={"n": 2, "p": 3, "k": 2, "B": 1, "mu": 1},
-    construction="The atoms are e_1, e_2 and e_1 again.",
+    construction="The atoms are `e_1`, `e_2` and `e_1` again.",
 )
 paper.repaired(
     proposition25,

@@ -229,8 +229,8 @@ theorem20 = paper.theorem(
         let(
             *_UNIT_SIGNAL,
             *_UNIT_ATOM,
-            because="the signal has the parts q_1, q_k and q_n along e_1, along e_k and outside "
-            "e_1 to e_k; the new atom is w*e_1 + l*q",
+            because="the signal has the parts `q_1`, `q_k` and `q_n` along `e_1`, along `e_k` "
+            "and outside `e_1` to `e_k`; the new atom is `w*e_1 + l*q`",
         ),
         have("w^2 + (t/2)^2 == 1", only="epsilon > 0", note="the old atom is a unit vector"),
         have("l <= t/2", only=["epsilon > 0", "q_1 >= 0", *_UNIT_ATOM]),
@@ -239,7 +239,7 @@ theorem20 = paper.theorem(
             "abs(q_n) > c",
             only=[*_UNIT_SIGNAL, "c > 0"],
             label="order",
-            note="the error of the signal under the atoms e_1 to e_k",
+            note="the error of the signal under the atoms `e_1` to `e_k`",
         ),
         have("J > c", cited="the new dictionary represents the signal exactly"),
     ],
@@ -254,14 +254,15 @@ paper.repaired(
         have(
             "2/t*w - 2*w/t == 0 and 2/t*(t/2) == 1",
             only="epsilon > 0",
-            note="e_n is a combination of e_1 and the new atom",
+            note="`e_n` is a combination of `e_1` and the new atom",
         ),
         calc(
             "J",
-            step(">= 1", cited="e_n is orthogonal to every atom of the old dictionary"),
+            step(">= 1", cited="`e_n` is orthogonal to every atom of the old dictionary"),
             step("> c", only="0 < c < 1"),
         ),
     ],
-    note="The signal is e_n, fixed first. Both dictionaries have e_1 to e_(k-1) and copies of e_1; "
-    "one has the atom w*e_1 + t*e_k/2, and the other w*e_1 + t*e_n/2.",
+    note="The signal is `e_n`, fixed first. Both dictionaries have the first `k - 1` basis "
+    "vectors and copies of `e_1`. One has the atom `w*e_1 + t*e_k/2`, and the other has "
+    "`w*e_1 + t*e_n/2`.",
 )

@@ -96,8 +96,8 @@ eq18 = paper.equation(
         **dict.fromkeys(["mu", "b", "K", "M", "gamma"], 1),
         **{"n": 2, "epsilon": "1/18", "P": ["1/3", "2/3"], "F": ["1/3", "1/6"]},
     },
-    construction="The signal is e_1 with probability 1/3 and else 0. The atom e_2, whose loss is "
-    "then 1 or 0, has the largest deviation.",
+    construction="The signal is `e_1` with probability 1/3 and else 0. The atom `e_2`, whose loss "
+    "is then 1 or 0, has the largest deviation.",
     constants=[
         Constant("C", step="C", suffix="C", note="C(K, M)"),
         Constant("x", step="exponent", suffix="exponent", note="the exponent"),

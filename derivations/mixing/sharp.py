@@ -113,9 +113,9 @@ complexity = paper.part(
             "one set, and no increment of the first has a larger variance than that of the "
             'second")',
             f"B <= {_SUPREMUM}",
-            because="the second process weights each inner product of an atom by sqrt(8)*M_prime "
-            "and each Gram entry by sqrt(2)*M_prime^2; by Cauchy-Schwarz, each of these K + K^2 "
-            "sums has an expected supremum of at most sqrt(mu)",
+            because="the second process weights each inner product of an atom by "
+            "`sqrt(8)*M_prime` and each Gram entry by `sqrt(2)*M_prime^2`; by Cauchy-Schwarz, "
+            "each of these `K + K^2` sums has an expected supremum of at most `sqrt(mu)`",
         ),
         use("classical.sudakov_fernique"),
         calc(

@@ -42,8 +42,8 @@ def _all_zero(gap, otherwise):
             **{"mu": 5329, "n": 10658, "beta": 0, "delta": "2^-10660"},
             **{"P": ["2^-10658", "1 - 2^-10658"], gap: ["1/2", otherwise]},
         },
-        "construction": "The signals are independent, and 0 or e_1 with equal chance. The atom e_2 "
-        "has true loss 1/2. Its mean loss is at most 1, and is 0 if all the signals are 0.",
+        "construction": "The signals are independent, and 0 or `e_1` with equal chance. The "
+        "atom `e_2` has true loss 1/2. Its mean loss is at most 1, and is 0 if every signal is 0.",
     }
 
 

@@ -4,6 +4,7 @@ A law (`log(a*b)` is `log(a) + log(b)`, `x/x` is 1) is used only where `Signs` s
 condition holds. Otherwise the subterm stays an atom, and what would have helped goes to `wishes`.
 """
 
+import itertools
 import math
 from collections.abc import Callable
 from fractions import Fraction
@@ -168,13 +169,19 @@ class Algebra:
         return None
 
     def is_integer(self, value: Ratio) -> bool:
-        return value.bottom.is_one() and all(
-            coefficient.denominator == 1
-            and all(
-                self.atoms[i].kind == "floor" or self.atoms[i].term in self.integers for i, _ in m
-            )
-            for m, coefficient in monomials(value.top)
-        )
+        used, terms = positions(value.top), monomials(value.top)
+        whole = (self.atoms[i].kind == "floor" or self.atoms[i].term in self.integers for i in used)
+        if not (value.bottom.is_one() and all(whole)):
+            return False
+        if all(coefficient.denominator == 1 for _, coefficient in terms):
+            return True
+        # A polynomial of degree d is whole at all integers if it is so at 0, ..., d.
+        grid = [range(int(value.top.degrees()[i]) + 1) for i in used]
+        if math.prod(map(len, grid)) > 64:
+            return False
+        points = (dict(zip(used, point, strict=True)) for point in itertools.product(*grid))
+        sums = (sum(c * math.prod(at[i] ** k for i, k in m) for m, c in terms) for at in points)
+        return all(total.denominator == 1 for total in sums)
 
     def _divide(self, top: Ratio, bottom: Ratio) -> Ratio:
         if self._needs(bottom, NOT_ZERO):

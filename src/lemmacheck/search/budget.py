@@ -26,7 +26,10 @@ def check_time() -> None:
 
 
 def _ring(number: int, frame: FrameType | None) -> None:
-    # An exception inside z3's bindings or a finaliser would be lost, or corrupt its counts.
+    # An exception would escape `time_limit` as it is entered or left, be lost in a finaliser,
+    # or corrupt z3's counts. The alarm rings again soon.
+    if frame is not None and frame.f_globals.get("__name__") == "contextlib":
+        return
     while frame is not None:
         module = frame.f_globals.get("__name__", "")
         if module == __name__ or module.startswith(("z3", "weakref", "importlib", "_frozen")):

@@ -1,0 +1,72 @@
+import pytest
+
+from lemmacheck.syntax.plain import parse
+from lemmacheck.syntax.printer import show
+from lemmacheck.terms.errors import InputError
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("b + a - (c - d)", "b + a - (c - d)"),
+        ("x/x*1", "x/x*1"),
+        ("2**3^2", "2^(3^2)"),
+        ("-x^2", "-x^2"),
+        ("2^-x", "2^(-x)"),
+        ("2x + 3(y - 1)", "2*x + 3*(y - 1)"),
+        ("√δ ≤ 2·λ − ε²", "sqrt(delta) <= 2*lambda - epsilon^2"),
+        ("x₁ = |y|", "x_1 == abs(y)"),
+        ("ln(x) < 1e-3 + 2.50 + 1e400", "log(x) < 0.001 + 2.5 + 10^400"),
+        ("0 < delta < 1", "0 < delta < 1"),
+        ("a, b >= 0", "a >= 0 and b >= 0"),
+        ("m in N", "m in Z and m >= 0"),
+        ("p in (0, 1]", "p > 0 and p <= 1"),
+        ("E*I + N", "E*I + N"),
+        ("X is a random sequence", "X is random sequence"),
+        (
+            "forall real x >= 0: P[X > x or not X < 1] <= 1",
+            "forall real x >= 0: P[X > x or not X < 1] <= 1",
+        ),
+    ],
+)
+def test_what_is_typed_is_read_as_written(typed, read):
+    assert show(parse(typed)) == read
+    assert parse(read) is parse(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause", "column"),
+    [
+        ("1/2x", "ambiguous", 4),
+        ("e^2x", "ambiguous", 4),
+        ("√2x", "ambiguous", 3),
+        ("0 < a, b < 1", "ambiguous", 8),
+        ("sqr(x)", "did you mean sqrt", 1),
+        ("x(1 - x)", "for a product", 1),
+        ("log x", "write log", 1),
+        ("log(x, 2)", "wrong number", 1),
+        ("x + (y < 1)", "not a relation", 5),
+        ("P[x]", "a relation", 3),
+        ("(x + 1", "expected '\\)'", 7),
+        ("x ? 1", "unexpected character", 3),
+        ("__import__('os')", "unexpected character", 12),
+    ],
+)
+def test_an_error_points_at_its_place(typed, cause, column):
+    with pytest.raises(InputError, match=cause) as raised:
+        parse(typed)
+    assert str(raised.value).splitlines()[-1] == " " * (column + 1) + "^"
+
+
+@pytest.mark.parametrize("text", ["(" * 201 + "x" + ")" * 201, "-" * 300 + "x", "x" + "/x" * 5000])
+def test_deep_nesting_is_refused(text):
+    with pytest.raises(InputError, match="nested"):
+        parse(text)
+
+
+def test_the_limits_leave_room_for_long_formulas():
+    assert parse("(" * 200 + "x" + ")" * 200) is parse("x")
+    assert len(parse("+".join(["x"] * 40_000)).args) == 40_000
+    assert show(parse("9" * 6000)) == "9" * 6000
+    with pytest.raises(InputError, match="100 kB"):
+        parse("x+" * 50_000 + "x")

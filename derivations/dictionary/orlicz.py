@@ -16,9 +16,7 @@ lemma39 = paper.lemma(
     where={"c": "psi2norm(X)"},
     claim="P[abs(X) > x] <= 1/(exp(x^2/c^2) - 1)",
     proof=[
-        have(
-            "finite(E[exp(X^2/c^2)]) and E[exp(X^2/c^2)] <= 2", note="the definition of the norm"
-        ),
+        have("finite(E[exp(X^2/c^2)]) and E[exp(X^2/c^2)] <= 2", note="the definition of the norm"),
         calc(
             "P[abs(X) > x]",
             step("<= (E[exp(X^2/c^2)] - 1)/(exp(x^2/c^2) - 1)", note="Markov's inequality"),

@@ -66,7 +66,9 @@ def integrable(algebra: Algebra, term: Term) -> Statement:
     require(not is_infinite(low) and not is_infinite(high), "the range is unbounded")
     point = new_name(algebra, term.name, term)
     defined = continuous(algebra, at(algebra, term, point), point.free)
-    inside = call("and", call("le", call("min", low, high), point), call("le", point, call("max", low, high)))
+    inside = call(
+        "and", call("le", call("min", low, high), point), call("le", point, call("max", low, high))
+    )
     return [bind("forall_real", point.name, call("implies", inside, defined))], exists(term)
 
 

@@ -38,7 +38,6 @@ from lemmacheck.terms.tree import (
 Combination: TypeAlias = tuple[tuple[Term, Term], ...]
 
 
-
 def combined(parts: Combination) -> Term:
     return total(term if weight is ONE else weight * term for weight, term in parts)
 
@@ -148,7 +147,9 @@ def project(algebra: Algebra, term: Term, vector: Term) -> Statement:
     require(term.op != "E" or not algebra.is_random(vector), "the vector is random")
     point = new_name(algebra, term.name or "i", term, vector)
     inside = applied(term, point, call("dot", body_at(algebra, term, point), vector))
-    return [exists(term)], call("and", exists(inside), call("eq", call("dot", term, vector), inside))
+    return [exists(term)], call(
+        "and", exists(inside), call("eq", call("dot", term, vector), inside)
+    )
 
 
 @law("")
@@ -175,10 +176,12 @@ def _meaning(algebra: Algebra, term: Term) -> list[Term]:
             return [call("ge", term, 0)]
         case "norm":
             square = call("eq", term * term, call("dot", body, body))
-            return [call("ge", term, 0), square]
+            return [call("ge", term, 0), square, call("ge", term**2, 0)]
         case "exists" | "all":
             _, low, high = term.args
-            return [call("implies", call("lt", high, low), term if term.op == "all" else negation(term))]
+            return [
+                call("implies", call("lt", high, low), term if term.op == "all" else negation(term))
+            ]
         case "integral":
             _, low, high = term.args
             empty = call("and", ordered(low, high), ordered(high, low))
@@ -188,7 +191,9 @@ def _meaning(algebra: Algebra, term: Term) -> list[Term]:
             neutral = _is_zero(algebra, term) if term.op == "sum" else call("eq", term, 1)
             facts = [call("implies", call("lt", high, low), neutral)]
             if term.op == "prod" and body.op == "ind":
-                facts.append(call("eq", term, call("ind", bind("all", term.name, *body.args, low, high))))
+                facts.append(
+                    call("eq", term, call("ind", bind("all", term.name, *body.args, low, high)))
+                )
             if term.name not in body.free:
                 count = high - low + 1
                 value = count * body if term.op == "sum" else body**count

@@ -62,7 +62,8 @@ def rewritten_bodies(opened: Opened) -> list[Term]:
     pairs = thresholds(opened, body)
     bodies = [replaced(algebra, body, {part: value}) for part, value in pairs]
     useful = (b for b in dict.fromkeys(bodies) if b is not body and not algebra.equal(b, body))
-    return sorted(useful, key=opened.varies)[:_MAX_REWRITES]
+    distinct = {algebra.canonical(b): b for b in list(useful)[::-1]}
+    return sorted(distinct.values(), key=lambda b: (opened.varies(b), b.size))[:_MAX_REWRITES]
 
 
 def either_way(scope: Scope, left: Term, right: Term, level: Level = Level.QUICK) -> list[Known]:
@@ -115,7 +116,9 @@ def chord(scope: Scope, term: Term) -> Iterator[Known]:
         rise, cross = function(high) - function(low), high * function(low) - low * function(high)
         line = ((rise, opened.of(leaf)), (cross, opened.unit))
         op = _bend(opened, function)
-        yield from related(scope, "le" if op == "ge" else "ge", ((high - low, term),), line, Level.PLAIN)
+        yield from related(
+            scope, "le" if op == "ge" else "ge", ((high - low, term),), line, Level.PLAIN
+        )
     if body.op == "exp":
         parabola = opened.of(1 + body.args[0] + body.args[0] ** 2)
         yield from related(scope, "le", alone(term), alone(parabola), Level.PLAIN)
@@ -149,8 +152,11 @@ def _linked(pool: Pool, first: Term, second: Term) -> bool:
     declared = pool.algebra.sorts.keys()
     left, right = first.free & declared, second.free & declared
     formulas = (fact.formula for fact in pool.scope.given)
-    return bool(left & right) or not left or not right or any(
-        formula.free & left and formula.free & right for formula in formulas
+    return (
+        bool(left & right)
+        or not left
+        or not right
+        or any(formula.free & left and formula.free & right for formula in formulas)
     )
 
 
@@ -166,7 +172,9 @@ def jensen(pool: Pool) -> Iterator[Known]:
     for family in _families(pool):
         for outer, inner in permutations(family, 2):
             scope = pool.scope.home(outer, inner)
-            yield from scope.remembered((jensen, outer, inner), partial(_jensen, scope, outer, inner), [])
+            yield from scope.remembered(
+                (jensen, outer, inner), partial(_jensen, scope, outer, inner), []
+            )
 
 
 def _jensen(scope: Scope, outer: Term, inner: Term) -> list[Known]:
@@ -186,30 +194,25 @@ def _root(term: Term) -> Term | None:
     return term.args[0] if term.op == "pow" and term.args[1] is TWO else None
 
 
-def cauchy_schwarz(pool: Pool) -> Iterator[Known]:
-    for family in _families(pool):
-        if not family:
-            continue
+def cauchy_schwarz(pool: Pool) -> Iterator[list[Known]]:
+    """One instance at a time: first among the terms in the pool, then with a new cross term."""
+    for family in filter(None, _families(pool)):
         opened = Opened(pool.scope.home(*family), family[0])
         bodies = {term: opened.body_of(term) for term in (*family, opened.unit)}
         values = {t: [rough(pool.algebra, b, seed) for seed in (0, 1)] for t, b in bodies.items()}
+        present, new = [], []
         for first, second in combinations(bodies, 2):
-            crosses = [
-                cross
-                for cross in bodies
-                if cross not in (first, second)
-                and all(
-                    math.isclose(c * c, a * b)
-                    for a, b, c in zip(values[first], values[second], values[cross], strict=True)
-                )
-            ]
+            squares = [a * b for a, b in zip(values[first], values[second], strict=True)]
+            for cross in (term for term in bodies if term not in (first, second)):
+                if all(math.isclose(c * c, s) for c, s in zip(values[cross], squares, strict=True)):
+                    present.append((first, second, cross))
             left, right = _root(bodies[first]), _root(bodies[second])
-            if left and right and not crosses and {first, second} <= set(pool.claimed):
+            if left and right and {first, second} <= set(pool.claimed):
                 vectors = left.op == right.op == "norm"
-                cross = call("dot", *left.args, *right.args) if vectors else left * right
-                crosses = [opened.of(cross)]
-            for cross in crosses:
-                yield from _discriminant(pool.scope.home(first, second, cross), first, second, cross)
+                product = call("dot", *left.args, *right.args) if vectors else left * right
+                new.append((first, second, opened.of(product)))
+        for triple in present + sorted(new, key=lambda terms: terms[2].size):
+            yield _discriminant(pool.scope.home(*triple), *triple)
 
 
 def _discriminant(scope: Scope, first: Term, second: Term, cross: Term) -> list[Known]:

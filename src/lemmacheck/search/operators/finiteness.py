@@ -1,7 +1,7 @@
 """Shows that an expectation, a norm or an integral exists."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import product as pairs
 
 from lemmacheck.kernel.operators.algebra import unfolded
 from lemmacheck.kernel.operators.law import ordered, same_range
@@ -12,7 +12,13 @@ from lemmacheck.search.operators.linearity import all_exist, alone, decompositio
 from lemmacheck.search.operators.matching import said_of
 from lemmacheck.search.operators.pool import facts_of
 from lemmacheck.search.operators.scope import Level, Scope, Shown
-from lemmacheck.search.operators.shapes import Opened, monomial_term, operator_terms, outer_parts, replaced
+from lemmacheck.search.operators.shapes import (
+    Opened,
+    monomial_term,
+    operator_terms,
+    outer_parts,
+    replaced,
+)
 from lemmacheck.terms.tree import ONE, PROPOSITIONS, ZERO, Term, bind, call, number, product, total
 
 _BOUNDED = ("ind", "sin", "cos", "tanh")
@@ -139,10 +145,11 @@ def _by_hypotheses(scope: Scope, opened: Opened) -> Iterator[object]:
     """Between the bounds that the hypotheses put on the body, or between one of them and 0."""
     inner, body = opened.scope, opened.body
     others = [ZERO, *rewritten_bodies(opened)]
-    for low, high in permutations(others, 2):
-        if inner.holds(call("le", low, body)) and inner.holds(call("le", body, high), Level.PLAIN):
-            below, above = (() if end is ZERO else alone(opened.of(end)) for end in (low, high))
-            yield scope.apply("squeeze", opened.operator, below, above, level=Level.PLAIN)
+    lows = [end for end in others if inner.holds(call("le", end, body))]
+    highs = [end for end in others if lows and inner.holds(call("le", body, end), Level.PLAIN)]
+    for ends in pairs(lows, highs):
+        below, above = (() if end is ZERO else alone(opened.of(end)) for end in ends)
+        yield scope.apply("squeeze", opened.operator, below, above, level=Level.PLAIN)
 
 
 def _by_bounds(scope: Scope, opened: Opened) -> object:
@@ -203,7 +210,9 @@ def _by_sources(scope: Scope, opened: Opened, means: list[Term]) -> Iterator[obj
     for chosen in [*([mean] for mean in near or means[:2]), *[near] * (len(near) > 1)]:
         parts = (part for mean in (term, *chosen) for part in outer_parts(mean.args[0]))
         named = (p for p in parts if p.free and (p.op == "var" or not p.scalar))
-        fixed = [p for p in dict.fromkeys(named) if not opened.varies(p) and p.op not in PROPOSITIONS]
+        fixed = [
+            p for p in dict.fromkeys(named) if not opened.varies(p) and p.op not in PROPOSITIONS
+        ]
         fixed = [p for p in fixed if p.op == "var" or p.op in ("E", "psi2norm", "index")]
         weight = product([number(4), *(1 + part**2 for part in fixed[:2])])
         for scale in dict.fromkeys([number(4), weight]):

@@ -9,7 +9,13 @@ from lemmacheck.kernel.operators.probability import orlicz_moment
 from lemmacheck.search.operators.matching import said_of
 from lemmacheck.search.operators.pool import Pool
 from lemmacheck.search.operators.scope import Known, Level, Scope, Shown
-from lemmacheck.search.operators.shapes import gap_of, grouped, is_comparison, monomial_term, solutions
+from lemmacheck.search.operators.shapes import (
+    gap_of,
+    grouped,
+    is_comparison,
+    monomial_term,
+    solutions,
+)
 from lemmacheck.terms.tree import ONE, Term, call
 
 
@@ -46,7 +52,9 @@ def triangle(scope: Scope, term: Term) -> list[Known]:
         known = parts[: 1 if algebra.equal(low, high) else 2]
         if not all(scope.lookup(exists(_norm(part))) for part in known[1:]):
             return []
-        return scope.apply("orlicz_triangle", term, tuple((ONE, _norm(p)) for p in known), level=Level.PLAIN)
+        return scope.apply(
+            "orlicz_triangle", term, tuple((ONE, _norm(p)) for p in known), level=Level.PLAIN
+        )
     if body.op in ("max", "min", "add"):
         parts = tuple((ONE, _norm(part)) for part in body.args)
         if facts := scope.apply("orlicz_triangle", term, parts):

@@ -16,7 +16,7 @@ from lemmacheck.search.operators.matching import (
     instances,
 )
 from lemmacheck.search.operators.scope import Known, Scope, Shown
-from lemmacheck.search.operators.shapes import operator_terms
+from lemmacheck.search.operators.shapes import is_vector_equation, operator_terms
 from lemmacheck.terms.tree import FALSE, ONE, SCALAR_OPS, Term, call, var
 
 # Facts about one term alone, and facts that relate the terms of a pool.
@@ -112,7 +112,17 @@ class Pool:
 
     def copy(self) -> "Pool":
         other = copy(self)
-        for name in ("facts", "terms", "names", "stated", "distances", "_ways", "_leaning", "_triggers", "_asked"):
+        for name in (
+            "facts",
+            "terms",
+            "names",
+            "stated",
+            "distances",
+            "_ways",
+            "_leaning",
+            "_triggers",
+            "_asked",
+        ):
             setattr(other, name, copy(getattr(self, name)))
         return other
 
@@ -168,11 +178,16 @@ class Pool:
             return True
         families = {_FAMILIES.get(term.op) for term in self.terms.values()} | {None}
         light = all(_FAMILIES.get(unfolded(term).op) in families for term in terms)
-        return light and ((wide and not self.scope.search.pointwise) or not declared.isdisjoint(formula.free & self.names))
+        return light and (
+            (wide and not self.scope.search.pointwise)
+            or not declared.isdisjoint(formula.free & self.names)
+        )
 
     def _take_hypotheses(self, wide: bool) -> None:
         for name in sorted(self.names & self.scope.search.ranges.keys()):
-            self.add(filter(None, (self.scope.lookup(f.formula) for f in self.scope.search.ranges[name])))
+            self.add(
+                filter(None, (self.scope.lookup(f.formula) for f in self.scope.search.ranges[name]))
+            )
         for fact in hypotheses(self.scope):
             formula = fact.formula
             if core(formula).op in ("finite", "integer") and formula.op != "integer":
@@ -218,15 +233,27 @@ class Pool:
         found = (self.algebra.canonical(index) for indices in used for index in indices)
         return [t for t in dict.fromkeys(found) if t.free <= self.scope.search.given_names]
 
-    def indices(self) -> list[Term]:
-        """The integers at which it may help to look at a maximum or at one term of a sum."""
+    def own_indices(self) -> list[Term]:
+        """The indices that the search has chosen, or has taken to be arbitrary."""
         own = map(var, sorted(self.names - self.scope.search.given_names))
-        whole = [index for index in own if self.scope.lookup(call("integer", index))]
-        return whole + self.given_indices()
+        return [index for index in own if self.scope.lookup(call("integer", index))]
 
     def decide(self, effort: int) -> Shown | None:
         """Ask the scalar prover, unless it has been asked the same already."""
         if self._asked.get(len(self.facts), -1) >= effort:
             return None
         self._asked[len(self.facts)] = effort
-        return self.scope.scalar(self.claim, self.facts.values(), effort)
+        # An equation of vectors is quadratic. Its projections, once made, are linear.
+        projected = any(
+            f.step
+            and f.step.rule == "specialise"
+            and f.formula.op == "eq"
+            and f.formula.args[0].op == "dot"
+            for f in self.facts.values()
+        )
+        facts = [
+            f
+            for f in self.facts.values()
+            if not (projected and is_vector_equation(self.algebra, f.formula))
+        ]
+        return self.scope.scalar(self.claim, facts, effort)

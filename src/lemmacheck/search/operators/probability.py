@@ -58,18 +58,32 @@ def exclusions(pool: Pool) -> Iterator[Known]:
     excluded: list[set[tuple[Term, bool]]] = []
     for size in range(2, len(events) + 1):
         for group in combinations(events, size):
-            if size > 3 and size < len(events) or set(group).isdisjoint(pool.claimed) and pool.claimed:
+            if (
+                size > 3
+                and size < len(events)
+                or set(group).isdisjoint(pool.claimed)
+                and pool.claimed
+            ):
                 continue
             for happens in product((True, False), repeat=size):
                 pattern = set(zip(group, happens, strict=True))
                 # A long clause is a union bound: one event against all the others.
-                if any(known <= pattern for known in excluded) or size > 3 and 1 < sum(happens) < size - 1:
+                if (
+                    any(known <= pattern for known in excluded)
+                    or size > 3
+                    and 1 < sum(happens) < size - 1
+                ):
                     continue
-                parts = [_event(p) if yes else negation(_event(p)) for p, yes in zip(group, happens, strict=True)]
+                parts = [
+                    _event(p) if yes else negation(_event(p))
+                    for p, yes in zip(group, happens, strict=True)
+                ]
                 if scope.holds(call("surely", call("not", conjunction(parts)))):
                     excluded.append(pattern)
                     left = tuple((ONE, p) for p, yes in zip(group, happens, strict=True) if yes)
-                    right = tuple((ONE, p) for p, yes in zip(group, happens, strict=True) if not yes)
+                    right = tuple(
+                        (ONE, p) for p, yes in zip(group, happens, strict=True) if not yes
+                    )
                     slack = (number(len(left) - 1), call("E", ONE))
                     yield from related(scope, "le", left, (*right, slack))
 
@@ -80,7 +94,9 @@ def markov(pool: Pool) -> Iterator[Known]:
     for probability, mean in product(_events(pool)[:_MAX_EVENTS], means):
         if is_comparison(pool.algebra, _event(probability)):
             scope = pool.scope.home(probability, mean)
-            yield from scope.remembered((markov, probability, mean), partial(_steps, scope, probability, mean), [])
+            yield from scope.remembered(
+                (markov, probability, mean), partial(_steps, scope, probability, mean), []
+            )
 
 
 def _steps(scope: Scope, probability: Term, mean: Term) -> list[Known]:
@@ -134,8 +150,10 @@ def moments(scope: Scope, term: Term) -> Iterator[Known]:
             if scope.holds(exists(mean := call("E", body))):
                 yield from related(scope, "le", (), alone(mean))
         if side.op == "abs":
-            halves = (replaced(scope.algebra, event, {scope.algebra.canonical(side): signed})
-                      for signed in (side.args[0], -side.args[0]))
+            halves = (
+                replaced(scope.algebra, event, {scope.algebra.canonical(side): signed})
+                for signed in (side.args[0], -side.args[0])
+            )
             parts = tuple((ONE, call("E", call("ind", half))) for half in halves)
             yield from related(scope, "le", alone(term), parts)
 
@@ -155,7 +173,9 @@ def best_exponent(pool: Pool) -> Iterator[Known]:
             for part, value in solutions(algebra, gap_of(event), opened.varies):
                 if level := _value_at(opened, part, value):
                     logarithm = call("log", bound) - call("log", level)
-                    rate = proposals.ask(algebra, proposals.stationary_point, logarithm, var(formula.name))
+                    rate = proposals.ask(
+                        algebra, proposals.stationary_point, logarithm, var(formula.name)
+                    )
                     yield from instance_at(scope, formula, rate) if rate else ()
 
 
@@ -175,7 +195,9 @@ def in_the_limit(pool: Pool) -> Iterator[Known]:
             return [value for part, value in found if part is name and name.name not in value.free]
 
         limits = crossings(formula.args[0].args[0])
-        for limit, failure in product(limits, (v for part in conjuncts(said) for v in crossings(part))):
+        for limit, failure in product(
+            limits, (v for part in conjuncts(said) for v in crossings(part))
+        ):
             halfway = (limit + failure) / 2
             yield from scope.apply("specialise", formula, halfway)
 
@@ -184,7 +206,9 @@ def _cake(scope: Scope, opened: Opened, event: Term, function: Term) -> list[Kno
     _, low, high = opened.operator.args
     finite_ends = [(end, end is low) for end in (low, high) if end is not INFINITY]
     name = opened.point.name
-    signs = signs_for(scope, lambda limits: [limits.at_end(function, name, *end) for end in finite_ends])
+    signs = signs_for(
+        scope, lambda limits: [limits.at_end(function, name, *end) for end in finite_ends]
+    )
     if signs is None:
         return []
     return scope.apply("layer_cake", opened.operator, event, function, signs, level=Level.PLAIN)
@@ -222,7 +246,9 @@ def layers(scope: Scope, term: Term) -> list[Known]:
     if len(tails) != 1 or (said := tails[0].args[0]).op not in ("ge", "gt", "le", "lt"):
         return []
     algebra, point = opened.algebra, opened.point
-    levels = [value for part, value in solutions(algebra, gap_of(said), opened.varies) if part is point]
+    levels = [
+        value for part, value in solutions(algebra, gap_of(said), opened.varies) if part is point
+    ]
     rate = replaced(algebra, opened.body, {algebra.canonical(tails[0]): ONE})
     function = proposals.termwise(algebra, proposals.elementary_primitive, rate, point)
     if not levels or not function:
@@ -244,16 +270,24 @@ def from_tails(scope: Scope, term: Term) -> Iterator[Known]:
         return
     for fact in hypotheses(scope):
         said = core(fact.formula)
-        if fact.formula.op != "forall_real" or said.op not in ("le", "lt") or said.args[0].op != "P":
+        if (
+            fact.formula.op != "forall_real"
+            or said.op not in ("le", "lt")
+            or said.args[0].op != "P"
+        ):
             continue
         name, (tail, bound) = fact.formula.name, said.args
         event, opened = tail.args[0], Opened(scope, term)
         if event.op not in ("ge", "gt"):
             continue
         t = scope.search.fresh("t")
-        for part, variable in solutions(scope.algebra, gap_of(event), lambda x, n=name: n in x.free):  # type: ignore[misc]
+        for part, variable in solutions(
+            scope.algebra, gap_of(event), lambda x, n=name: n in x.free
+        ):  # type: ignore[misc]
             if part is var(name):
-                yield from _by_tail(scope, opened, call(event.op, variable, t), substitute(bound, {name: t}))
+                yield from _by_tail(
+                    scope, opened, call(event.op, variable, t), substitute(bound, {name: t})
+                )
 
 
 def _by_tail(scope: Scope, opened: Opened, event: Term, bound: Term) -> list[Known]:
@@ -265,7 +299,9 @@ def _by_tail(scope: Scope, opened: Opened, event: Term, bound: Term) -> list[Kno
     if algebra.equal(function, -t) or not opened.scope.holds(call("ge", variable, 0)):
         function = t
     rate = slope_at(algebra, function, {}, t.name)
-    tails, above = (bind("integral", t.name, rate * f, 0, INFINITY) for f in (call("P", event), bound))
+    tails, above = (
+        bind("integral", t.name, rate * f, 0, INFINITY) for f in (call("P", event), bound)
+    )
     facts = facts_of(evaluation, scope, above)
     if not facts or not scope.apply("squeeze", tails, (), alone(above), level=Level.PLAIN):
         return []
@@ -281,7 +317,9 @@ def _by_tail(scope: Scope, opened: Opened, event: Term, bound: Term) -> list[Kno
 
 def independence(scope: Scope, term: Term) -> list[Known]:
     algebra = scope.algebra
-    if term.op != "E" or not any(algebra.sorts[n].independent for n in term.free & algebra.sorts.keys()):
+    if term.op != "E" or not any(
+        algebra.sorts[n].independent for n in term.free & algebra.sorts.keys()
+    ):
         return []
     polynomial = algebra.polynomial(term.args[0])
     if list(polynomial.values()) != [1]:
@@ -328,7 +366,10 @@ def _exponential_of_sum(scope: Scope, term: Term, exponent: Term) -> list[Known]
     groups = [*grouped(algebra.polynomial(exponent), algebra.is_random).items()]
     first, inner = written(groups[0][1]), monomial_term(groups[0][0])
     if len(groups) > 1:
-        halves = call("exp", first * inner), call("exp", algebra.canonical(exponent - first * inner))
+        halves = (
+            call("exp", first * inner),
+            call("exp", algebra.canonical(exponent - first * inner)),
+        )
         return scope.apply("independent", *halves)
     if inner.op != "sum":
         return []

@@ -43,7 +43,9 @@ _ROUTINE = Sources(
     wide=False,
 )
 _QUICK = [_DEFINITIONS, _LINEARITY, _SIGNS]
-_PLAIN = [*_QUICK, _ROUTINE, Sources(joints=[vectors.triangles])]
+_TRIANGLES = Sources(joints=[vectors.triangles])
+_ENDS = Sources(joints=[sums.ends], lasting=False)
+_PLAIN = [*_QUICK, _ROUTINE, _TRIANGLES, _ENDS]
 _VALUES = Sources(
     [
         sums.closed_form,
@@ -70,16 +72,21 @@ _INSIDE: list[Sources | Tactic] = [
     _DEFINITIONS,
     partial(tactics.pointwise, level=Level.PLAIN),
     tactics.coordinates,
-    *_PLAIN[1:],
+    _LINEARITY,
+    _SIGNS,
+    _ROUTINE,
+    _TRIANGLES,
     _VALUES,
     Sources(joints=[comparisons.bounds]),
+    tactics.potential,
     _ESTIMATES,
+    _ENDS,
     Sources(joints=[probability.exclusions], lasting=False),
     Sources(joints=[probability.markov], lasting=False),
-    tactics.potential,
+    tactics.isolated,
     tactics.pointwise,
     tactics.union,
-    Sources(joints=[comparisons.cauchy_schwarz], lasting=False),
+    tactics.cauchy_schwarz,
     Sources(joints=[comparisons.jensen], lasting=False),
     tactics.tangent,
 ]

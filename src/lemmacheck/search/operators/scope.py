@@ -98,6 +98,22 @@ def joined(rule: str, arguments: tuple[Argument, ...], parts: Sequence[Shown]) -
     return Shown(Proof(rule, arguments, tuple(part.proof for part in parts)), uses)
 
 
+def _without_loose_ends(
+    facts: dict[Known, frozenset[str]], unknowns: set[str]
+) -> dict[Known, frozenset[str]]:
+    """What one step says of an unknown that nothing else mentions can hardly help."""
+    while True:
+        sources: dict[str, set[object]] = {}
+        for fact, names in facts.items():
+            derived = fact.step is not None and fact.step.rule != "specialise"
+            for name in names & unknowns:
+                sources.setdefault(name, set()).update([fact.step] if derived else [fact, None])
+        loose = {name for name, steps in sources.items() if len(steps) == 1}
+        if not loose:
+            return facts
+        facts = {fact: names for fact, names in facts.items() if not names & loose}
+
+
 class Scope:
     """`names` are the names that only make sense here; `None` if nothing may be proved outside."""
 
@@ -367,8 +383,12 @@ class Scope:
         abstraction = Abstraction(self.algebra, frozenset(self.search.taken))
         reached = set(abstraction.scalar(claim).free)
         waiting = {fact: abstraction.scalar(fact.formula).free for fact in facts}
+        unknowns = {name.name for name in abstraction.names.values()} - reached
+        waiting = _without_loose_ends(waiting, unknowns)
         chosen: dict[Term, Known] = {}
-        while linked := [f for f, ns in waiting.items() if claim is FALSE or not ns or ns & reached]:
+        while linked := [
+            f for f, ns in waiting.items() if claim is FALSE or not ns or ns & reached
+        ]:
             for fact in linked:
                 reached |= waiting.pop(fact)
                 chosen.setdefault(fact.formula, fact)

@@ -123,7 +123,10 @@ def _sample(hypotheses: tuple[Term, ...], names: frozenset[str]) -> tuple[Points
     defined: set[str] = set()
     moves = []
     for guards, relation in sorted(relations, key=lambda found: found[1].op != "eq"):
-        if name := _movable(relation, set() if guards and relation.op == "eq" else defined, whole) or "":
+        if (
+            name := _movable(relation, set() if guards and relation.op == "eq" else defined, whole)
+            or ""
+        ):
             moves.append((guards, relation, name))
             defined |= {name} if relation.op == "eq" else set()
     for sweep in range(_SWEEPS + 1):

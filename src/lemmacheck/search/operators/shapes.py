@@ -31,7 +31,9 @@ def operator_terms(term: Term) -> tuple[Term, ...]:
     """The largest subterms that are not scalar operations."""
     if term.op not in SCALAR_OPS:
         return (term,)
-    return tuple(dict.fromkeys(t for arg in term.args if not arg.scalar for t in operator_terms(arg)))
+    return tuple(
+        dict.fromkeys(t for arg in term.args if not arg.scalar for t in operator_terms(arg))
+    )
 
 
 def outer_parts(term: Term) -> Iterator[Term]:
@@ -63,6 +65,10 @@ def gap_of(relation: Term) -> Term:
 
 def is_comparison(algebra: Algebra, formula: Term) -> bool:
     return formula.op in RELATIONS and formula.op != "ne" and not algebra.is_vector(formula.args[0])
+
+
+def is_vector_equation(algebra: Algebra, formula: Term) -> bool:
+    return formula.op == "eq" and algebra.is_vector(formula.args[0])
 
 
 def is_defined(scope: Scope, term: Term) -> bool:
@@ -143,7 +149,7 @@ def solutions(
         elif power == 1 and atom.op == "abs":
             yield from solutions(algebra, atom.args[0] - value, varies)
             yield from solutions(algebra, atom.args[0] + value, varies)
-        elif power == 1 and atom.op == "exp":
+        elif power == 1 and atom.op == "exp" and not varies(value):
             yield from solutions(algebra, atom.args[0] - call("log", value), varies)
 
 

@@ -26,7 +26,8 @@ def extremes(pool: Pool) -> Iterator[Known]:
         if rising in ways and (facts := scope.choose(term)):
             pool.lean(at(algebra, term, facts[0].formula.args[0]), rising)
             yield from facts
-        for index in (pool.indices() or [term.args[1]]) if (not rising) in ways else ():
+        indices = pool.own_indices() + pool.given_indices()
+        for index in (indices or [term.args[1]]) if (not rising) in ways else ():
             facts = scope.apply("instance", term, index)
             inside = scope.detach(facts)
             if inside or not scope.holds(ordered(*term.args[1:])) or index in pool.given_indices():
@@ -35,7 +36,7 @@ def extremes(pool: Pool) -> Iterator[Known]:
 
 
 def one_term(pool: Pool) -> Iterator[Known]:
-    indices = pool.indices()
+    indices = pool.own_indices()
     for term in pool.of("sum") if indices else ():
         wanted = term in pool.claimed or pool.is_stated(term)
         if wanted and term.name in term.args[0].free and not pool.algebra.is_vector(term):
@@ -72,7 +73,11 @@ def _offset(pool: Pool, term: Term) -> tuple[Term, int] | None:
 def _ops(term: Term) -> set[tuple[str, Value]]:
     """What a change of index leaves alone."""
     moved = ("add", "neg", "num", "var", "mul")
-    return {(p.op, p.args[0].value if p.op == "index" else "") for p in subterms(term.args[0]) if p.op not in moved}
+    return {
+        (p.op, p.args[0].value if p.op == "index" else "")
+        for p in subterms(term.args[0])
+        if p.op not in moved
+    }
 
 
 def shifted(pool: Pool) -> Iterator[Known]:
@@ -114,12 +119,18 @@ def aligned(pool: Pool) -> Iterator[Known]:
         for middle in (algebra.canonical(other.args[1] - 1), other.args[2]):
             if not algebra.equal(middle, low - 1) and not algebra.equal(middle, high):
                 yield from pool.scope.apply("split", term, middle)
-    for term in terms:
+
+
+def ends(pool: Pool) -> Iterator[Known]:
+    """Take off a first or last term that the claim mentions; bound a sum by any that it does."""
+    algebra = pool.algebra
+    for term in (t for t in pool.claimed if t.op in ("sum", "prod") and t.name in t.args[0].free):
         _, low, high = term.args
-        for index in pool.indices() if term in pool.claimed else ():
+        for index in pool.given_indices():
             if algebra.equal(index, low) or algebra.equal(index, high):
                 middle = low if algebra.equal(index, low) else algebra.canonical(high - 1)
                 yield from pool.scope.apply("split", term, middle)
+            yield from pool.scope.apply("one_term", term, index)
 
 
 def _explicit(scope: Scope, term: Term) -> Opened | None:
@@ -135,14 +146,18 @@ def telescoped(scope: Scope, opened: Opened, op: str, function: Term) -> list[Kn
     facts = scope.apply("telescope", opened.of(function))
     if not facts:
         return []
-    compared = related(scope, op, alone(opened.operator), alone(facts[0].formula.args[0]), Level.PLAIN)
+    compared = related(
+        scope, op, alone(opened.operator), alone(facts[0].formula.args[0]), Level.PLAIN
+    )
     return compared and facts + compared
 
 
 def closed_form(scope: Scope, term: Term) -> list[Known]:
     if not (opened := _explicit(scope, term)) or scope.algebra.is_vector(term):
         return []
-    function = proposals.termwise(opened.algebra, proposals.antidifference, opened.body, opened.point)
+    function = proposals.termwise(
+        opened.algebra, proposals.antidifference, opened.body, opened.point
+    )
     if not function or not (facts := telescoped(scope, opened, "eq", function)):
         return []
     # The sum of the differences has served, and would only bring in more terms.
@@ -158,7 +173,9 @@ def integral_test(scope: Scope, term: Term) -> Iterator[Known]:
     algebra, (_, low, high) = opened.algebra, term.args
     if algebra.equal(opened.body, 1 / opened.point**2):
         yield from scope.apply("inverse_squares", high)
-    primitive = proposals.termwise(algebra, proposals.elementary_primitive, opened.body, opened.point)
+    primitive = proposals.termwise(
+        algebra, proposals.elementary_primitive, opened.body, opened.point
+    )
     if not primitive:
         return
     early, late = (rough(algebra, opened.at(opened.body, number(k))) for k in (20, 21))
@@ -170,7 +187,9 @@ def integral_test(scope: Scope, term: Term) -> Iterator[Known]:
         middle = algebra.canonical(low + (peeled - 1))
         rest = term.with_args((term.args[0], algebra.canonical(middle + 1), high))
         if facts := scope.apply("split", term, middle):
-            yield from facts + _against_steps(scope, Opened(scope, rest), behind, primitive, 0, opened)
+            yield from facts + _against_steps(
+                scope, Opened(scope, rest), behind, primitive, 0, opened
+            )
 
 
 def _against_steps(
@@ -188,8 +207,12 @@ def _against_steps(
         return []
     if not inner.lemma(bound, Level.PLAIN):
         facts = facts_of(evaluation, inner, step)
-        facts = facts and facts + related(inner, op, ((opened.body, unit),), alone(step), Level.PLAIN)
-        if not facts or not inner.have(bound, inner.scalar(bound, facts + facts_of(evaluation, inner, unit) + inner.given, 1)):
+        facts = facts and facts + related(
+            inner, op, ((opened.body, unit),), alone(step), Level.PLAIN
+        )
+        if not facts or not inner.have(
+            bound, inner.scalar(bound, facts + facts_of(evaluation, inner, unit) + inner.given, 1)
+        ):
             return []
     facts = telescoped(scope, opened, op, function)
     value = facts and call(op, opened.operator, facts[0].formula.args[1])
@@ -226,7 +249,9 @@ def product_bounds(scope: Scope, term: Term) -> Iterator[Known]:
     if term.op != "prod" or term.args[0].op == "exp" or term.name not in term.args[0].free:
         return
     opened = Opened(scope, term)
-    yield from scope.apply("factorwise", term, opened.of(call("exp", opened.body - 1)), level=Level.PLAIN)
+    yield from scope.apply(
+        "factorwise", term, opened.of(call("exp", opened.body - 1)), level=Level.PLAIN
+    )
     yield from scope.apply("factorwise", term, opened.unit)
     for body in rewritten_bodies(opened):
         if opened.algebra.constant(body) not in (0, 1):

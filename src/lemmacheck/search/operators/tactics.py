@@ -1,12 +1,22 @@
 """The backward methods. Each takes the pool of a claim, and may return a proof of that claim."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
+from operator import is_
 
 from lemmacheck.kernel.operators.algebra import is_infinite, unfolded, written
 from lemmacheck.kernel.operators.law import LINEAR, exists, ordered, same_range
+from lemmacheck.search.operators import comparisons
 from lemmacheck.search.operators.integrals import evaluation
-from lemmacheck.search.operators.linearity import alone, definition, exchanged, related, sign
+from lemmacheck.search.operators.linearity import (
+    alone,
+    definition,
+    exchanged,
+    expansion,
+    related,
+    sign,
+)
 from lemmacheck.search.operators.matching import ground_parts
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope, Shown
@@ -41,13 +51,17 @@ from lemmacheck.terms.tree import (
 _EXTREMES = ("maxof", "minof", "exists", "all")
 
 
-def _concluded(pool: Pool, facts: list[Known], using: list[Known] | None = None, curved: bool = False) -> Shown | None:
+def _concluded(
+    pool: Pool, facts: list[Known], using: list[Known] | None = None, curved: bool = False
+) -> Shown | None:
     """The claim from a few facts; failing that, from those and all the pool."""
     if not facts:
         return None
     scope, facts = pool.scope, facts + (using or [])
     plain = [fact for fact in pool.facts.values() if fact.formula.scalar]
-    signs = [fact for term in pool.claimed for fact in facts_of(sign, scope, term)] if curved else []
+    signs = (
+        [fact for term in pool.claimed for fact in facts_of(sign, scope, term)] if curved else []
+    )
     return scope.scalar(pool.claim, facts + plain + signs, 1) or scope.scalar(
         pool.claim, facts + list(pool.facts.values()), scope.search.effort
     )
@@ -74,7 +88,9 @@ def _tangent(
     names = {algebra.canonical(term): scope.search.fresh("y") for term in family}
     values = {names[algebra.canonical(term)].name: term for term in family}
     shape = replaced(algebra, gap, names)
-    if linear != all(values.keys().isdisjoint(slope_at(algebra, shape, {}, n).free) for n in values):
+    if linear != all(
+        values.keys().isdisjoint(slope_at(algebra, shape, {}, n).free) for n in values
+    ):
         return []
     parts = tuple((slope_at(algebra, shape, values, name), term) for name, term in values.items())
     if linear:
@@ -133,6 +149,9 @@ def _views(pool: Pool, gap: Term) -> Iterator[tuple[Term, list[Known]]]:
         yield replaced(algebra, gap, changes), [fact for facts in equations for fact in facts]
     yield gap, []
     inside = [facts[-1] for term in terms if (facts := facts_of(exchanged, scope, term))]
+    for term in (term for term in terms if term.op == "dot"):
+        projected = (scope.apply("project", *pair) for pair in (term.args, term.args[::-1]))
+        inside += next(filter(None, projected), [])[-1:]
     if inside:
         changes = {algebra.canonical(f.formula.args[0]): f.formula.args[1] for f in inside}
         yield replaced(algebra, gap, changes), inside
@@ -191,7 +210,9 @@ def with_hypotheses(pool: Pool) -> Shown | None:
             # The multiple that cancels the constant, or one of the names in it.
             ratios = [(ONE, ONE), (ours, theirs)]
             for name in sorted(theirs.free & ours.free) if theirs.scalar else ():
-                ratios.append((slope_at(algebra, ours, {}, name), slope_at(algebra, theirs, {}, name)))
+                ratios.append(
+                    (slope_at(algebra, ours, {}, name), slope_at(algebra, theirs, {}, name))
+                )
             rests += [gap - a / b * other for a, b in ratios if ZERO not in (a, b)]
         for rest in rests:
             if shown := _concluded(pool, _tangent(pool, "le", rest, family(rest), Level.PLAIN)):
@@ -210,7 +231,9 @@ def through(pool: Pool, term: Term, value: Term, facts: list[Known]) -> Shown | 
     if not facts:
         return None
     other = replaced(pool.algebra, pool.claim, {pool.algebra.canonical(term): value})
-    assumed = pool.scope.scalar(call("implies", other, pool.claim), [*facts, *pool.facts.values()], 1)
+    assumed = pool.scope.scalar(
+        call("implies", other, pool.claim), [*facts, *pool.facts.values()], 1
+    )
     return _concluded(pool, pool.scope.lemma(other, Level.FULL), facts) if assumed else None
 
 
@@ -233,11 +256,48 @@ def union(pool: Pool) -> Shown | None:
             for part, weight, constant in tries:
                 mean = call("E", over_range(part))
                 parts = ((weight, mean), (constant, call("E", ONE)))
-                facts = related(scope, "le" if weight is ONE else "ge", alone(term), parts, Level.PLAIN)
+                facts = related(
+                    scope, "le" if weight is ONE else "ge", alone(term), parts, Level.PLAIN
+                )
                 facts = facts and facts + scope.apply("exchange", mean)
                 value = constant + weight * over_range(call("E", part))
                 if shown := through(pool, term, value, facts):
                     return shown
+    return None
+
+
+def cauchy_schwarz(pool: Pool) -> Shown | None:
+    scope = pool.scope
+    for facts in filter(None, comparisons.cauchy_schwarz(pool)):
+        square, both = facts[0].formula.args
+        if any(part.op == "sqrt" for part in outer_parts(pool.claim)):
+            # Under roots the scalar prover does far better with this form.
+            signs = [fact for term in both.args for fact in facts_of(sign, scope, term)]
+            roots = call("sqrt", both.args[0]) * call("sqrt", both.args[1])
+            bound = call("le", call("abs", square.args[0]), roots)
+            facts = scope.have(bound, scope.scalar(bound, facts + signs, 1))
+        trial = pool.copy()
+        trial.add(facts)
+        trial.saturate([definition, expansion, sign], [], wide=True)
+        if shown := trial.decide(1):
+            return shown
+    return None
+
+
+def isolated(pool: Pool) -> Shown | None:
+    """Solve the claim for an operator under a logarithm or a root, to make it linear."""
+    if not is_comparison(pool.algebra, pool.claim) or pool.claim.op == "eq":
+        return None
+    for part in outer_parts(pool.claim):
+        if part.op in ("log", "sqrt") and unfolded(term := part.args[0]).op in LINEAR:
+            key = pool.algebra.canonical(part)
+            for _, value in solutions(pool.algebra, gap_of(pool.claim), partial(is_, key)):
+                bound = call("exp", value) if part.op == "log" else value**2
+                for large in sorted(pool.ways(term)):
+                    linear = call("le" if large else "ge", term, bound)
+                    facts = pool.scope.have(linear, pointwise(Pool(pool.scope, linear)))
+                    if shown := _concluded(pool, facts, curved=True):
+                        return shown
     return None
 
 
@@ -276,7 +336,11 @@ def potential(pool: Pool) -> Shown | None:
         for first, ahead in ((low, 1), (algebra.canonical(low - 1), 0)):
 
             def moved(part: Term, first: Term = first, to: Term = opened.point + ahead) -> Term:
-                starts = part.op == "index" and len(part.args) == 2 and algebra.equal(part.args[1], first)
+                starts = (
+                    part.op == "index"
+                    and len(part.args) == 2
+                    and algebra.equal(part.args[1], first)
+                )
                 return part.with_args((part.args[0], to)) if starts else part
 
             starting = [s for s in _summands(gap) if rewrite(s, moved) is not s]
@@ -287,9 +351,13 @@ def potential(pool: Pool) -> Shown | None:
                 continue
             steps = facts[0].formula.args[0]
             rest = total(s for s in _summands(gap) if s not in starting) - steps
-            facts = (found := _tangent(pool, "le", rest, [*family, steps], Level.PLAIN)) and facts + found
+            facts = (
+                found := _tangent(pool, "le", rest, [*family, steps], Level.PLAIN)
+            ) and facts + found
             last = opened.at(rewrite(total(starting), moved), family[0].args[2])
-            if shown := _concluded(pool, facts and facts + scope.lemma(call("ge", last, 0), Level.PLAIN)):
+            if shown := _concluded(
+                pool, facts and facts + scope.lemma(call("ge", last, 0), Level.PLAIN)
+            ):
                 return shown
     return None
 
@@ -316,7 +384,9 @@ def induction(pool: Pool) -> Shown | None:
             if start is None or not scope.holds(call("integer", count)):
                 continue
             index = scope.search.fresh(name)
-            growing = [t for t in operator_terms(claim) if t.op in ("E", "psi2norm") and name in t.free]
+            growing = [
+                t for t in operator_terms(claim) if t.op in ("E", "psi2norm") and name in t.free
+            ]
             stronger = conjunction([*map(exists, growing), claim])
             formula = bind("all", index.name, substitute(stronger, {name: index}), start, count)
             if scope.apply("induction", formula, level=Level.FULL):
@@ -348,7 +418,9 @@ def coordinates(pool: Pool) -> Shown | None:
     def form(relation: Term) -> Term:
         polynomial = algebra.polynomial(gap_of(relation))
         inner = (("dot", 1), ("norm", 2))
-        return written({m: w for m, w in polynomial.items() if any((a.op, p) in inner for a, p in m)})
+        return written(
+            {m: w for m, w in polynomial.items() if any((a.op, p) in inner for a, p in m)}
+        )
 
     stated = [form(fact.formula) for fact in pool.stated if is_comparison(algebra, fact.formula)]
     stated = [other for other in stated if other is not ZERO][:3]
@@ -403,9 +475,16 @@ def vanishing(pool: Pool) -> Shown | None:
     stated = (f.formula for f in scope.given if is_comparison(pool.algebra, f.formula))
     for term in (unfolded(t) for formula in stated for t in operator_terms(formula)):
         if term.op == "E":
-            bodies = [term.args[0], *([call("ind", negation(*term.args[0].args))] if term.args[0].op == "ind" else [])]
+            bodies = [
+                term.args[0],
+                *([call("ind", negation(*term.args[0].args))] if term.args[0].op == "ind" else []),
+            ]
             for mean in (call("E", body) for body in bodies):
-                facts += scope.apply("vanishes", mean, level=Level.PLAIN) if scope.holds(call("le", term, 0)) or scope.holds(call("ge", term, 1)) else []
+                facts += (
+                    scope.apply("vanishes", mean, level=Level.PLAIN)
+                    if scope.holds(call("le", term, 0)) or scope.holds(call("ge", term, 1))
+                    else []
+                )
     facts = [fact for fact in facts if all(fact.formula is not f.formula for f in scope.given)]
     if not facts:
         return None

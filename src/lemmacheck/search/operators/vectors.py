@@ -9,14 +9,10 @@ from lemmacheck.kernel.operators.linear import Combination
 from lemmacheck.search.operators.linearity import alone, exchanged, expansion, related, sign
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope
-from lemmacheck.search.operators.shapes import Opened, operator_terms
+from lemmacheck.search.operators.shapes import Opened, is_vector_equation, operator_terms
 from lemmacheck.terms.tree import Term, call, subterms
 
 _MAX_VECTORS = 8
-
-
-def _is_equation(algebra: Algebra, formula: Term) -> bool:
-    return formula.op == "eq" and algebra.is_vector(formula.args[0])
 
 
 def _basis(pool: Pool) -> list[Term]:
@@ -24,7 +20,7 @@ def _basis(pool: Pool) -> list[Term]:
     algebra = pool.algebra
     products = [t for t in pool.terms.values() if t.op in ("dot", "norm")]
     vectors = [arg for term in products for arg in term.args]
-    equations = (f for f in (pool.claim, *pool.facts) if _is_equation(algebra, f))
+    equations = (f for f in (pool.claim, *pool.facts) if is_vector_equation(algebra, f))
     vectors += [side for equation in equations for side in equation.args]
     for term in pool.of(*LINEAR):
         if not algebra.is_vector(term) and any(p.op == "dot" for p in subterms(term)):
@@ -40,7 +36,7 @@ def projections(pool: Pool) -> Iterator[Known]:
     if not any(sort.vector for sort in pool.algebra.sorts.values()) and not pool.of("dot", "norm"):
         return
     scope, basis = pool.scope, _basis(pool)
-    for formula in [f for f in pool.facts if _is_equation(pool.algebra, f)]:
+    for formula in [f for f in pool.facts if is_vector_equation(pool.algebra, f)]:
         for vector in basis:
             along = (call("dot", side, vector) for side in formula.args)
             yield from scope.detach(scope.apply("congruence", *along))
@@ -85,7 +81,8 @@ def gram(pool: Pool) -> Iterator[Known]:
 def _in_terms_of(algebra: Algebra, target: Term, vectors: tuple[Term, ...]) -> Combination | None:
     """Gaussian elimination, with rational pivots."""
     rows: list[tuple[Polynomial, dict[Term, Polynomial]]] = [
-        (algebra.polynomial(vector), {vector: algebra.polynomial(call("exp", 0))}) for vector in vectors
+        (algebra.polynomial(vector), {vector: algebra.polynomial(call("exp", 0))})
+        for vector in vectors
     ]
     rows.append((algebra.polynomial(target), {}))
     while len(rows) > 1:
@@ -107,7 +104,7 @@ def _in_terms_of(algebra: Algebra, target: Term, vectors: tuple[Term, ...]) -> C
 
 def triangles(pool: Pool) -> Iterator[Known]:
     algebra, vectors = pool.algebra, _normed(pool)
-    equations = [f.args[0] - f.args[1] for f in pool.facts if _is_equation(algebra, f)][:2]
+    equations = [f.args[0] - f.args[1] for f in pool.facts if is_vector_equation(algebra, f)][:2]
     for target in vectors:
         others = [vector for vector in (*vectors, *equations) if vector is not target]
         groups = (group for size in (1, 2, 3, 4) for group in combinations(others, size))
@@ -121,7 +118,9 @@ def under_operator(scope: Scope, term: Term) -> list[Known]:
     if term.op != "norm" or (whole := term.args[0]).op not in LINEAR:
         return []
     opened = Opened(scope, whole)
-    norms, along = (opened.of(body) for body in (call("norm", opened.body), call("dot", opened.body, whole)))
+    norms, along = (
+        opened.of(body) for body in (call("norm", opened.body), call("dot", opened.body, whole))
+    )
     facts = scope.apply("project", whole, whole)
     facts += related(scope, "le", alone(along), ((term, norms),), Level.PLAIN)
     facts += facts_of(sign, scope, norms) + scope.apply("meaning", term)

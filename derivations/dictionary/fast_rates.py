@@ -274,7 +274,7 @@ _ORDERED = ["0 < d_0 <= d", "1 <= m_0 <= m"]
 _increasing = paper.part(
     "corollary23",
     "increasing",
-    title="K increases with K_0",
+    title="`K` increases with `K_0`",
     given=["0 < a <= b", "beta > 0"],
     where={"K[K_0]": _K},
     claim="K[a] <= K[b]",
@@ -283,7 +283,7 @@ _increasing = paper.part(
 monotone = paper.part(
     "corollary23",
     "monotone",
-    title="K does not increase with d or m",
+    title="`K` does not increase with `d` or `m`",
     given=[*_ORDERED, "beta > 0"],
     where=_K_AT,
     claim="K_0[d, m] <= K_0[d_0, m_0] and K[d, m] <= K[d_0, m_0]",
@@ -349,9 +349,9 @@ sharp23 = paper.sharp(
 paper.part(
     corollary23,
     "sum_reading",
-    title="The constant 9, if the second K_0 in K is read as the sum of its factors",
+    title="The constant 9, if the second `K_0` in `K` is read as the sum of its factors",
     given=_LARGE,
     where={**_THRESHOLDS, "K_0": _K_0},
     claim="sqrt(2*K_0 + 1) + (9/sqrt(m) + 2) + (d + 3)/(3*d) + 1 + 1/(2*beta) <= 9",
-    erratum=Erratum("typo", "the text of K is ambiguous; its proof gives the product"),
+    erratum=Erratum("typo", "the text of `K` is ambiguous; its proof gives the product"),
 )

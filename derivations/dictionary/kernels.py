@@ -86,11 +86,17 @@ paper.variant(
 )
 
 
+_DOMAIN = (
+    "where the domain has covers with constant {C} and dimension {n}, the features have norms at "
+    "most {gamma}"
+)
+
+
 def _needs(members, smoothness):
+    """The premise that N is at most the covering number of a class of errors."""
     return (
-        f'premise("every {{epsilon}}-cover of the errors of {{p}} atoms from R, {members}, has at '
-        "least {N} members, where R has covers of size (C/epsilon)^n for C = {C} and n = {n}, "
-        f'the features have norms at most {{gamma}}, and {smoothness}")'
+        f'premise("every {{epsilon}}-cover of the errors of {{p}} atoms, {members}, has at least '
+        f'{{N}} members, {_DOMAIN}, and {smoothness}")'
     )
 
 
@@ -100,9 +106,9 @@ _SMOOTH_MAP = "the feature map is {L}-Hoelder of order {alpha}"
 _SMOOTH_KERNEL = "the kernel is {L}-Hoelder of twice the order {alpha}"
 _RANGES = [*whole("n", "p"), *_HOELDER, "C > 0", "gamma > 0", "epsilon > 0"]
 _COVERING = (
-    "the covering argument of Section 3: moving each atom's feature by r moves the error by "
+    "the covering argument of Section 3: moving each atom's feature by `r` moves the error by at "
+    "most `lambda*r`"
 )
-_COVERING += "at most lambda*r"
 _UNIT = {"n": 1, "p": 1, "C": 1, "lambda": 1, "N": 2}
 
 
@@ -111,7 +117,7 @@ def _size(ratio):
 
 
 def _enough(constant, ranges):
-    """The scalar steps of the repaired proof: the radius of the cover of R is small enough."""
+    """The scalar steps of the repaired proof: the radius of the cover of the domain is small enough."""
     return {
         "cited": _COVERING,
         "proof": calc(
@@ -144,8 +150,8 @@ proposition30 = paper.proposition(
     ],
     erratum=Erratum("false statement", "the factor `gamma` is wrong when `gamma < 1`"),
     witness={**_UNIT, "gamma": "1/100", "L": "1/100", "alpha": 1, "epsilon": "1/10000"},
-    construction="R is [0, 1] and the feature of t is (cos(t), sin(t))/100. At the signal 1, the "
-    "atoms 0 and 1 have errors sin(1)/100 and 0, which are over 2*epsilon apart.",
+    construction="The domain is [0, 1], with the features `cos(t)/100` and `sin(t)/100`. At the "
+    "signal 1, the atoms 0 and 1 have errors `sin(1)/100` and 0, which are over `2*epsilon` apart.",
 )
 paper.repaired(
     proposition30,
@@ -160,7 +166,7 @@ kernel = paper.variant(
     title="The case of a smooth kernel",
     given=_needs(_L1, _SMOOTH_KERNEL),
     cited=_COVERING,
-    proof=have("sqrt(2*L) <= L", only="L > 0", note="Lemma 29's constant is taken to be L"),
+    proof=have("sqrt(2*L) <= L", only="L > 0", note="Lemma 29's constant is taken to be `L`"),
     erratum=Erratum("false statement", "Lemma 29 gives `sqrt(2*L)`, not `L`"),
     witness={
         **_UNIT,
@@ -169,8 +175,8 @@ kernel = paper.variant(
         "alpha": "1/2",
         "epsilon": "sqrt(10001)/1000000",
     },
-    construction="R is [0, 1] and the kernel is 1 + L*min(s, t). At the signal 1, the atoms 0 and "
-    "1 have errors 1/100 and 0, which are over 2*epsilon apart.",
+    construction="The domain is [0, 1] and the kernel is `1 + L*min(s, t)`. At the signal 1, the "
+    "atoms 0 and 1 have errors `1/100` and 0, which are over `2*epsilon` apart.",
 )
 paper.repaired(
     kernel,
@@ -209,9 +215,9 @@ sparse = paper.variant(
         "epsilon": "1/7",
         "N": 435,
     },
-    construction="R has the 30 unit vectors e_i and the 435 vectors (e_i + e_j)/(100*sqrt(2)), "
-    "which are their own features. The errors of the short atoms are 1 - 1/sqrt(2) apart, which is "
-    "over 2*epsilon.",
+    construction="The domain has 30 orthonormal vectors, and the 435 sums of two of them, scaled "
+    "to length `1/100`. Each is its own feature. The errors of the short atoms are "
+    "`1 - 1/sqrt(2)` apart, which is over `2*epsilon`.",
 )
 paper.repaired(
     sparse,
@@ -235,10 +241,9 @@ theorem14 = paper.theorem(
     "14",
     given=[
         "G is random",
-        'premise("{G} is the true less the empirical mean error, on {m} independent signals from '
-        "R, of a dictionary of {p} atoms from R with Babel function at most {delta} and {k}-sparse "
-        "coefficients, where R has covers of size (C/epsilon)^n for C = {C} and n = {n}, the "
-        f'features have norms at most {{gamma}}, and {_SMOOTH_MAP}")',
+        'premise("{G} is the true less the empirical mean error, on {m} independent signals, of a '
+        "dictionary of {p} atoms with Babel function at most {delta} and {k}-sparse coefficients, "
+        f'{_DOMAIN}, and {_SMOOTH_MAP}")',
         "delta < 1",
     ],
     ours=[*_SIZES, "gamma > 0"],
@@ -261,9 +266,9 @@ theorem14 = paper.theorem(
         "p": 256,
         "G": ["(1/4)*(4096 - 256)/4096"],
     },
-    construction="R has 4096 equally likely points at mutual distance 1, with orthogonal features "
-    "of norm 1/4. The dictionary has 256 distinct atoms that include the sample, so the error is 0 "
-    "on the sample and 1/4 at each of the other 3840 points.",
+    construction="The domain has 4096 equally likely points at mutual distance 1, with orthogonal "
+    "features of norm `1/4`. The dictionary has 256 distinct atoms that include the sample, so the "
+    "error is 0 on the sample and `1/4` at each of the other 3840 points.",
 )
 
 _RADIUS = "1/sqrt(m)"

@@ -31,7 +31,7 @@ def test_other_encodings_read_like_a_clean_file(check, data):
 
 
 def test_a_missing_input_is_a_warning(readings):
-    with pytest.warns(UserWarning, match="main.tex:1:1: cannot find gone"):
+    with pytest.warns(UserWarning, match=r"main.tex:1:1: cannot find gone"):
         assert readings(r"\input{gone} \[ a < 1 \]") == ["a < 1"]
 
 
@@ -73,7 +73,7 @@ def test_a_macro_that_expands_for_ever_is_refused(check, text):
 
 
 def test_a_cycle_of_inputs_is_refused(check):
-    with pytest.raises(InputError, match="cycle: main.tex -> b.tex -> main.tex"):
+    with pytest.raises(InputError, match=r"cycle: main.tex -> b.tex -> main.tex"):
         check(r"\input{b}", {"b.tex": r"\input{main}"})
 
 

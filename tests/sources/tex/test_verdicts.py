@@ -85,6 +85,7 @@ def test_only_declared_context_refutes(verdicts):
         said(r"assume $\eta_t > 0$") + r"\[ \eta_t \le \eta_t + \eta_{t+1} \]",
         said("assume x > 0", "assume y >") + WRONG,
         said("assume x > 0") + r"\[ y = x + 1 \]",
+        said("assume x > 0") + r"\[ y := x + 1 \] \[ x < y \]",
         said("assume x > 0") + r"\[ f(x) \le f(x + 1) \]",
         said("assume X is random") + r"\[ \mathbb{E}[cX] = c \mathbb{E}[X] \]",
     ],
@@ -161,6 +162,20 @@ def test_a_cited_step_is_trusted_by_those_after_it_that_need_it(check):
         ("refuted", ()),
         ("cited", ("Folklore",)),
     ]
+
+
+def test_an_almost_sure_premise_is_not_met_by_one_outcome(verdicts):
+    text = said("assume X is random, P[X >= 0] > 0") + "\\begin{gather}\n"
+    text += r"X \ge 0 \implies \mathbb{E}[X] \ge 0 \\ " + said("cite monotonicity")
+    text += r"\mathbb{E}[X] \ge 0 \end{gather}"
+    assert verdicts(text) == ["cited", "refuted"]
+
+
+def test_latex_is_taken_wherever_a_formula_is(tmp_path):
+    claim, assume = r"\sqrt{ab} \le c(a + b)", [r"$a, b > 0$"]
+    assert lemmacheck.prove(claim, [*assume, r"c \ge \tfrac12"], timeout=40).verdict == "proved"
+    assert lemmacheck.prove(claim, [*assume, r"c \ge \tfrac13"], timeout=40).verdict == "refuted"
+    assert lemmacheck.bound(r"\sqrt{\frac{\log_2 N}{m}}")(N=16, m=100) == pytest.approx(0.2)
 
 
 def test_a_lemma_is_used_only_where_its_hypotheses_hold(check):

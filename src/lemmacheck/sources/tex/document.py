@@ -9,7 +9,7 @@ from typing import TypeAlias
 from lemmacheck.sources.tex.expansion import Expander, RunawayError
 from lemmacheck.sources.tex.files import Files
 from lemmacheck.sources.tex.stream import PARAGRAPH, Comment, Frame, Stream
-from lemmacheck.syntax.latex.cleaning import written
+from lemmacheck.syntax.latex.lettering import written
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.syntax.latex.vocabulary import words
 from lemmacheck.terms.errors import InputError

@@ -75,7 +75,7 @@ class Files:
         if len(self.opened) >= _MAX_FILES:
             raise InputError(f"{path}: the paper inputs files over {_MAX_FILES:,} times")
         text = decoded(data)
-        if "\0" in text[:1000]:
+        if text.count("\0", 0, 1000) > 5:
             raise InputError(f"{path}: this is not a text file")
         last = self.opened[-1] if self.opened else None
         self.opened.append(File(path, text, last.start + len(last.text) + 1 if last else 0))

@@ -16,6 +16,7 @@ from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.cleaning import clean
 from lemmacheck.syntax.latex.tokens import without_unicode
 from lemmacheck.terms.errors import InputError
+from lemmacheck.terms.tree import free_names
 
 _VERBS = ("assume", "let", "use", "cite")
 _GUESSED = {name for name in (*known.CUSTOMARY, *known.CUSTOMARY_DELIMITERS) if name != r"\P"}
@@ -48,6 +49,8 @@ class _Block:
     comments: list[Comment] = field(default_factory=list)
     # The labels of the statement that this is, or proves.
     about: list[str] = field(default_factory=list)
+    # The names that its displays define, which only a `let` would put in force.
+    defined: set[str] = field(default_factory=set)
 
 
 class _Reader:
@@ -91,7 +94,9 @@ class _Reader:
         # A proof inside a statement is not a part of what is stated.
         declared = any(block.context.declared for block in self.blocks)
         context = replace(outer.context, declared=declared)
-        self.blocks.append(_Block(context, about=stated.about if stated else []))
+        self.blocks.append(_Block(context))
+        if stated is not None:
+            self.blocks[-1].about, self.blocks[-1].defined = stated.about, set(stated.defined)
         for comment in stated.comments if stated else ():
             self._obey(comment, again=True)
 
@@ -162,12 +167,24 @@ class _Reader:
         own.update(name for step in steps for name in step.labels)
         self.paper.parts.append(
             [
-                replace(
-                    step, cited=source, uses=tuple(name for name in step.uses if name not in own)
+                self._after_definitions(
+                    replace(step, cited=source, uses=tuple(n for n in step.uses if n not in own))
                 )
                 for step, source in zip(steps, sources, strict=True)
             ]
         )
+
+    def _after_definitions(self, step: Step) -> Step:
+        """A counterexample that ignores what a display has defined would be a false alarm."""
+        if step.defines:
+            name = step.claim.args[0]
+            self.blocks[-1].defined.update(name.free if name.op == "var" else ())
+            return step
+        loose = step.statement.free - free_names(*step.given)
+        ignored = sorted(name for block in self.blocks for name in block.defined & loose)
+        if not ignored or step.reservation:
+            return step
+        return replace(step, reservation=f"no let comment gives the definition of {ignored[0]}")
 
     def _along(
         self, places: list[Place], comments: list[Comment]

@@ -50,7 +50,7 @@ class Step:
     # Why a counterexample may not be of what the author means, though there is context.
     reservation: str = ""
     has_matrices: bool = False
-    # Whether it equates a name, of which nothing else is said, with a formula.
+    # Whether it has `:=`, or equates a name, of which nothing else is said, with a formula.
     defines: bool = False
     uses: tuple[str, ...] = ()
     cited: str = ""
@@ -67,6 +67,20 @@ class Step:
         return (
             call("implies", conjunction(self.premises), self.claim) if self.premises else self.claim
         )
+
+    @property
+    def fact(self) -> Term:
+        """The statement as a hypothesis: a premise must hold almost surely, not at one outcome."""
+        sorts = self.sorts or {}
+        premises = (call("surely", p) if is_random(p, sorts) else p for p in self.premises)
+        return replace(self, premises=tuple(premises)).statement
+
+    def carries_over_to(self, later: "Step") -> bool:
+        """A comment between the two may have changed what the names mean."""
+        if self.sorts is None or later.sorts is None or not set(self.given) <= set(later.given):
+            return False
+        same = all(self.sorts.get(name) == later.sorts.get(name) for name in self.statement.free)
+        return same
 
     @property
     def integers(self) -> tuple[Term, ...]:
@@ -236,7 +250,7 @@ def _completed(
         cause = f"{error.cause}, in {show(error.term)[:120]}"
         return replace(step, skipped=cause, sorts=None, uses=())
     if link.relation.text == ":=":
-        return replace(step, skipped="a definition: there is nothing to check")
+        return replace(step, skipped="a definition: there is nothing to check", defines=True)
     if link.first and _defines(step, findings):
         return replace(step, defines=True)
     return replace(step, reservation=step.reservation or _reservation(step, context, findings))

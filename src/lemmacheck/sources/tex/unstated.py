@@ -64,12 +64,14 @@ def _letter(name: str) -> str:
 
 def _are_usual(needs: Sequence[Term], claim: Term) -> bool:
     sides = [side.free for side in claim.args] if claim.op in RELATIONS else []
+    subscripts = {part for name in claim.free for part in name.split("_")[1:]}
     bounded: set[str] = set()
     for need in needs:
         if need in conditions(claim) or need.op == "ne":
             continue
         subject, bound = need.args
-        if need.op in ("le", "lt") and (bound is ZERO or _letter(subject.name) in _COUNTS):
+        counts = _letter(subject.name) in _COUNTS or subject.name in subscripts
+        if need.op in ("le", "lt") and (bound is ZERO or counts):
             return False
         if (rational(bound) or 0) != 0 or bound.op == "e":
             bounded |= subject.free
@@ -82,7 +84,9 @@ def _guesses(problem: Problem) -> list[tuple[Term, ...]]:
     claim, sorts = problem.claim, declared_sorts(problem.assume)
     names = sorted(n for n in names_outside(claim, OPAQUE) if not sorts.get(n, NUMBER).vector)
     counts = free_names(*limits([claim])) & claim.free
-    numbers = [name for name in names if name not in sorts or name in counts]
+    # A small letter under E is more likely a constant than not, though it is read as random.
+    small = [n for n in names if n[0].islower() and not sorts.get(n, NUMBER).sequence]
+    numbers = [name for name in names if name not in sorts or name in counts or name in small]
     signs = [call("ge", var(n), 1) for n in sorted(counts)]
     signs += [call("gt", var(n), 0) for n in numbers if n not in counts]
     defined = [c for c in conditions(claim) if c.op in RELATIONS and c.free]

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from lemmacheck.derivation.result import Result
@@ -24,11 +24,12 @@ _FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
 # The share of the time limit for a second look at a step, and for a step with an opaque term:
 # most of those rest on a fact that we are not told.
 _BRIEFLY = 0.3
+# How many of the steps proved before it are offered to a step that is not proved alone.
+_RECALLED = 8
 
 
 def row(place: Place, verdict: Verdict | None, **fields: Any) -> Result:
-    where = {"file": place.file, "line": place.line, "column": place.column}
-    return Result(str(place), "step", verdict, **where, **fields)  # type: ignore[arg-type]
+    return Result(str(place), "step", verdict, **(asdict(place) | fields))
 
 
 def unchecked(step: Step) -> Result:
@@ -72,14 +73,12 @@ class _Check:
         self.step, self.runner = step, runner
         self.seconds_left = runner.options.timeout
         self.reservation = step.reservation
-        # Those under other comments may have read their names differently.
-        alike = [
-            (s, r) for s, r in earlier if s.read and (s.sorts, s.given) == (step.sorts, step.given)
-        ]
-        self.proved = [(s.statement, r) for s, r in alike if r.verdict is Verdict.PROVED]
-        self.trusted = [s.statement for s, r in alike if r.verdict is Verdict.CITED]
-        self.cites = [source for _, r in alike if r.verdict is Verdict.CITED for source in r.cites]
-        if any(s.cited and (s, r) not in alike for s, r in earlier):
+        usable = [(s, r) for s, r in earlier if s.carries_over_to(step)]
+        self.proved = [(s.fact, r) for s, r in usable if r.verdict is Verdict.PROVED][-_RECALLED:]
+        self.trusted = [s.fact for s, _ in usable if s.cited]
+        self.cites = [s.cited for s, _ in usable if s.cited]
+        self.trusts: list[str] = []
+        if len(self.trusted) < sum(bool(s.cited) for s, _ in earlier):
             self.reservation = "an earlier step that is cited could not be used"
         self.failing: list[str] = []
         for name in step.uses:
@@ -91,6 +90,7 @@ class _Check:
                 self.reservation = f"{name} could not be applied to it"
             self.trusted += facts
             self.cites += lemma.cites if facts else ()
+            self.trusts += (trust for _, result in lemma.steps for trust in result.trusts if facts)
 
     @property
     def opaque(self) -> bool:
@@ -107,11 +107,10 @@ class _Check:
         return outcome
 
     def report(self, problem: Problem, outcome: Outcome, **fields: Any) -> Result:
-        place = self.step.place
-        where = {"file": place.file, "line": place.line, "column": place.column}
-        said = {"read": self.step.read, "_reason": self.step.reason, "_source": self.step.source}
-        fields = {**said, **where, **fields}
-        result = Result.of(str(place), "step", problem, outcome, **fields)
+        step = self.step
+        said = {"read": step.read, "_reason": step.reason, "_source": step.source}
+        fields = {**said, **asdict(step.place), **fields}
+        result = Result.of(str(step.place), "step", problem, outcome, **fields)
         if self.opaque and outcome.verdict is Verdict.PROVED:
             return replace(result, trusts=(*result.trusts, "opaque terms are real and finite"))
         return result
@@ -141,7 +140,8 @@ class _Check:
         if self.failing:
             message = f"it rests on {', '.join(self.failing)}, which fails"
             return replace(result, verdict=Verdict.GAP, message=message, trusts=(), needs=())
-        return replace(result, cites=tuple(dict.fromkeys(self.cites)))
+        trusts = tuple(dict.fromkeys((*result.trusts, *self.trusts)))
+        return replace(result, cites=tuple(dict.fromkeys(self.cites)), trusts=trusts)
 
     def _decided(self) -> Result:
         """The narrow reading goes first: a counterexample with a random constant helps nobody."""
@@ -155,6 +155,7 @@ class _Check:
             if second.verdict is Verdict.PROVED:
                 more, problem, outcome = helped, step.problem(helped, step.doubtful), second
                 self.cites += (source for _, result in self.proved for source in result.cites)
+                self.trusts += (trust for _, result in self.proved for trust in result.trusts)
         if outcome.verdict is Verdict.PROVED:
             return self._widened(problem, outcome, more)
         firm = step.declared and not self.reservation

@@ -99,6 +99,10 @@ def _pairings(nodes: list[Node], signed: bool) -> Iterator[tuple[int, ...]]:
         needs_close = after is None or after.kind == "script" or after.symbol in _SEPARATORS
         if after is not None and (after.symbol in known.SIGNS or after.symbol == r"\cdot"):
             needs_close = after_operand and not signed and text == bar
+        # In |a||b||c| the pairs of bars close and open.
+        needs_close |= (
+            after_operand and text == bar and bar in waiting and bool(after and after.symbol == bar)
+        )
         if not needs_close and not text.startswith(r"\r") and len(waiting) < MAX_NESTING:
             stack.append((count + 1, (*waiting, bar), (*opened, index)))
         filled = after_operand or before == r"\cdot"

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from lemmacheck.syntax.latex import vocabulary as known
-from lemmacheck.syntax.latex.nodes import MAX_NESTING, Kind, Node, braced, has, spelled, unbraced
+from lemmacheck.syntax.latex.lettering import in_font, looks_like_word, word, written
+from lemmacheck.syntax.latex.nodes import MAX_NESTING, Node, braced, has, spelled, unbraced
 from lemmacheck.syntax.latex.tokens import Token, placed, without_unicode
 from lemmacheck.terms.errors import InputError
 
@@ -23,7 +24,6 @@ _DEFINING = re.compile(r"def\.?|\.|Delta|\\(?:triangle|cdot|vartriangle)|\$?\\De
 _NOT_EQUALITY = re.compile(r"\(?(?:d|D|D_cal|L_cal|law|dist|p|\\P|\?|!)\)?")
 _TRANSPARENT = {"split", "aligned", "gathered", "multlined", "alignedat", "array", "subarray"}
 _BRACKET_FOLLOWS = {"(", "[", r"\{", "_", *known.OPENING_SIZES, *known.SIZES}
-_FUNCTION_ENDINGS = ("log", "ln", "exp", "sqrt", "min", "max", "sin", "cos")
 
 
 def clean(tokens: Iterable[Token]) -> list[Node]:
@@ -33,14 +33,6 @@ def clean(tokens: Iterable[Token]) -> list[Node]:
 
 def _is_letter(text: str) -> bool:
     return len(text) == 1 and text.isascii() and text.isalpha()
-
-
-def _looks_like_word(run: str) -> bool:
-    if run in known.WORDS or run in known.TYPED_WORDS or run.endswith(_FUNCTION_ENDINGS):
-        return True
-    tail = run[1:]
-    in_order = list(run) == sorted(set(run))
-    return len(run) > 3 and tail.islower() and not in_order and bool(set(tail) & set("aeiou"))
 
 
 def _joined(nodes: list[Node]) -> list[Node]:
@@ -73,53 +65,6 @@ def _annotated(relation: Node, note: str) -> Node:
     return relation
 
 
-def _word(text: str, position: int, kind: Kind = "word") -> Node:
-    if text in known.WORDS:
-        return Node("symbol", known.WORDS[text], position)
-    return Node("letter" if text == "e" else kind, text, position)
-
-
-def _in_font(nodes: list[Node], font: str) -> list[Node]:
-    if font in ("rm", "it"):
-        return _as_word(nodes, font)
-    styled = []
-    for node in nodes:
-        meaning = known.BLACKBOARD.get(node.text) if font == "bb" or node.text == "1" else None
-        if meaning:
-            node = Node("symbol", meaning, node.position)
-        elif node.kind == "letter":
-            node = replace(node, text=f"{node.text}_{font}")
-        elif node.kind == "run":
-            node = _word(node.text, node.position)
-        elif node.kind in ("accent", "group"):
-            node = replace(node, items=tuple(_in_font(list(node.items), font)))
-        styled.append(node)
-    return styled
-
-
-def _as_word(nodes: list[Node], font: str) -> list[Node]:
-    """`\\mathrm{KL}` is one name. Its leading letters are, in `\\mathrm{KL_2}`."""
-    if [node.text for node in nodes] == [r"\P", "r"]:
-        return nodes[:1]
-    text, count = "", 0
-    for node in nodes:
-        hyphen = node.symbol == "-" and 0 < count < len(nodes) - 1 and len(text) > 1
-        if node.kind in ("letter", "run", "word") or (text and node.kind == "number"):
-            text += node.text
-        elif node.symbol == r"\_" or hyphen:
-            text += "_"
-        elif node.symbol[1:] in known.WORDS:
-            text += node.symbol[1:]
-        else:
-            break
-        count += 1
-    if not text:
-        return nodes
-    position = nodes[0].position
-    name = Node("letter", text, position) if font == "it" else _word(text, position)
-    return [name, *nodes[count:]]
-
-
 class _Cleaner:
     def __init__(self, tokens: list[Token], depth: int = 0) -> None:
         self.tokens = tokens
@@ -149,7 +94,7 @@ class _Cleaner:
             if token.text in known.FONT_SWITCHES:
                 self.index += 1
                 rest = self.nested(token, opening, closing)
-                return _joined(nodes + _in_font(rest, known.FONTS[token.text]))
+                return _joined(nodes + in_font(rest, known.FONTS[token.text]))
             nodes += self.run() if _is_letter(token.text) else self.number() or self.item()
         if self.peek() == "" and opening is not None:
             raise InputError(f"this {opening.text} is never closed", None, opening.position)
@@ -175,10 +120,10 @@ class _Cleaner:
             self.index += 1
         letters = self.tokens[start : self.index]
         text, position = "".join(token.text for token in letters), letters[0].position
-        if len(text) == 1 or not _looks_like_word(text):
+        if len(text) == 1 or not looks_like_word(text):
             return [Node("letter", token.text, token.position) for token in letters]
         if text in known.WORDS and self.upcoming() in _BRACKET_FOLLOWS:
-            return [_word(text, position)]
+            return [word(text, position)]
         return [Node("run", text, position)]
 
     def number(self) -> list[Node]:
@@ -252,7 +197,7 @@ class _Cleaner:
             return self.delimiter(token)
         if text in known.FONTS:
             self.accept("*")
-            return _in_font(self.argument(token), known.FONTS[text])
+            return in_font(self.argument(token), known.FONTS[text])
         if text in known.ACCENTS:
             return [Node("accent", known.ACCENTS[text], position, tuple(self.argument(token)))]
         if text in (r"\frac", r"\binom", r"\sqrt", "√"):
@@ -413,7 +358,7 @@ class _Cleaner:
             return [Node("symbol", mark, token.position) for mark in words.strip()]
         applied = self.upcoming() in _BRACKET_FOLLOWS
         if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", words) and words.lower() not in known.PROSE:
-            return [_word(words, token.position, "text" if spaced and not applied else "word")]
+            return [word(words, token.position, "text" if spaced and not applied else "word")]
         if "$" not in words or words.lower().split()[0].strip("(,") not in known.PROSE:
             return [Node("text", words, token.position)]
         if words.strip().startswith("("):
@@ -434,14 +379,3 @@ class _Cleaner:
             elif prose:
                 nodes.append(Node("text", f" {prose} ", piece[0].position))
         return nodes
-
-
-def written(tokens: Iterable[Token]) -> str:
-    """Tokens as they would be typed, with plain spaces."""
-    text = "".join(
-        " "
-        if token.text in known.WIDE_SPACES or token.text in (r"\quad", r"\qquad")
-        else token.text + "\0" * (len(token.text) > 2)
-        for token in tokens
-    )
-    return re.sub(r"\0(?=\w)", " ", text).replace("\0", "")

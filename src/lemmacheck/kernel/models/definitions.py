@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.sorts import NUMBER, Sorts, declared_sorts, is_random
+from lemmacheck.terms.sorts import NUMBER, Sort, Sorts, declared_sorts, is_random
 from lemmacheck.terms.tree import Term, call, conjuncts, rewrite, substitute, subterms, var
 
 
@@ -72,7 +72,7 @@ def _definition(hypothesis: Term, sorts: Sorts, given: Container[str]) -> tuple[
         sort = sorts.get(subject.name, NUMBER)
         if subject.op != "var" or sort.independent or subject.name in (*body.free, *indices):
             continue
-        if sort is NUMBER and not any(t.op in ("integral", "psi2norm") for t in subterms(body)):
+        if not indices and not _cannot_be_listed(body, sort, sorts):
             continue
         fits = places == list(map(var, indices)) and sort.sequence == bool(indices)
         if fits and subject.name not in given and (sort.random or not is_random(body, sorts)):
@@ -80,6 +80,13 @@ def _definition(hypothesis: Term, sorts: Sorts, given: Container[str]) -> tuple[
                 body = Term("forall", (body,), index)
             return subject.name, body
     return None
+
+
+def _cannot_be_listed(body: Term, sort: Sort, sorts: Sorts) -> bool:
+    """Any other value is better shown in the witness than defined."""
+    independent = any(sorts.get(name, NUMBER).independent for name in body.free)
+    inexact = any(term.op in ("integral", "psi2norm") for term in subterms(body))
+    return inexact or (independent and sort.random)
 
 
 def _applied(term: Term) -> Term:

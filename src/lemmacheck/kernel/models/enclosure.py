@@ -132,16 +132,16 @@ def _orlicz(law: list[Ball]) -> Ball:
     return low.union(high) if low > 0 and mean(low) > 2 > mean(high) else arb.nan()
 
 
-def _reach() -> int:
+def _reaches() -> list[int]:
     """An improper integral is cut at 2^reach, or within 2^-reach of a finite end."""
-    return int(ctx.prec) * 2 // 3
+    return [4, 7, 10, 20, int(ctx.prec) * 2 // 3]
 
 
-def _beyond_cut(integral: Term, side: int) -> Growth:
+def _beyond_cut(integral: Term, side: int, reach: int) -> Growth:
     """Of the integrand times dt/dx, at the lower (-1) or upper (1) end."""
     body, name = integral.args[0], integral.name
     end = integral.args[1 if side < 0 else 2]
-    far = arb(2) ** _reach()
+    far = arb(2) ** reach
     if end in (INFINITY, -INFINITY):
         return times(growth(body, name, side * far, 1), monomial(far, 0))
     near = substitute(body, {name: end + var(name)})
@@ -150,7 +150,7 @@ def _beyond_cut(integral: Term, side: int) -> Growth:
 
 def _converges(integral: Term) -> bool | None:
     for side in (-1, 1):
-        rest = _beyond_cut(integral, side)
+        rest = _beyond_cut(integral, side, _reaches()[-1])
         if rest.sign and rest.lower and rest.lower.factor > 0 and rest.lower.exponent >= -1:
             return False
     return True if enclose(integral).is_finite() else None
@@ -175,24 +175,26 @@ def _half(integral: Term, middle: Ball, side: int) -> Ball:
     """The part from the middle to one end, in the logarithm of the distance if it is improper."""
     body, name = integral.args[0], integral.name
     limit = integral.args[1 if side < 0 else 2]
-    cut = _reach() * arb(2).log()
-    if limit in (INFINITY, -INFINITY):
-        # t = middle + side*(exp(u) - 1) runs from the middle to side*2^reach.
-        origin, direction, start = middle - side, side, arb(0)
-        stop = (arb(2) ** _reach() - side * origin).log()
-    else:
-        origin, direction = enclose(limit), -side
-        around = acb(origin + arb(0, 2.0**-20))
-        if _value(body, {name: around}, True).is_finite():
-            return side * _quadrature(lambda t, a: _value(body, {name: t}, a), middle, origin)
-        start, stop = -cut, (side * (origin - middle)).log()
-    rest = _beyond_cut(integral, side).upper
-    if rest is None or rest.exponent >= -1 or not start < stop:
-        return arb("nan")
+    infinite = limit in (INFINITY, -INFINITY)
+    # t = origin + direction*exp(u), which is the middle at u = 0 if the end is infinite.
+    origin, direction = (middle - side, side) if infinite else (enclose(limit), -side)
+    if not infinite and _value(body, {name: acb(origin + arb(0, 2.0**-20))}, True).is_finite():
+        return side * _quadrature(lambda t, a: _value(body, {name: t}, a), middle, origin)
+    for reach in _reaches():
+        far = arb(2) ** reach
+        near, distant = (
+            (arb(1), far - side * origin) if infinite else (1 / far, side * (origin - middle))
+        )
+        rest, remainder = _beyond_cut(integral, side, reach).upper, arb.nan()
+        if rest is not None and rest.exponent < -1 and near < distant:
+            remainder = rest.factor / exact_ball(-1 - rest.exponent)
+        if remainder < arb(2) ** -ctx.prec:
+            break
+    if not remainder.is_finite():
+        return remainder
 
     def stretched(u: Ball, analytic: bool) -> Ball:
         distance = u.exp()
         return _value(body, {name: origin + direction * distance}, analytic) * distance
 
-    remainder = rest.factor / exact_ball(-1 - rest.exponent)
-    return _quadrature(stretched, start, stop) + remainder * arb(0, 1)
+    return _quadrature(stretched, near.log(), distant.log()) + remainder * arb(0, 1)

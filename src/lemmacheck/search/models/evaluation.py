@@ -119,8 +119,7 @@ class Program:
 
     def _body(self, binder: Term, points: int) -> Callable[[Array], Array]:
         body = Program(binder.args[:1])
-        batched = bool(binder.args[0].free - {binder.name})
-        self.cost += (body.cost + 5) * (1 + points // (2 if batched else 200))
+        self.cost += (body.cost + 5) * (1 + points // (2 if binder.free else 200))
         return lambda at: body({**self._values, binder.name: at}, self._axes + 1)[0] + 0 * at
 
     def _sum(self, term: Term) -> Callable[..., Array]:

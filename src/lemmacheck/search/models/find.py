@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import cycle, islice, repeat, takewhile
+from itertools import cycle, repeat, takewhile
 from random import Random
 
 import numpy as np
@@ -47,6 +47,10 @@ _WORK_OF_A_REFUSAL = 4000
 _WORK_OF_A_PROOF = 30_000
 _SHRINKING_WORK = 60_000
 _POLISHING_WORK = 25_000
+# So much more is allowed while no model has met the hypotheses.
+_WORK_FOR_A_MODEL = 60_000
+_SHAPES_FOR_A_MODEL = 40
+_COSTLY = 8000
 _PATIENCE = 10
 _ROUND_ENOUGH = 0.9
 
@@ -97,7 +101,10 @@ class _Search:
             yield from zip(self.shapes.small(), repeat(generations))
         # Many shapes get a glance, and some a long look.
         lengths = cycle([generations // 8, generations // 8, generations])
-        yield from zip(islice(self.shapes.varied(), self.budget.shapes), lengths, strict=False)
+        for count, pair in enumerate(zip(self.shapes.varied(), lengths, strict=False)):
+            if count >= max(self.budget.shapes, 0 if self.seen else _SHAPES_FOR_A_MODEL):
+                return
+            yield pair
 
     def run(self) -> None:
         for shape, generations in self._schedule():
@@ -105,7 +112,7 @@ class _Search:
             if self.refuted:
                 self._shrink(shape)
                 return
-            if (self.work <= 0 and self.seen) or self.work < -self.budget.work or self.doubted:
+            if (self.work <= 0 and self.seen) or self.work < -_WORK_FOR_A_MODEL or self.doubted:
                 return
 
     def _shrink(self, shape: Shape) -> None:
@@ -132,12 +139,15 @@ class _Search:
         allowance = self.budget.work // 10
         if landscape.program.cost > self.budget.work:
             return None
+        # Integrals and long sums multiply the size of each array.
+        count = max(8, self.budget.models // (1 + landscape.program.cost // _COSTLY))
+        count = count if unfolded.unknowns else 1
         found = None
         for undefined in (False, True):
             if found or (undefined and (self.undefined or unfolded.defined is TRUE)):
                 break
             turns = generations // (1 + 3 * undefined) if unfolded.unknowns else 0
-            start = landscape.sample(self.budget.models if unfolded.unknowns else 1)
+            start = landscape.sample(count)
             for models, standing in self._evolve(landscape, undefined, turns, allowance, start):
                 self._record(identity, models, standing)
                 if standing.fails(undefined).any():

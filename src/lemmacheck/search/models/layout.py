@@ -120,16 +120,19 @@ class Layout:
             for axis in zip(*self._uses(name), strict=True)
         ]
         width = min(self.shape.width, round(_MAX_ENTRIES ** (1 / len(axes))))
-        box = [range(min(axis), min(max(axis) + 1, min(axis) + width)) for axis in axes]
+        rules = [rule for rule in self._foralls() if name in rule.free]
+        alike = all(map(_treats_indices_alike, rules))
+        # A recurrence up to n reads a little beyond the last entry of the claim.
+        spare = 2 if not alike and self._chance(0.5) else 0
+        box = [range(min(axis), min(max(axis) + 1 + spare, min(axis) + width)) for axis in axes]
         entries = {
             index: self._entry(name, str(list(index)), self._support(name, position))
             for position, index in enumerate(product(*box))
         }
         covered = all(max(axis) in side for axis, side in zip(axes, box, strict=True))
-        rules = [rule for rule in self._foralls() if name in rule.free]
         if covered and not rules:
             return Table(entries)
-        if all(map(_treats_indices_alike, rules)):
+        if alike:
             if covered or (width == 1 and not self._chance(0.6)):
                 first = next(iter(entries.values()))
                 return Table(entries, first, first)

@@ -1,4 +1,4 @@
-"""The rules that rest on calculus. The `margin` of an inequality is its larger side less the other."""
+"""The rules that rest on calculus. An inequality's `margin` is its larger side less the other."""
 
 from lemmacheck.kernel.calculus import continuity, derivative, smoothness
 from lemmacheck.kernel.proof import Goal, require, rule

@@ -1,4 +1,4 @@
-"""The rule that lets sympy settle an identity which the normal form does not, as in trigonometry."""
+"""The rule that lets sympy settle an identity that the normal form does not."""
 
 from functools import lru_cache
 

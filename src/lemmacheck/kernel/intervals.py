@@ -127,15 +127,14 @@ def _wave(function: Callable[[Ball], Ball], peak: float) -> Callable[[Interval],
 
 sin, cos = _wave(arb.sin, 0.5), _wave(arb.cos, 0)
 
-OPERATIONS: dict[str, Callable[..., Interval]] = {
-    "add": lambda *parts: reduce(add, parts),
-    "mul": lambda *parts: reduce(multiply, parts),
+
+def divide(top: Interval, bottom: Interval) -> Interval:
+    return multiply(top, reciprocal(bottom))
+
+
+_UNARY: dict[str, Callable[[Interval], Interval]] = {
     "neg": negate,
-    "div": lambda top, bottom: multiply(top, reciprocal(bottom)),
-    "pow": power,
     "abs": absolute,
-    "min": lambda *parts: Interval(min(p.low for p in parts), min(p.high for p in parts)),
-    "max": lambda *parts: Interval(max(p.low for p in parts), max(p.high for p in parts)),
     "sqrt": _increasing(arb.sqrt, _NOT_NEGATIVE, NOUGHT),
     "exp": exp,
     "log": log,
@@ -144,11 +143,20 @@ OPERATIONS: dict[str, Callable[..., Interval]] = {
     "ceil": _increasing(arb.ceil),
     "sin": sin,
     "cos": cos,
-    "tan": lambda a: multiply(sin(a), reciprocal(cos(a))),
+    "tan": lambda a: divide(sin(a), cos(a)),
     "atan": _increasing(arb.atan, Interval(arb(-1.625), arb(1.625))),
     "sinh": _increasing(arb.sinh),
     "cosh": lambda a: _increasing(arb.cosh, Interval(arb(1), ABOVE))(absolute(a)),
     "tanh": _increasing(arb.tanh, _UNIT),
+}
+OPERATIONS: dict[str, Callable[..., Interval]] = {
+    **_UNARY,
+    "add": lambda *parts: reduce(add, parts),
+    "mul": lambda *parts: reduce(multiply, parts),
+    "div": divide,
+    "pow": power,
+    "min": lambda *parts: Interval(min(p.low for p in parts), min(p.high for p in parts)),
+    "max": lambda *parts: Interval(max(p.low for p in parts), max(p.high for p in parts)),
 }
 
 

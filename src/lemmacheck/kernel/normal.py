@@ -1,4 +1,4 @@
-"""Formulas in normal form, under hypotheses: each relation is a product of polynomials against 0."""
+"""Formulas in normal form under hypotheses: each relation compares a product of factors with 0."""
 
 import math
 from functools import lru_cache

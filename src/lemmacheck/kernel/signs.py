@@ -66,7 +66,7 @@ class Signs:
         self.ring = ring
         self.ranges: dict[int, Interval] = {}
         self.atom_signs: dict[int, Sign] = {}
-        self._images: dict[int, Callable[["Signs"], Interval]] = {}
+        self._images: dict[int, Callable[[Signs], Interval]] = {}
         self._known: list[tuple[Polynomial, Sign, Terms]] = []
         self._found: dict[str, Sign] = {}
 

@@ -1,4 +1,4 @@
-"""Decides one problem: proof search and the search for a counterexample, in turns of rising cost."""
+"""Decides one problem: the searches for a proof and a counterexample, in turns of rising cost."""
 
 import time
 from collections.abc import Iterable
@@ -20,9 +20,8 @@ from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.tree import FALSE, subterms
 
-_GREATEST_EFFORT = 14
-# The rounds of proof search that are followed by a search for a counterexample.
-_HUNTS = (1, 2, 4, 5, *range(6, _GREATEST_EFFORT))
+# The effort of each round's search for a proof, and then of its search for a counterexample.
+_ROUNDS = ((0, 1), (2, 2), (3, 0), (4, 3), *((effort, effort - 1) for effort in range(5, 15)))
 _MAY_BE_VACUOUS = "the claim follows from the hypotheses, but no point was found that meets them"
 
 
@@ -57,9 +56,6 @@ class _Attempt:
 
     def run(self) -> None:
         raise NotImplementedError
-
-    def rounds(self, most: int) -> int:
-        return most if not self.options.refute_only else 1 if self.options.test_only else 2
 
     def left(self) -> Goal:
         """The subgoal that stayed open."""
@@ -131,15 +127,16 @@ class _ScalarAttempt(_Attempt):
         self._hunt(self.where_defined, 0)
         with time_limit(seconds_left() / 4):
             self._test()
-        for effort in range(self.rounds(_GREATEST_EFFORT + 1)):
+        for effort, hunting in _ROUNDS[:1] if self.options.refute_only else _ROUNDS:
             if self.refuted or self._settled_by_proof(effort):
                 return
+            hunting *= not self.options.test_only
             for condition in self.conditions:
-                if self.counterexample is None and not self.prover.prove(condition, min(effort, 1)):
-                    self._hunt(condition, effort)
-            if effort in _HUNTS:
-                self._hunt(self.where_defined, _HUNTS.index(effort) + 1)
-            if self.counterexample and (effort > 1 or self.prover.prove(self.where_defined, 1)):
+                if self.counterexample is None and not self.prover.prove(condition, 1):
+                    self._hunt(condition, hunting)
+            if hunting:
+                self._hunt(self.where_defined, hunting)
+            if self.counterexample and (effort or self.prover.prove(self.where_defined, 1)):
                 return
 
     def left(self) -> Goal:
@@ -173,9 +170,9 @@ class _ScalarAttempt(_Attempt):
         # Leave some time for the next search for a counterexample.
         with time_limit(seconds_left() * (0.6 if effort < 5 else 1)):
             if not self.consistent:
-                if self.accept_contradiction(self.prover.prove(self.contradiction, effort)):
+                if self.accept_contradiction(self.prover.prove(self.contradiction, max(effort, 1))):
                     return True
-                drafts = hunt.candidates(self.contradiction, self.options.seed, effort)
+                drafts = hunt.candidates(self.contradiction, self.options.seed, max(effort - 1, 1))
                 self.consistent = self._meet_hypotheses(drafts) or hunt.has_model(
                     self.contradiction
                 )
@@ -192,7 +189,7 @@ class _OperatorAttempt(_Attempt):
         from lemmacheck.search.models.find import try_models
         from lemmacheck.search.operators.prove import prove_with_operators
 
-        for effort in range(self.rounds(3)):
+        for effort in range(3 - self.options.refute_only - self.options.test_only):
             with time_limit(seconds_left() / 3):
                 evidence = try_models(self.problem, self.options.seed, effort)
                 self.samples += evidence.samples
@@ -216,7 +213,7 @@ class _OperatorAttempt(_Attempt):
 
         if not any(part.op == "premise" for part in subterms(*self.problem.assume)):
             return prove_with_operators(self.contradiction, self.prover, 1)
-        # No model meets a premise, so finding none is no sign of a contradiction: look only briefly.
+        # No model meets a premise, so finding none is no sign of a contradiction.
         scalar = Goal(tuple(h for h in self.contradiction.hypotheses if h.scalar), FALSE)
         if self.prover.prove(scalar, 1):
             return prove_with_operators(self.contradiction, self.prover, 1)

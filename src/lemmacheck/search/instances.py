@@ -43,7 +43,12 @@ class Instances:
             if atom.kind == "exp" or (atom.kind == "log" and atom.defined)
         ]
         found: dict[Term, Ratio] = {}
-        for value in (*self._written_exponents(), *self._merged_logs(), *self.own):
+        for value in (
+            *self._written_exponents(),
+            *self._merged_logs(),
+            *self.own,
+            *self._root_logs(),
+        ):
             if value.term.free and (-value).term not in found:
                 found[value.term] = value
         self.exponents = list(found.values())[:_MOST_EXPONENTS]
@@ -68,6 +73,11 @@ class Instances:
                     yield from self._known(exponent)
             elif term.op == "log":
                 yield from self._known(term)
+
+    def _root_logs(self) -> Iterator[Ratio]:
+        for position, atom in self.atoms.items():
+            if atom.kind == "root" and self.context.signs.atom_signs[position] <= POSITIVE:
+                yield from self._known(call("log", atom.term))
 
     def _merged_logs(self) -> Iterator[Ratio]:
         """Logs with one coefficient in the claim, such as `log(x + 1) - log(x)`, as one log."""
@@ -164,6 +174,7 @@ class Instances:
     def _between_pairs(self) -> Iterator[Instance]:
         for a, b in permutations(self.exponents, 2):
             yield "exp_tangent_strict", (a.term, b.term)
+            yield from (("exp_order", (a.term, k * b.term)) for k in (2, 3))
             ratio = a / b
             kinds = {self.context.atoms[i].kind for i in positions(ratio.top * ratio.bottom)}
             if kinds <= {"var", "root", "floor"} and ratio.bottom.total_degree() <= 1:

@@ -92,7 +92,7 @@ class Prover:
 
     def stuck_at(self, goal: Goal) -> Goal:
         """Follow the attempts that were tried first down to a goal that stayed open."""
-        node, seen = self._node(goal, UNLIMITED), set()
+        node, seen = self._node(goal, UNLIMITED), set[_Node]()
         while node not in seen and node.first and len(seen) < 8:
             seen.add(node)
             node = node.first.blocker() or node

@@ -127,7 +127,7 @@ def _zeros(factor: Polynomial, name: str, context: Context, depth: int) -> list[
     parts = collect(context, factor, chosen)
     atoms = [context.atoms[i] for i in chosen]
     if len(chosen) == 1:
-        found = []
+        found: list[Term] = []
         for value in _atom_values({powers[0]: c for powers, c in parts.items()}):
             direct = isolate(atoms[0].term, value, name)
             if direct is not None:

@@ -17,7 +17,8 @@ from lemmacheck.search.numeric.arithmetic import Arithmetic, Array, Doubles
 from lemmacheck.search.numeric.hunt import NEAR
 from lemmacheck.search.numeric.layout import lay_out
 from lemmacheck.search.solving import solutions
-from lemmacheck.terms.tree import Term, call, fresh_name, negation, var
+from lemmacheck.terms.definedness import conditions
+from lemmacheck.terms.tree import RELATIONS, Term, call, fresh_name, negation, var
 
 INEQUALITIES = ("le", "lt", "ge", "gt")
 TRANSCENDENTAL = ("exp", "log", "pow", "sin", "cos", "tan", "atan", "log2")
@@ -58,8 +59,11 @@ class View:
         return _points(hypotheses, self.goal.names)
 
     def fails(self, formula: Term) -> bool:
-        """Whether the formula is plainly false at a sample point, or a strict one always tied."""
+        """Whether the formula is false or undefined at a sample point, or strict and always tied."""
         if self.points.holds(negation(formula)).any():
+            return True
+        needs = conditions(formula) if formula.op in RELATIONS else ()
+        if any(self.points.holds(negation(need)).any() for need in needs):
             return True
         if formula.op not in ("lt", "gt", "ne") or self.points.holds(formula).any():
             return False

@@ -47,7 +47,7 @@ def lay_out(
     watch: tuple[Term, ...] = (),
     variant: int = 0,
 ) -> list[Level]:
-    """`watch` holds formulas whose ties and kinks are worth visiting. `variant` varies the order."""
+    """`watch`: formulas whose ties and kinks are worth visiting. `variant` varies the order."""
     context = cache(lambda: Context.of(hypotheses, *watch))
     solve = cache(lambda left, right, name: solutions(left, right, name, context))
     shuffle = random.Random(variant)

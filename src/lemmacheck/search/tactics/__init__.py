@@ -11,6 +11,7 @@ from lemmacheck.search.tactics import (
     both_sides,
     calculus,
     case_splits,
+    congruence,
     equations,
     factors,
     focus,
@@ -32,7 +33,7 @@ REDUCTIONS: tuple[Callable[["Prover", "View"], Plan | None], ...] = (
 
 
 class Entry(NamedTuple):
-    """`delay`: the work that rivals get first. `weight`: how fast its own work counts against it."""
+    """`delay`: the work that rivals get first. `weight`: how much its own work counts."""
 
     tactic: Tactic
     delay: float
@@ -47,6 +48,8 @@ SCHEDULE = (
     Entry(factors.separately, 1, 0.05),
     Entry(case_splits.at_zero, 1, 0.01),
     Entry(variables.fewer, 1, 0.03, cost=1),
+    Entry(both_sides.squares_of_products, 1, 0.05),
+    Entry(congruence.peel, 1, 0.1),
     Entry(both_sides.logs_of_hypotheses, 2, 0.2),
     Entry(both_sides.logs, 2, 0.1),
     Entry(calculus.to_threshold, 2, 0.15, cost=1),

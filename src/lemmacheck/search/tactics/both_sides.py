@@ -1,6 +1,7 @@
 """Does the same to both sides of an inequality: takes logs, or squares."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from lemmacheck.kernel.normal import Context
@@ -79,6 +80,12 @@ def logs_of_hypotheses(prover: "Prover", view: View) -> Iterator[Plan]:
             kept[kept.index(h)] = logged
     if found:
         yield having(found, apply("keep", conjuncts(*kept), then=[OPEN]))
+
+
+def squares_of_products(prover: "Prover", view: View) -> Iterator[Plan]:
+    """Where each side is one product, squaring removes every root."""
+    if view.is_inequality and len(view.core) == 2 and "root" in view.kinds():
+        yield from islice(squares(prover, view), 1)
 
 
 def squares(prover: "Prover", view: View) -> Iterator[Plan]:

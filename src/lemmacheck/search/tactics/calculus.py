@@ -1,4 +1,4 @@
-"""Arguments by derivative: away from a boundary, a touching point or a minimum; between two ends."""
+"""Arguments by derivative: from a boundary, a touching point or a minimum; between two ends."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -63,7 +63,7 @@ def _forms(view: View, name: str) -> list[_Form]:
         if seen >= NOT_ZERO or len(seen) != 1:
             continue
         divisor = divisor if 1 in seen else -divisor
-        needs = () if len(context.signs.of(divisor)) == 1 else (call("gt", divisor.term, 0),)
+        needs = (call("gt", divisor.term, 0),) * (len(context.signs.of(divisor)) > 1)
         function = core.term if divisor.constant else core.term / divisor.term
         options.setdefault((core / divisor).term, (function, needs))
     forms = []
@@ -136,7 +136,8 @@ def to_threshold(prover: "Prover", view: View) -> Iterator[Plan]:
     """Put its bound for a name in which the margin is plainly monotone."""
     if not view.is_inequality or not view.points.count:
         return
-    function, found = margin(view.claim), []
+    function = margin(view.claim)
+    found: list[tuple[float, int, Plan]] = []
     for name in view.names[:8]:
         if FALSE in smoothness(function, name):
             continue
@@ -145,13 +146,19 @@ def to_threshold(prover: "Prover", view: View) -> Iterator[Plan]:
             rate = context.value(derivative(function, name))
             sign = context.signs.of(rate)
             lower, upper = view.bounds(name)
-            bounds = [] if sign >= NOT_ZERO else upper if -1 in sign else lower
+            plain = not sign >= NOT_ZERO
+            seen = sign if plain else view.seen_sign(derivative(function, name))
+            bounds = [] if seen >= NOT_ZERO else upper if -1 in seen else lower
             for bound in bounds:
-                form = _Form(name, function, (), len(bounds) - len(bound.value.free) / 4, [])
-                if option := _slope_from(view, form, bound.value):
-                    found.append((form.difficulty + bound.value.size / 100, len(found), option[1]))
-    if found:
-        yield min(found)[2]
+                # A hypothesis such as `m >= ...` was written to be used in this way.
+                meant = var(name) in bound.source.args and bool(bound.value.free)
+                form = _Form(
+                    name, function, (), len(bounds) - 2 * meant + bound.value.size / 100, []
+                )
+                if (plain or meant) and (option := _slope_from(view, form, bound.value)):
+                    found.append((form.difficulty, len(found), option[1]))
+    for _, _, plan in sorted(found)[:2]:
+        yield plan
 
 
 def slopes(prover: "Prover", view: View) -> Iterator[Plan]:

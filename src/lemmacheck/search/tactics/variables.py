@@ -102,7 +102,7 @@ def simpler(prover: "Prover", view: View) -> Iterator[Plan]:
         for t in subterms(view.claim)
         if t.op in ("sqrt", "log", "exp")
     ]
-    found = []
+    found: list[tuple[float, int, Plan]] = []
     for value in [t for t in dict.fromkeys(inner) if t.op != "var" and t.size < 25][:5]:
         for old in sorted(value.free)[:3]:
             with suppress(RejectedError):

@@ -1,0 +1,63 @@
+"""Peels off the structure that two sides share, as far as each layer is monotone."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from lemmacheck.kernel import facts
+from lemmacheck.search.plans import BRIEF, OPEN, Plan, apply, via
+from lemmacheck.search.tactics.both_sides import ordered
+from lemmacheck.search.view import View
+from lemmacheck.terms.tree import Term, call, conjuncts
+
+if TYPE_CHECKING:
+    from lemmacheck.search.prover import Prover
+
+_FACTS = {
+    "add": ["add_le"],
+    "mul": ["mul_le"],
+    "div": ["div_le"],
+    "neg": ["neg_le"],
+    "sqrt": ["sqrt_le"],
+    "exp": ["exp_le"],
+    "log": ["log_le"],
+    "min": ["min_le"],
+    "max": ["max_le"],
+    "pow": ["power_le", "small_power_le"],
+}
+
+
+def _binary(term: Term) -> Term:
+    if len(term.args) <= 2:
+        return term
+    return call(term.op, term.with_args(term.args[:-1]), term.args[-1])
+
+
+def _peeled(view: View, smaller: Term, larger: Term) -> Plan | None:
+    """A plan for `smaller <= larger`. A fact's names are the left's parts, then the right's."""
+    if smaller.op != larger.op or smaller is larger or not smaller.free | larger.free:
+        return None
+    left, right = _binary(smaller), _binary(larger)
+    for name in _FACTS.get(left.op, ()):
+        terms = (*left.args, *right.args)
+        needs = facts.instance(name, terms).args[0]
+        parts = conjuncts(needs)
+        if any(map(view.fails, parts)):
+            continue
+        plans = [
+            (_peeled(view, *part.args) or OPEN) if part.op == "le" else BRIEF for part in parts
+        ]
+        plan = apply(
+            "by_fact",
+            name,
+            terms,
+            then=[apply("both", then=plans) if needs.op == "and" else plans[0]],
+        )
+        return plan if (left, right) == (smaller, larger) else via(call("le", left, right), plan)
+    return None
+
+
+def peel(prover: "Prover", view: View) -> Iterator[Plan]:
+    if view.is_inequality and not view.is_strict and view.points.count:
+        _, smaller, larger = ordered(view.claim)
+        if plan := _peeled(view, smaller, larger):
+            yield plan if view.claim.op == "le" else via(call("le", smaller, larger), plan)

@@ -28,7 +28,7 @@ def stages(targets, folder):
     checking, results = timed(lemmacheck.check, *targets)
     deriving, constants = timed(lemmacheck.constants, *targets)
     yield f"check ({len(results)} rows)", checking
-    yield f"constants ({len(constants)}), which both formats derive", deriving
+    yield f"constants ({len(constants)}), which an export derives beside the check", deriving
     for suffix in ("tex", "html"):
         output = folder / f"out.{suffix}"
         writing, _ = timed(lemmacheck.export, results, constants, output=output)

@@ -41,6 +41,8 @@ def pdflatex(tmp_path):
             subprocess.run([*command[:1], *draft, *command[1:]], cwd=tmp_path, capture_output=True)
         log = (tmp_path / "main.log").read_text(errors="replace")
         faults = re.findall(r"^(?:!|Overfull|Missing character|\w.* Warning).*", log, re.MULTILINE)
+        # Filling in the references may move a page break, which only a page number depends on.
+        faults = [fault for fault in faults if "Label(s) may have changed" not in fault]
         text = None
         if shutil.which("pdftotext"):
             read = ["pdftotext", "-raw", "main.pdf", "-"]

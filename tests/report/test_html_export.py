@@ -156,6 +156,14 @@ def test_a_tie_is_not_magnified_into_rounding_noise():
     assert [kind for kind, _, _ in panel.bands] == ["fails"]
 
 
+def test_a_hypothesis_in_words_does_not_prevent_a_plot():
+    paper = lemmacheck.Paper("p")
+    given = ['premise("{N} counts the atoms")', "epsilon > 0"]
+    witness = {"N": 1, "epsilon": 2}
+    paper.lemma(1, given=given, claim="N <= 1/epsilon", witness=witness, construction="One atom.")
+    assert plots.plot_around(lemmacheck.check(paper)[0]).variable in witness
+
+
 def test_a_claim_with_no_variable_gets_two_bars():
     left, right = plot_of("pi <= 3").panels[0].series
     assert left.marked[1] < right.marked[1]

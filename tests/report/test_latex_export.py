@@ -127,6 +127,12 @@ def test_every_case_and_some_very_long_formulas_fit(tmp_path, pdflatex):
     assert pdflatex(HOST % ("", "", text)).faults == []
 
 
+def test_only_the_definitions_in_use_are_printed():
+    paper = Paper("p")
+    paper.lemma(1, where={"u": "x^2", "v": "u + 1", "w": "77"}, claim="v > 0")
+    assert "Put $u = x^{2}$ and $v = u + 1$." in latex(lemmacheck.check(paper, dry_run=True))
+
+
 def test_a_chain_written_backwards_stays_so():
     paper = Paper("p")
     chain = calc("x < 3", step("<== x < 2"), step("<== x < 1"))

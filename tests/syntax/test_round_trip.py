@@ -60,7 +60,7 @@ def shape(term):
 
 
 def spellings(term, declarations):
-    sequences = [fact.args[0].name for fact in declarations if "sequence" in fact.name]
+    sequences = frozenset(fact.args[0].name for fact in declarations if "sequence" in fact.name)
     yield latex(layout(term, sequences=sequences))
     yield latex(layout(term, inline=True, sequences=sequences), display=False)
     yield r" \\ &\qquad ".join(

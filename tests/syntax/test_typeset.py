@@ -39,6 +39,7 @@ SPELLINGS = {
     "K[1] + K_0": r"K_{1} + \mathit{K\_0}",
     'opaque("f_.^(.)", t, k + 1)': "f_{t}^{(k+1)}",
     'opaque("true risk", h) + opaque("g(x)", x)': r"\text{true risk}(h) + g(x)",
+    "K_prime^2": "K'^{2}",
     "x_star^2": "(x^{*})^{2}",
     "n*eps + my_long_name": r"n \cdot \mathit{eps} + \mathit{my\_long\_name}",
     "sum(a[t] + eta_t, t, 1, T)": r"\sum_{t=1}^{T}(a_{t} + \eta_{\mathrm{t}})",

@@ -3,12 +3,14 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
 from lemmacheck.derivation.constants import DerivedConstant, derive_constants
+from lemmacheck.derivation.model import Statement
 from lemmacheck.derivation.result import Result, Results
 from lemmacheck.derivation.runner import Runner
 from lemmacheck.files import check_destination, write_atomically
@@ -130,13 +132,18 @@ def run_export(
     # Before the check, so that a slip in a name costs no time.
     _check_destinations(request, inputs)
     options = replace(options, explain=request.to == "html", smt2=request.to == "smt2")
-    with Runner(options, jobs) as runner:
+    statements = [result._outline.statement for result in results if result._outline]
+    statements += [source for source in sources if isinstance(source, Statement)]
+    # The runner closes first, so that after Ctrl-C the thread has nothing left to wait for.
+    with ThreadPoolExecutor(1) as aside, Runner(options, jobs) as runner:
         if request.to == "smt2":
             results = Results(runner.map(lambda row: _with_obligations(row, runner), results))
+        # Beside the check, the constants fill the time for which it leaves workers idle.
+        wanted = [] if constants or request.to == "smt2" else statements
+        deriving = aside.submit(_constants, wanted, runner)
         rows = check_sources(sources, runner, allow_outside=allow_outside)
         results += progress(rows, count_statements(sources))
-        if not constants and request.to != "smt2":
-            constants = _constants(results, runner)
+        constants += deriving.result()
         text, files = _written(results, constants, request, runner)
     if request.into_folder and request.output is not None:
         _path(request.output).mkdir(exist_ok=True)
@@ -188,12 +195,11 @@ def _with_obligations(result: Result, runner: Runner) -> Result:
     return replace(result, _outcome=runner.decide_one(result._problem))
 
 
-def _constants(results: Results, runner: Runner) -> list[DerivedConstant]:
-    statements = [result._outline.statement for result in results if result._outline]
+def _constants(statements: Sequence[Statement], runner: Runner) -> list[DerivedConstant]:
     try:
         return list(derive_constants(statements, runner))
     except InputError as error:
-        warnings.warn(f"the constants are left out: {error}", stacklevel=4)
+        warnings.warn(f"the constants are left out: {error}", stacklevel=1)
         return []
 
 

@@ -43,7 +43,7 @@ def mimebundle(shown: object) -> dict[str, str]:
     if not (document.entries or blocks):
         return {"text/plain": repr(shown)}
     # Statements are named in words, since a cell has no labels to refer to.
-    names = {id: str(entry.name) for id, entry in document.entries.items()}
+    names = {id: document.name_of(id) for id in document.entries}
     writer = Writer(replace(document, sections=(), elsewhere={**document.elsewhere, **names}))
     parts = [blocks, *((*e.statement, *e.verdict) for e in document.entries.values())]
     return {

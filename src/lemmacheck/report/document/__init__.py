@@ -6,6 +6,7 @@ escapes the one and typesets the other.
 - `model`: the parts of a document
 - `prose`: sentences, from terms and from people's notes
 - `findings`: a verdict and its counterexample, in words
+- `definitions`: the author's abbreviations
 - `proofs`: the lines of a proof, narrated
 - `statements`: one statement, with its verdict and proof
 - `errata`: the rows of the table of errata

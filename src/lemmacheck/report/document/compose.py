@@ -125,4 +125,5 @@ def _cited(entries: Mapping[str, Entry], statements: Mapping[str, Statement]) ->
         what: Prose = note(cite, statements)
         if cite in statements:
             what = (Ref(cite), ": ", *note(str(statements[cite].cited), statements))
-        yield Trust(what, tuple(ids))
+        # Those that cite least are the nearest to it.
+        yield Trust(what, tuple(sorted(ids, key=lambda id: len(entries[id].result.cites))))

@@ -34,16 +34,17 @@ def _derived(row: DerivedConstant, ids: Container[str]) -> Prose:
     )
 
 
+def _row(row: DerivedConstant, ids: Container[str]) -> tuple[Prose, ...]:
+    place = (var(row.name), " in ", Ref(row.statement)) if row.statement in ids else (Code(row.id),)
+    printed, derived = row._printed or formula(row.printed), _derived(row, ids)
+    if isinstance(printed, Term) and printed.free:
+        # An expression needs the wide column.
+        same = printed is row._closed_form
+        derived = (printed, ", as printed.") if same else (*derived, " Printed: ", printed, ".")
+        printed = "a formula"
+    return place, (printed,), derived, _HOLDS[row.holds]
+
+
 def constants_table(rows: Iterable[DerivedConstant], ids: Container[str]) -> Grid | None:
-    body = [
-        (
-            (var(row.name), " in ", Ref(row.statement))
-            if row.statement in ids
-            else (Code(row.id),),
-            (row._printed or formula(row.printed),),
-            _derived(row, ids),
-            _HOLDS[row.holds],
-        )
-        for row in rows
-    ]
+    body = [_row(row, ids) for row in rows]
     return Grid((tuple((title,) for title in _HEADER), *body)) if body else None

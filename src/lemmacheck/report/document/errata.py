@@ -8,6 +8,7 @@ from lemmacheck.derivation.outline import Outline, outline
 from lemmacheck.derivation.result import FAULTS, Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.report.document import findings
+from lemmacheck.report.document.definitions import equations, needed_by
 from lemmacheck.report.document.model import (
     Block,
     Display,
@@ -20,7 +21,7 @@ from lemmacheck.report.document.model import (
 )
 from lemmacheck.report.document.proofs import Narrator, is_at_fault
 from lemmacheck.report.document.prose import all_said, listed, note, sentence, separate
-from lemmacheck.report.document.statements import claim_of, definitions_of
+from lemmacheck.report.document.statements import claim_of
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import Term
 
@@ -49,7 +50,9 @@ def _under(claim: Term, given: Sequence[Term], definitions: Sequence[Term]) -> t
     return _shown(claim), *_paragraph((*context, ".") if context else ())
 
 
-def _repair_of(statement: Statement) -> Outline | None:
+def _repair_of(statement: Statement, entries: Mapping[str, Entry]) -> Outline | None:
+    if statement.repair and statement.repair.id in entries:
+        return entries[statement.repair.id].result._outline
     try:
         return outline(statement.repair) if statement.repair else None
     except InputError:
@@ -61,12 +64,8 @@ def _changes(before: Outline, after: Outline, verdict: Verdict | None) -> tuple[
     old, new = before.reading, after.reading
     known = separate([*old.given, *old.ours])
     added = [fact for fact in separate([*new.given, *new.ours]) if fact not in known]
-    redefined = [
-        definition
-        for definition in definitions_of(after)
-        if definition not in definitions_of(before)
-        and not definition.args[0].free.isdisjoint(old.notation.names | new.written_claim.free)
-    ]
+    needed = needed_by(after, new.written_claim, *added)
+    redefined = equations(d for d in needed if d not in old.notation.written)
     supposes = ("also supposes that ", *all_said(added))
     changes = listed(
         [
@@ -87,7 +86,7 @@ class _Errata:
         self.entry = entry
         self.ids = ids
         self.outline = entry.result._outline
-        self.repair = _repair_of(self.outline.statement) if self.outline else None
+        self.repair = _repair_of(self.outline.statement, entries) if self.outline else None
         self.repaired: tuple[Block, ...] = ()
         if self.outline and self.repair:
             checked = entries.get(self.repair.statement.id)
@@ -125,9 +124,11 @@ class _Errata:
         if self.outline is None:
             claim = claim_of(self.entry.result)
             return () if claim is None else _under(claim, self.entry.assume, [])
-        kept, reading = definitions_of(self.repair or self.outline), self.outline.reading
-        changed = [d for d in definitions_of(self.outline) if d not in kept]
-        return _under(reading.written_claim, reading.given, changed)
+        kept, reading = (self.repair or self.outline).reading.notation.written, self.outline.reading
+        needed = needed_by(self.outline, reading.written_claim)
+        if len(needed) > _FEW:
+            needed = [d for d in needed if d not in kept or d.name in reading.written_claim.free]
+        return _under(reading.written_claim, reading.given, equations(needed))
 
     def steps(self, outline: Outline, only_recorded: bool) -> Iterator[Fault]:
         results = {step.id: step for step in self.entry.steps}

@@ -89,7 +89,7 @@ def counterexample(result: Result) -> tuple[Block, ...]:
     prose = tuple(span for span in (*lead, *what) if span != "")
     construction = result._outline.statement.construction if result._outline else ""
     if construction in result.cites:
-        grid.append(Paragraph(sentence(("the example is taken on trust: ", *note(construction)))))
+        grid.append(Paragraph(sentence(("the example, taken on trust: ", *note(construction)))))
     return Paragraph(sentence(prose)), *grid, Figure(result)
 
 

@@ -189,6 +189,23 @@ class Document:
     def entries(self) -> dict[str, Entry]:
         return {entry.id: entry for section in self.sections for entry in section.entries}
 
+    @cached_property
+    def qualifiers(self) -> dict[str, str]:
+        """What to put after a statement's name if another paper has one with the same number."""
+        papers: dict[tuple[str, str], dict[str, str]] = {}
+        for id, entry in self.entries.items():
+            if outline := entry.result._outline:
+                key = entry.name.kind, entry.name.number
+                papers.setdefault(key, {})[id] = outline.statement.paper.id
+        shared = (ids for ids in papers.values() if len(set(ids.values())) > 1)
+        return {id: f" [{paper}]" for ids in shared for id, paper in ids.items()}
+
+    def name_of(self, id: str) -> str:
+        """Of a statement, in or out of the document."""
+        if entry := self.entries.get(id):
+            return f"{entry.name}{self.qualifiers.get(id, '')}"
+        return self.elsewhere.get(id, id)
+
     @property
     def counts(self) -> dict[str, Counter[str]]:
         """How many statements and how many steps have each verdict."""

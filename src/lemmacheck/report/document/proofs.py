@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice, product
 
 from lemmacheck.derivation.context import Line
 from lemmacheck.derivation.outline import Outline
@@ -10,6 +9,7 @@ from lemmacheck.derivation.premises import in_words
 from lemmacheck.derivation.result import Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.report.document import findings
+from lemmacheck.report.document.definitions import abbreviated, in_use
 from lemmacheck.report.document.model import (
     Block,
     Check,
@@ -33,32 +33,12 @@ from lemmacheck.report.document.prose import (
 )
 from lemmacheck.syntax.typeset.boxes import width
 from lemmacheck.syntax.typeset.layout import layout
-from lemmacheck.terms.tree import BINDERS, PROPOSITIONS, Term, call, subterms, var
+from lemmacheck.terms.tree import Term, call, var
 
 _REASONS = ("since", "use", "printed", "side", "conclusion")
 _OWN_FAULTS = (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS, Verdict.UNKNOWN, Verdict.ERROR)
-_WORTH_ABBREVIATING = 3
-_MOST_INDICES = 64
 # In ems: a routine claim no wider than this stays in its sentence.
 _SHORT = 12.0
-
-
-def abbreviated(term: Term, outline: Outline) -> Term:
-    """The term with the statement's definitions folded back into their names."""
-    parts = list(subterms(term))
-    bound = {part.name for part in parts if part.op in BINDERS}
-    indices = {index for part in parts if part.op == "index" for index in part.args[1:]}
-    names: dict[Term, Term] = {}
-    for name, definition in outline.reading.notation.expanded.items():
-        body = definition.body
-        worth_it = body.free and body.size >= _WORTH_ABBREVIATING and body.op not in PROPOSITIONS
-        if worth_it and bound.isdisjoint({name, *definition.free}):
-            for at in islice(product(indices, repeat=len(definition.indices)), _MOST_INDICES):
-                names[definition.at(at)] = call("index", var(name), *at) if at else var(name)
-    done: dict[Term, Term] = {}
-    for part in parts:
-        done[part] = names.get(part) or part.with_args(done[arg] for arg in part.args)
-    return in_words(done[term])
 
 
 def is_at_fault(line: Line, result: Result | None) -> bool:
@@ -73,13 +53,15 @@ class Narrator:
         self.outline = outline
         self.results = results
         self.ids = ids
+        expanded = outline.reading.notation.expanded
+        self.abbreviations = [expanded[definition.name] for definition in in_use(outline)]
 
     def proof(self) -> tuple[Block, ...]:
         return tuple(self.lines(self.outline.proof))
 
     def shown(self, line: Line) -> Term:
         expanded = line.kind in ("use", "side")
-        return abbreviated(line.written, self.outline) if expanded else in_words(line.written)
+        return abbreviated(line.written, self.abbreviations) if expanded else in_words(line.written)
 
     def fails(self, line: Line) -> bool:
         return is_at_fault(line, self.results.get(line.id))
@@ -139,8 +121,6 @@ class Narrator:
         uses = [self.application(child) for child in self.parts(line)[0] if child.lemma]
         if line.lemma is not None:
             uses = [self.application(line)]
-        if line.cited:
-            uses.append((*note(line.cited, self.ids), " (cited)"))
         since = ("since ", *all_said(facts)) if facts else ()
         return listed([since, ("by ", *listed(uses)) if uses else ()], ", and ")
 
@@ -175,7 +155,11 @@ class Narrator:
 
     def assertion(self, line: Line, opening: str) -> Iterator[Block]:
         reason, remark = self.reason(line), note(line.note, self.ids)
+        if line.cited:
+            opening = "we take on trust that"
+            remark = listed([note(line.cited, self.ids), remark], "; ")
         lead: Prose = (*reason, ",") if reason else (opening,)
+        lead += (" ", opening) if reason and line.cited else ()
         if self.parts(line)[1]:
             lead = (*lead, " we claim that") if reason else ("we claim that",)
         row = self.row(line, remark)
@@ -201,7 +185,9 @@ class Narrator:
         rows: list[Row] = []
         before: Term | None = None
         for line in links:
-            row = self.row(line, listed([note(line.note, self.ids), self.reason(line)], "; "))
+            cited = ("cited: ", *note(line.cited, self.ids)) if line.cited else ()
+            reasons = [note(line.note, self.ids), self.reason(line), cited]
+            row = self.row(line, listed(reasons, "; ", "; "))
             relation, (left, right) = row.right.op, row.right.args
             # `a <== b` is kept as `b implies a`; its neighbours tell which way it was written.
             second = self.shown(links[1]).args if links[1:] else ()

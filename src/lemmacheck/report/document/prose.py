@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from lemmacheck.derivation.premises import in_words
@@ -19,6 +20,7 @@ _SORT_PHRASES = {"random": "a random variable", "random vector": "a random vecto
 _RISING, _FALLING = {"le", "lt"}, {"ge", "gt"}
 
 
+@lru_cache(maxsize=1024)
 def formula(text: str, otherwise: Span | None = None) -> Span:
     """Plain syntax as a term, if it is that."""
     try:

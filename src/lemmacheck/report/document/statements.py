@@ -5,11 +5,11 @@ from pathlib import Path
 
 from lemmacheck.derivation.model import Statement
 from lemmacheck.derivation.outline import Outline
-from lemmacheck.derivation.premises import in_words
 from lemmacheck.derivation.result import Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.report.detail import counted
 from lemmacheck.report.document import findings
+from lemmacheck.report.document.definitions import equations, in_use
 from lemmacheck.report.document.model import (
     Block,
     Check,
@@ -33,9 +33,9 @@ from lemmacheck.report.document.prose import (
     sentence,
     separate,
 )
-from lemmacheck.terms.tree import Term, call, subterms
+from lemmacheck.terms.tree import Term, subterms
 
-_LONGEST_NICKNAME = 26
+_LONGEST_NICKNAME = 30
 _IN_WORDS = {
     Verdict.GAP: "The proof has a gap",
     Verdict.UNKNOWN: "Left open",
@@ -46,7 +46,9 @@ _IN_WORDS = {
 
 def _nickname(statement: Statement) -> str:
     short = len(statement.title) <= _LONGEST_NICKNAME and "`" not in statement.title
-    return statement.title if statement.title and short else statement.number.replace("_", " ")
+    return (
+        statement.title if statement.title and short else statement.number.replace("_", " ").title()
+    )
 
 
 def name_of(statement: Statement, letter: str = "") -> Name:
@@ -58,10 +60,6 @@ def name_of(statement: Statement, letter: str = "") -> Name:
     if letter:
         variant = ", ".join(filter(None, [_nickname(statement), variant]))
     return Name(kind, f"({number})" if kind == "Equation" else number, variant, own)
-
-
-def definitions_of(outline: Outline) -> list[Term]:
-    return [call("eq", d.head, in_words(d.body)) for d in outline.reading.notation.written]
 
 
 def stated(
@@ -101,7 +99,7 @@ def derived_entry(
     """`rows` are the statement's result and those of its steps."""
     statement, reading = outline.statement, outline.reading
     result, *steps = rows
-    definitions = definitions_of(outline)
+    definitions = equations(in_use(outline))
     blocks = stated(reading.given, reading.ours, definitions, reading.written_claim)
     verdict = list(_verdict(result, sum(bool(line.id) for line in outline.lines), ids))
     if statement.note:
@@ -136,8 +134,8 @@ def claim_of(result: Result) -> Term | None:
     """The claim as it was read; or as its author wrote it, if a part could not be interpreted."""
     claim = result._problem.claim if result._problem else formula(result.read)
     read = isinstance(claim, Term) and not any("opaque" in part.op for part in subterms(claim))
-    if not read and (source := getattr(result, "_source", "")):
-        return Term("opaque", (), source)
+    if not read and result._source:
+        return Term("opaque", (), result._source)
     return claim if isinstance(claim, Term) else None
 
 

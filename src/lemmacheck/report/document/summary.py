@@ -8,6 +8,7 @@ from lemmacheck.report.document.prose import listed, note, sentence
 
 NO_COUNTEREXAMPLE = (Paragraph(("None.",)),)
 NO_REPAIR = (Paragraph(("None is recorded.",)),)
+_MOST_NAMED = 4
 _TOOLS = {
     "z3": "the z3 solver",
     "arb": "Arb's ball arithmetic",
@@ -35,7 +36,9 @@ def undecided(document: Document) -> list[Prose]:
 
 
 def citation(trust: Trust) -> Prose:
-    users = listed((Ref(id),) for id in trust.dependants)
+    named = [(Ref(id),) for id in trust.dependants[:_MOST_NAMED]]
+    others = len(trust.dependants) - len(named)
+    users = listed([*named, (f"{others} more",) if others else ()])
     return sentence(trust.what) + (sentence(("used for ", *users)) if users else ())
 
 

@@ -4,15 +4,15 @@ Ball arithmetic keeps a witness beyond the range of a double, or a tiny gap, in 
 Nothing here bears on a verdict.
 """
 
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from flint import arb, ctx
 
 from lemmacheck.kernel.balls import NOT_A_NUMBER, OPERATIONS, Ball, as_fraction, ball
-from lemmacheck.kernel.models.definitions import formulas_of
+from lemmacheck.kernel.models.definitions import Formulas, formulas_of
 from lemmacheck.kernel.models.enclosure import enclose
 from lemmacheck.kernel.models.model import Model
 from lemmacheck.kernel.models.unfolding import Scope, Unfolder
@@ -23,21 +23,24 @@ from lemmacheck.terms.tree import (
     FALSE,
     PROPOSITIONS,
     RELATIONS,
+    SCALAR_OPS,
     Term,
+    call,
     conjunction,
     conjuncts,
     number,
     substitute,
     subterms,
+    var,
 )
 
 PRECISIONS = (128, 1024, 8192)
-_MOST_VARIABLES_TRIED = 8
-_MOST_ZOOMS = 30
 # How many times its size at the counterexample a side may grow within the picture.
 STEEPEST = 12
-# A model is unfolded afresh at each point, which can be slow.
-_SECONDS_FOR_A_MODEL = 0.4
+_MOST_VARIABLES = 8
+_MOST_ZOOMS, _MOST_ZOOMS_OF_A_MODEL = 60, 4
+# Samples to each side of the counterexample.
+_DRAFT, _COARSE, _SMOOTH, _INTEGERS_SHOWN = 4, 12, 64, 8
 
 
 class Sample(NamedTuple):
@@ -52,7 +55,6 @@ class Sample(NamedTuple):
 class Curves:
     """The samples are in order, and the middle one is the counterexample."""
 
-    relation: Term
     variable: str
     centre: Ball
     whole: bool
@@ -114,31 +116,43 @@ def _scalar_probe(relation: Term, assume: Term, point: Mapping[str, Term], name:
     return probe
 
 
-def _model_probe(problem: Problem, model: Model, name: str) -> _Probe:
-    formulas = formulas_of(problem, model.tables)
-    deadline = time.process_time() + _SECONDS_FOR_A_MODEL
+def _unfolded(term: Term, unfolder: Unfolder) -> Term | None:
+    try:
+        return unfolder.value(term, Scope())
+    except RejectedError:
+        return None
 
+
+def _as_scalar(formulas: Formulas, unfolder: Unfolder, name: str) -> Problem | None:
+    """With the model's value for each operator, if `name` stands under none of them."""
+
+    def fixed(term: Term) -> Term | None:
+        if term.scalar and term.free <= unfolder.model.numbers.keys():
+            return term
+        if name not in term.free:
+            value = _unfolded(term, unfolder)
+            return value if value is not None and value.scalar else None
+        args = [fixed(arg) for arg in term.args] if term.op in SCALAR_OPS else [None]
+        return None if None in args else term.with_args(filter(None, args))
+
+    relevant = (h for h in formulas.hypotheses if name in h.free)
+    whole = fixed(Term("and", (formulas.claim, *relevant)))
+    return Problem(whole.args[1:], whole.args[0]) if whole else None
+
+
+def _model_probe(formulas: Formulas, model: Model, name: str) -> _Probe:
     def probe(offset: Ball) -> tuple[Ball, Ball, bool]:
-        if time.process_time() > deadline:
-            raise TimeoutError
         moved = model.numbers[name] + number(as_fraction(offset) or 0)
         there = replace(model, numbers={**model.numbers, name: moved})
         unfolder = Unfolder(there, formulas.sorts, lambda goal: False)
 
-        def value(term: Term) -> Term | None:
-            try:
-                return unfolder.value(term, Scope())
-            except RejectedError:
-                return None
+        def hold(facts: Iterable[Term]) -> bool:
+            return all(_unfolded(f, unfolder) is not FALSE for f in facts if name in f.free)
 
-        defined = all(value(need) is not FALSE for need, _ in formulas.needs if name in need.free)
-        sides = [value(side) if defined else None for side in formulas.claim.args]
+        defined = hold(need for need, _ in formulas.needs)
+        sides = [_unfolded(side, unfolder) if defined else None for side in formulas.claim.args]
         left, right = (NOT_A_NUMBER if s is None or s.op == "vector" else enclose(s) for s in sides)
-        return (
-            left,
-            right,
-            all(value(h) is not FALSE for h in formulas.hypotheses if name in h.free),
-        )
+        return left, right, hold(formulas.hypotheses)
 
     return probe
 
@@ -168,37 +182,45 @@ def _failing_relation(claim: Term, values: Mapping[Term, Ball]) -> Term | None:
     return _failing_relation(blamed[0], values) if blamed else None
 
 
-def _sampled(probe: _Probe, op: str, step: Ball, count: int) -> tuple[Sample, ...]:
-    def sample(offset: Ball) -> Sample:
-        left, right, allowed = probe(offset)
-        return Sample(offset, left, right, allowed, _compare(op, left, right))
+@dataclass(frozen=True)
+class _Direction:
+    """One variable along which to leave the counterexample."""
 
-    return tuple(sample(step * k) for k in range(-count, count + 1))
+    name: str
+    relation: Term
+    probe: _Probe
+    centre: Ball
+    whole: bool
 
+    def sampled(self, reach: Ball, count: int) -> tuple[Sample, ...]:
+        """`count` samples to each side, or the integers among so many."""
+        step = (reach / count).mid()
+        if self.whole:
+            count = _INTEGERS_SHOWN
+            step = (reach / count).mid().floor().max(arb(1))
+        found = ((step * k, *self.probe(step * k)) for k in range(-count, count + 1))
+        op = self.relation.op
+        return tuple(Sample(at, a, b, allowed, _compare(op, a, b)) for at, a, b, allowed in found)
 
-def _curves(
-    probe: _Probe, relation: Term, name: str, centre: Ball, whole: bool, count: int
-) -> Curves:
-    """Over a range as wide as the value itself, then adjusted until the failure can be seen."""
-    if whole:
-        count = min(count, 8)
-        step = (abs(centre) / count).mid().floor().max(arb(1))
-    else:
-        step = ((arb(1) if centre.contains(0) else abs(centre)) / count).mid()
-    samples = wide = _sampled(probe, relation.op, step, count)
-    if not whole and not any(s.allowed and s.holds for s in wide):
-        wider = _sampled(probe, relation.op, step * 3, count)
-        if any(s.allowed and s.holds for s in wider) and not _dwarfs_the_witness(wider):
-            return Curves(relation, name, centre, whole, wider, ctx.prec)
-    apart = not wide[count].left.overlaps(wide[count].right)
-    for _ in range(0 if whole else _MOST_ZOOMS):
-        sliver = apart and all(s.holds for s in (samples[count - 1], samples[count + 1]))
-        cramped = sum(s.allowed for s in samples) < len(samples) / 4
-        if not (sliver or cramped or _dwarfs_the_witness(samples)):
-            return Curves(relation, name, centre, whole, samples, ctx.prec)
-        step = (step / (16 if sliver else 3)).mid()
-        samples = _sampled(probe, relation.op, step, count)
-    return Curves(relation, name, centre, whole, wide, ctx.prec)
+    def draft(self, zooms: int) -> tuple[Ball, tuple[Sample, ...]]:
+        """A range as wide as the value itself, adjusted until the failure can be seen."""
+        usual = reach = arb(1) if self.centre.contains(0) else abs(self.centre).mid()
+        samples = wide = self.sampled(reach, _DRAFT)
+        if self.whole:
+            return reach, samples
+        if zooms == _MOST_ZOOMS and not any(s.allowed and s.holds for s in wide):
+            wider = self.sampled(3 * reach, _DRAFT)
+            if any(s.allowed and s.holds for s in wider) and not _dwarfs_the_witness(wider):
+                return 3 * reach, wider
+        apart = not wide[_DRAFT].left.overlaps(wide[_DRAFT].right)
+        for _ in range(zooms):
+            sliver = apart and samples[_DRAFT - 1].holds and samples[_DRAFT + 1].holds
+            cramped = sum(s.allowed for s in samples) <= 2
+            if not (sliver or cramped or _dwarfs_the_witness(samples)):
+                return reach, samples
+            reach = (reach / 4).mid()
+            samples = self.sampled(reach, _DRAFT)
+        return usual, wide
 
 
 def _dwarfs_the_witness(samples: tuple[Sample, ...]) -> bool:
@@ -209,11 +231,11 @@ def _dwarfs_the_witness(samples: tuple[Sample, ...]) -> bool:
     return bool(scale > 0) and sum(size > scale for size in sizes) > len(samples) / 8
 
 
-def _interest(curves: Curves) -> tuple[bool, bool, int]:
+def _interest(samples: tuple[Sample, ...]) -> tuple[bool, bool, float]:
     """The best plot shows the claim both holding and failing, where the hypotheses hold."""
-    allowed = [sample for sample in curves.samples if sample.allowed]
+    allowed = [sample for sample in samples if sample.allowed]
     drawn = sum(sample.left.is_finite() or sample.right.is_finite() for sample in allowed)
-    return drawn > 2, any(sample.holds for sample in allowed), drawn
+    return drawn > 2, any(sample.holds for sample in allowed), drawn / len(samples)
 
 
 def _precision(problem: Problem, point: Mapping[str, Term]) -> int:
@@ -228,34 +250,58 @@ def _precision(problem: Problem, point: Mapping[str, Term]) -> int:
     return PRECISIONS[0]
 
 
+def _is_whole(problem: Problem, name: str) -> bool:
+    return call("integer", var(name)) in conjuncts(*problem.assume)
+
+
+def _scalar_directions(problem: Problem, judgement: Judgement) -> Iterator[_Direction]:
+    point, model = judgement.point, judgement.model
+    formulas = formulas_of(problem, model.tables) if model else None
+    for name in sorted(point, key=lambda name: name not in problem.claim.free)[:_MOST_VARIABLES]:
+        scalar: Problem | None = problem
+        if model and formulas:
+            unfolder = Unfolder(model, formulas.sorts, lambda goal: False)
+            scalar = _as_scalar(formulas, unfolder, name) if name in formulas.claim.free else None
+        if scalar is None or not scalar.scalar:
+            continue
+        solved = _with_equalities_solved(scalar, name)
+        relation = _failing_relation(solved.claim, _values(point, solved.claim))
+        if relation is not None and name in relation.free:
+            probe = _scalar_probe(relation, conjunction(solved.assume), point, name)
+            yield _Direction(name, relation, probe, ball(point[name]), _is_whole(problem, name))
+
+
+def _model_directions(problem: Problem, model: Model) -> Iterator[_Direction]:
+    formulas = formulas_of(problem, model.tables)
+    if formulas.claim.op in RELATIONS:
+        for name in sorted(model.numbers.keys() & formulas.claim.free):
+            probe, centre = _model_probe(formulas, model, name), ball(model.numbers[name])
+            yield _Direction(name, formulas.claim, probe, centre, _is_whole(problem, name))
+
+
+def _best(directions: Iterable[_Direction], zooms: int, count: int) -> Curves | None:
+    drafts = [(direction, *direction.draft(zooms)) for direction in directions]
+    direction, reach, samples = max(drafts, key=lambda d: _interest(d[2]), default=(None, 0, ()))
+    if direction is None or not _interest(samples)[0]:
+        return None
+    samples = samples if direction.whole else direction.sampled(reach, count)
+    return Curves(direction.name, direction.centre, direction.whole, samples, ctx.prec)
+
+
 def curves_around(problem: Problem, judgement: Judgement) -> Curves | None:
     """None if no variable can move, or the claim is no relation between numbers."""
-    point, model = judgement.point, None if problem.scalar else judgement.model
-    if not problem.scalar and (model is None or problem.claim.op not in RELATIONS):
-        return None
-
-    def along(name: str, count: int) -> Curves | None:
-        whole = any(
-            h.op == "integer" and h.args[0].op == "var" and name in h.free
-            for h in conjuncts(*problem.assume)
-        )
-        relation: Term | None = problem.claim
-        if model is None:
-            solved = _with_equalities_solved(problem, name)
-            relation = _failing_relation(solved.claim, _values(point, solved.claim))
-        if relation is None or name not in relation.free:
+    model = judgement.model
+    if model is None:
+        # What is left out is in words, and was taken on trust at the counterexample too.
+        problem = replace(problem, assume=tuple(h for h in problem.assume if h.scalar))
+        if not problem.scalar:
             return None
-        if model is None:
-            probe = _scalar_probe(relation, conjunction(solved.assume), point, name)
-        else:
-            probe, count = _model_probe(problem, model, name), min(count, 16)
-        try:
-            return _curves(probe, relation, name, ball(point[name]), whole, count)
-        except (TimeoutError, RejectedError):
-            return None
-
-    with ctx.workprec(_precision(problem, point) if model is None else PRECISIONS[0]):
-        names = sorted(point, key=lambda name: name not in problem.claim.free)
-        drafts = [c for name in names[:_MOST_VARIABLES_TRIED] if (c := along(name, 4))]
-        best = max(drafts, key=_interest, default=None)
-        return along(best.variable, 64) if best and _interest(best)[0] else None
+    with ctx.workprec(_precision(problem, judgement.point) if model is None else PRECISIONS[1]):
+        curves = _best(_scalar_directions(problem, judgement), _MOST_ZOOMS, _SMOOTH)
+        if curves is not None or model is None:
+            return curves
+        # A model is unfolded afresh at each point, which is slow.
+        directions = sorted(_model_directions(problem, model), key=lambda each: each.whole)
+        with suppress(RejectedError):
+            return _best(directions[:1], _MOST_ZOOMS_OF_A_MODEL, _COARSE)
+    return None

@@ -81,11 +81,7 @@ class View:
         self._plots: dict[int, plots.Plot | None] = {}
 
     def name(self, id: str) -> str:
-        if entry := self.document.entries.get(id):
-            return str(entry.name)
-        return (
-            f"({self.numbers[id]})" if id in self.numbers else self.document.elsewhere.get(id, id)
-        )
+        return f"({self.numbers[id]})" if id in self.numbers else self.document.name_of(id)
 
     def has(self, id: str) -> bool:
         return id in self.document.entries or id in self.numbers
@@ -103,7 +99,8 @@ class View:
             return (self.name(id), "") if head == "Equation" else (head, rest)
         name = entry.name
         if name.own:
-            return f"{name.kind} {name.number}", name.variant
+            detail = name.variant + self.document.qualifiers.get(id, "")
+            return f"{name.kind} {name.number}", detail.strip()
         return f"{name.kind} {name.number}", id.partition(".")[2]
 
     @property

@@ -95,12 +95,12 @@ def _is_drawable(value: Ball) -> bool:
 def _vertical(values: Sequence[Ball], required: Sequence[Ball]) -> _Axis:
     """It holds the required values, and the others but for a pole's few huge ones."""
     ordered = sorted(v.mid() for v in (*values, *required) if _is_drawable(v)) or [arb(0)]
-    needed = [v.mid() for v in required if _is_drawable(v)]
+    needed = [arb(0) if v.contains(0) else v.mid() for v in required if _is_drawable(v)]
     cut = len(ordered) // 8
     low, high = min([ordered[cut], *needed]), max([ordered[-1 - cut], *needed])
     low, high = max(ordered[0], (2 * low - high).mid()), min(ordered[-1], (2 * high - low).mid())
     reach = (STEEPEST * max(map(abs, needed), default=arb(0))).mid()
-    if reach > 0 and (len(needed) < 2 or not needed[0].overlaps(needed[1])):
+    if reach > 0 and not required[0].overlaps(required[1]):
         low, high = max(low, -reach), min(high, reach)
     margin = (high - low) / 12
     return _Axis(low - margin, high + margin, BOTTOM, TOP)

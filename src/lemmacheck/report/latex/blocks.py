@@ -78,13 +78,11 @@ class Writer:
 
     def reference(self, id: str) -> str:
         if entry := self.document.entries.get(id):
-            variant = (
-                f" ({escape(entry.name.variant, breakable=True)})" if entry.name.variant else ""
-            )
-            return f"{entry.name.kind}~\\ref{{{label_of(id)}}}{variant}"
+            rest = self.document.name_of(id).removeprefix(f"{entry.name.kind} {entry.name.number}")
+            return f"{entry.name.kind}~\\ref{{{label_of(id)}}}{escape(rest, breakable=True)}"
         if id in self.steps:
             return f"\\eqref{{{label_of(id)}}}"
-        return escape(self.document.elsewhere.get(id, id), breakable=True)
+        return escape(self.document.name_of(id), breakable=True)
 
     def span(self, span: Span, breakable: bool = True) -> str:
         match span:
@@ -103,10 +101,8 @@ class Writer:
         match span:
             case Term():
                 return width(layout(span, inline=True, sequences=self.sequences))
-            case Ref(id) if id in self.document.entries:
-                return text_width(str(self.document.entries[id].name)) + 0.5
             case Ref(id):
-                return 3.5 if id in self.steps else text_width(self.document.elsewhere.get(id, id))
+                return 3.5 if id in self.steps else text_width(self.document.name_of(id)) + 0.5
             case Code(text) | Strong(text):
                 return max(1.15 * text_width(text), 0.53 * len(text))
         return text_width(span)

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lemmacheck.report.document.model import Row
@@ -27,7 +27,7 @@ class Margin:
     comment: str = ""
 
 
-def set_rows(rows: Sequence[Row], line_width: float, sequences: Collection[str]) -> Chain:
+def set_rows(rows: Sequence[Row], line_width: float, sequences: frozenset[str]) -> Chain:
     numbered = any(row.result is not None for row in rows)
     room = line_width - _PUNCTUATION_WIDTH - (_NUMBER_WIDTH if numbered else 0.0)
     return set_chain(rows[0].left, [(row.relation, row.right) for row in rows], room, sequences)

@@ -23,6 +23,7 @@ from lemmacheck.syntax.typeset.text import escape
 PAGE_WIDTH = 44.0
 FRAGMENT_WIDTH = 32.5
 
+_NEEDS_CONTENTS = 20
 _ENVIRONMENTS = {"Equation": "displayedclaim", "Step": "checkedstep"}
 _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 \usepackage[textwidth=%(width).1fem,textheight=68em,centering]{geometry}
@@ -56,7 +57,8 @@ class _Paper:
         short = f"[{{{_bookmark(title)}}}]" if numbered and not self.fragment else ""
         command = "subsection*" if self.fragment else "section" if numbered else "section*"
         ragged = r"\raggedright " if short or self.fragment else ""
-        return f"\n\\{command}{short}{{{ragged}{escape(title, breakable=True)}}}\n"
+        listing = f"\\addcontentsline{{toc}}{{section}}{{{title}}}" if command == "section*" else ""
+        return f"\n\\{command}{short}{{{ragged}{escape(title, breakable=True)}}}{listing}\n"
 
     def environments(self) -> Iterator[str]:
         kinds = {_environment(entry): entry.name.kind for entry in self.document.entries.values()}
@@ -105,11 +107,10 @@ class _Paper:
         place = self.writer.reference(fault.id)
         if fault.step:
             place += f", step {self.writer.reference(fault.step)}"
-        elif self.document.entries[fault.id].result._outline is None:
-            place += f" ({self.writer.span(Code(fault.id))})"
+        id = self.writer.span(Code(fault.id))
         grade = fault.grade or "not recorded"
         rows = [
-            ("Where", f"\\textbf{{{place}}}"),
+            ("Where", f"\\textbf{{{place}}} \\quad{{\\footnotesize{id}}}"),
             ("As printed", cell(*fault.printed)),
             ("Counterexample", cell(*(fault.counterexample or NO_COUNTEREXAMPLE))),
             (
@@ -130,7 +131,7 @@ class _Paper:
     def constants(self) -> Iterator[str]:
         if grid := self.document.constants:
             yield self.heading("Constants")
-            name, printed, holds = max(7.0, 0.24 * self.line), max(4.8, 0.19 * self.line), 3.9
+            name, printed, holds = max(7.0, 0.24 * self.line), 5.6, 3.9
             derived = self.line + 1.2 - name - printed - holds
             yield self.writer.table(grid.rows, [name, printed, derived, holds])
 
@@ -147,6 +148,7 @@ class _Paper:
         yield "\\begingroup\n\\allowdisplaybreaks\n\\emergencystretch=0.5\\linewidth\n"
         if not self.fragment:
             yield f"\\noindent {self.writer.prose(overview(self.document), self.line)}\n"
+            yield "\\tableofcontents\n" if len(self.document.entries) > _NEEDS_CONTENTS else ""
         yield from self.errata()
         for line in undecided(self.document):
             yield f"\n\\noindent {self.writer.prose(line, self.line)}\n"

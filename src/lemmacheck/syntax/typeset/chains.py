@@ -1,7 +1,7 @@
 """A chain of relations as aligned lines of a given width."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lemmacheck.syntax.typeset import symbols
@@ -40,7 +40,7 @@ def _widest(lines: Sequence[Box]) -> float:
 
 
 def _lines(
-    relation: str, term: Term, room: float, linked: bool, sequences: Collection[str]
+    relation: str, term: Term, room: float, linked: bool, sequences: frozenset[str]
 ) -> tuple[Box, ...]:
     def boxed(limit: float) -> Box:
         box = layout(term, limit=limit, sequences=sequences)
@@ -59,7 +59,7 @@ def set_chain(
     start: Term | None,
     links: Sequence[tuple[str, Term]],
     room: float,
-    sequences: Collection[str] = (),
+    sequences: frozenset[str] = frozenset(),
 ) -> Chain:
     """Each link is a relation and its right side. With no start, the one link is a formula."""
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 from lemmacheck.syntax.typeset.boxes import (
     Accent,
@@ -88,5 +89,6 @@ def _scripts(box: Scripts, level: int) -> str:
     if box.above is None:
         return text
     marks = box.above.items if isinstance(box.above, Row) else (box.above,)
-    above = _written(box.above, 2)
-    return text + (above if all(mark is PRIME for mark in marks) and marks else f"^{{{above}}}")
+    primes = len(list(takewhile(lambda mark: mark is PRIME, marks)))
+    rest = _written(Row(marks[primes:]), 2)
+    return text + "'" * primes + (f"^{{{rest}}}" if rest or not primes else "")

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from lemmacheck.syntax.plain import parse
 from lemmacheck.syntax.printer import decimal_text, is_chain
@@ -45,16 +46,22 @@ _QUANTIFIERS = ("exists", "all", "forall", "forall_real")
 _SHORT = 3.2
 
 
+@lru_cache(maxsize=4096)
 def layout(
-    term: Term, *, limit: float = math.inf, inline: bool = False, sequences: Collection[str] = ()
+    term: Term,
+    *,
+    limit: float = math.inf,
+    inline: bool = False,
+    sequences: frozenset[str] = frozenset(),
 ) -> Box:
     """A fraction or root wider than `limit` is respelled in a form that can be broken.
 
     `inline` prefers a slash to a stacked fraction, for running text. `sequences` are the names of
     those in the context, whose entries no other name may look like.
     """
-    bound = frozenset(part.name for part in subterms(term) if part.op in BINDERS)
-    indexed = {part.args[0].name for part in subterms(term) if part.op == "index"}
+    parts = [] if term.scalar else list(subterms(term))
+    bound = frozenset(part.name for part in parts if part.op in BINDERS)
+    indexed = {part.args[0].name for part in parts if part.op == "index"}
     box = _Layout(limit, bound, indexed.union(sequences)).box(term, inline)
     if inline or not isinstance(box, Row):
         return box
@@ -287,6 +294,8 @@ class _Layout:
         if base.op == "e" and not self.fits(above):
             return self.applied(Term("exp", (exponent,)), inline, bare=False)
         box = self.box(base, inline)
+        if isinstance(box, Scripts) and box.above is s.PRIME and base.op == "var":
+            return Scripts(box.base, box.below, Row((s.PRIME, above)))
         marked = isinstance(box, Scripts) and box.above is not None
         if base.op not in (*_SELF_CONTAINED, "psi2norm") or marked:
             return Scripts(_bracketed(box), above=above)
@@ -344,6 +353,8 @@ class _Layout:
                 return row(self.box(args[0], inline), s.MEMBER, s.INTEGERS)
             case "declare":
                 return row(self.box(args[0], inline), s.words(f" is {term.name}"))
+            case "finite" if args[0].op in ("var", "index"):
+                return row(self.box(args[0], inline), s.words(" is finite"))
             case "finite":
                 return row(self.box(args[0], inline), s.RELATIONS["lt"], s.INFINITY)
             case "surely":

@@ -227,9 +227,9 @@ sharp44 = paper.sharp(
     where=_SHARP_W,
     claim=norm_within("mu_k", _BY_PAIRS),
     proof=[
+        have(f"{_PAIRS} in Z", only="p in Z"),
         let(
             "X is random sequence",
-            f"{_PAIRS} in Z",
             f"all({_inner_product('X[i]')}, i, 1, {_PAIRS})",
             f"mu_k <= k*maxof(abs(X[i]), i, 1, {_PAIRS})",
             because="X lists the inner products of all pairs, and the Babel function is at most k "

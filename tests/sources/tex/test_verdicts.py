@@ -85,6 +85,7 @@ def test_only_declared_context_refutes(verdicts):
         said(r"assume $\eta_t > 0$") + r"\[ \eta_t \le \eta_t + \eta_{t+1} \]",
         said("assume x > 0", "assume y >") + WRONG,
         said("assume x > 0") + r"\[ y = x + 1 \]",
+        said("assume x is vector") + r"\[ \|x\|^2 = \sum_{i=1}^d x_i^2 \]",
         said("assume x > 0") + r"\[ y := x + 1 \] \[ x < y \]",
         said("assume x > 0") + r"\[ f(x) \le f(x + 1) \]",
         said("assume X is random") + r"\[ \mathbb{E}[cX] = c \mathbb{E}[X] \]",

@@ -14,7 +14,7 @@ from lemmacheck.syntax.latex.survey import read_together
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.sorts import NUMBER, SortError, Sorts, check_sorts, is_random
+from lemmacheck.terms.sorts import NUMBER, Sort, SortError, Sorts, check_sorts, is_random
 from lemmacheck.terms.tree import (
     PROPOSITIONS,
     TRUE,
@@ -289,6 +289,9 @@ def _reservation(step: Step, context: Context, findings: Findings) -> str:
         return "the subscript of E or P was not read"
     if step.claim.op == "iff" and is_random(step.claim, sorts):
         return "its sides were compared outcome by outcome"
+    for name in sorted(step.claim.free):
+        if sorts.get(name, NUMBER).vector and sorts.get(f"{name}_seq") == Sort(sequence=True):
+            return f"{name} with a subscript may be a coordinate of {name}"
     for name in sorted(free_names(*context.hypotheses)):
         entry = findings.subscripted.get(name)
         if (

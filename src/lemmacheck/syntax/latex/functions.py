@@ -130,7 +130,11 @@ def _norm(parser: Parser, cursor: Cursor, node: Node) -> Term:
         cursor.nodes = nodes
     below = cursor.take().items if cursor.at_script("_") else ()
     kind = spelled(below)
-    if kind in ("2", "ell_2", "psi_2") or not (kind or parser.scope.other_norm):
+    # The norm of a matrix does not come from an inner product.
+    last = [part for part in node.items if part.kind == "letter"][-1:]
+    of_matrix = parser.scope.matrices and any(part.text[0].isupper() for part in last)
+    euclidean = kind in ("2", "ell_2") or not (kind or parser.scope.other_norm)
+    if kind == "psi_2" or (euclidean and not (of_matrix and parser.scope.document)):
         return call("psi2norm" if kind == "psi_2" else "norm", parser.quantity(node.items, node))
     if not parser.scope.document:
         raise refuse(f"only the Euclidean norm is read, not the norm {kind[:30]}", node)

@@ -203,8 +203,11 @@ class _Logic:
                 raise refuse(f"the relation {relation.text} is not read", relation)
         if signs == ["<"] and spelled(sides[1]) == r"\infty":
             term = self.quantity(sides[0])
-            if term.op in ("E", "Var", "psi2norm", "integral"):
+            if term.op in ("E", "Var", "psi2norm", "integral") or not self.parser.scope.document:
                 return call("finite", term)
+            if term.op == "var" and not self.as_event:
+                self.parser.findings.real.add(term.name)
+                return TRUE
         for middle in sides[1:-1]:
             if has(middle, (r"\wedge", r"\vee")):
                 cause = r"ambiguous: this may be min or 'and'; add brackets, or write \text{ and }"

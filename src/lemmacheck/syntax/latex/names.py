@@ -168,6 +168,8 @@ def _is_tagged(parser: Parser, name: Name) -> bool:
     if power is None or name.is_constant or is_transposition(power):
         return False
     first = power.items[0]
+    if name.whole in parser.scope.iterates:
+        return True
     if has(power.items, {",", ":"}) or all(node.kind == "symbol" for node in power.items):
         return True
     fancy = first.text == "pi" or first.text.endswith(("_cal", "_bf", "_bb", "_scr"))

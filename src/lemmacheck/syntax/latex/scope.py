@@ -42,6 +42,8 @@ class Scope:
     operands: frozenset[str] = frozenset()
     vectors: frozenset[str] = frozenset()
     matrices: bool = False
+    # The names whose superscripts count steps, as in x^{k+1} = x^k - g^k.
+    iterates: frozenset[str] = frozenset()
     # Whether every E and P has the same subscript, which then says nothing that we need.
     one_measure: bool = False
     # Whether a dual norm shows that the norm without a subscript need not be Euclidean.

@@ -1,5 +1,7 @@
 """Reads the formulas of one display together, since each may show what another's letters are."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -16,6 +18,8 @@ from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import Term
 
 _ASYMPTOTIC = ("O", "o", "Omega", "Theta", "poly", "polylog")
+_COUNTER = re.compile(r"[ijklnst](?: [-+] [0-9]+)?")
+_RATIOS = ("gamma", "rho", "p", "q", "e")
 _MATRIX_WORDS = ("tr", "Tr", "trace", "det", "diag", "rank")
 _MATRIX_SIGNS = (r"\preceq", r"\succeq", r"\succ", r"\prec", r"\otimes", r"\odot", r"\begin")
 
@@ -98,12 +102,39 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
         for node, after in pairs
         if node.text == r"\lVert" and after.text == "_"
     }
+    counted = any(n.text == "^" and _COUNTER.fullmatch(spelled(n.items)) for n in flat)
+    identity = any(a.text == "I" and b.symbol in known.SIGNS for a, b in pairs)
+    identity = identity and len({node.text for node in flat if _is_capital(node, scope)}) > 1
     return replace(
         scope,
         one_measure=len(set(below)) == 1 and len(below) >= averages,
         other_norm="*" in marks,
-        matrices=any(_is_matrix_sign(node, scope) for node in flat)
+        iterates=_iterates(lists, scope) if scope.document and counted else frozenset(),
+        matrices=identity
+        or any(_is_matrix_sign(node, scope) for node in flat)
         or any(_has_matrix(nodes, scope) for nodes in lists),
+    )
+
+
+def _iterates(lists: Sequence[Nodes], scope: Scope) -> frozenset[str]:
+    """A name that is raised to a power mostly stands by itself too. An iterate never does."""
+    powers: dict[str, set[str]] = defaultdict(set)
+    marked: set[str] = set()
+    for nodes in lists:
+        cursor = Cursor(nodes, nodes[0])
+        while not cursor.done:
+            name = take_name(cursor)
+            if name is None:
+                cursor.take()
+                continue
+            powers[name.whole].add(spelled(name.superscript.items) if name.superscript else "")
+            # x_i^t has two indices, and x^t stands beside x^*.
+            marked.add(name.whole if name.subscript else name.base * bool(name.marks))
+    return frozenset(
+        name
+        for name, found in powers.items()
+        if all(map(_COUNTER.fullmatch, found)) and (len(found) > 1 or name in marked)
+        if name not in scope.numbers and name.partition("_")[0] not in _RATIOS
     )
 
 

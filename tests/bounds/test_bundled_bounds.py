@@ -9,6 +9,7 @@ import sympy
 
 import lemmacheck
 from lemmacheck import BoundWarning, HypothesisError, bound
+from lemmacheck.derivation.result import FAULTS
 from lemmacheck.terms.symbolic import to_sympy
 
 pytestmark = pytest.mark.filterwarnings("ignore::lemmacheck.BoundWarning")
@@ -85,7 +86,7 @@ def test_warnings_match_a_real_check(bundled_results):
         assert ("is refuted" in said) == (verdict in ("refuted", "undefined")), id
         if said:
             repair = said.rpartition("; use ")[2]
-            assert bundled_results[repair].verdict in ("proved", "cited"), id
+            assert bundled_results[repair].verdict not in FAULTS, id
 
 
 def test_a_users_statement_inherits_a_fault():

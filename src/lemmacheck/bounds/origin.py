@@ -102,9 +102,11 @@ def _warning(statement: Statement) -> str:
     else:
         text = f"the proof of {statement.id} has a gap"
         text += "" if fault is statement else f", as it rests on {fault.id}"
-    # Another reading of a statement shares its repair.
+    # Another reading of a statement shares its repair, or gives way to a sound main reading.
     printed = statement.siblings.get(statement.id.rpartition(".")[0])
-    repair = statement.repair or (printed.repair if printed else None)
+    repair = statement.repair
+    if repair is None and printed is not None:
+        repair = printed.repair if _fault(printed, set()) else printed
     if repair is not None and repair is not statement:
         return f"{text}; use {repair.id}"
     return f"{text}; see `lemmacheck check {statement.id}`"

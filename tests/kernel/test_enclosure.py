@@ -9,6 +9,7 @@ from flint import arb, ctx
 from lemmacheck.kernel.balls import ball, exact_ball
 from lemmacheck.kernel.models.enclosure import enclose, enclosed_truth
 from lemmacheck.kernel.models.growth import growth
+from lemmacheck.kernel.models.integrator import quadrature
 from lemmacheck.syntax.plain import parse
 from lemmacheck.terms.tree import Term, call
 
@@ -88,6 +89,16 @@ def test_the_power_bounds_hold_on_random_terms():
                         assert not side * (abs(value) - limit) > 0, function
                         checked += 1
     assert checked > 4000
+
+
+def test_an_exception_in_the_integrand_comes_out_as_itself():
+    def integrand(point, analytic):
+        if point.real > 0.7:
+            raise KeyboardInterrupt
+        return point.exp()
+
+    with pytest.raises(KeyboardInterrupt):
+        quadrature(integrand, 0, 1)
 
 
 def test_the_orlicz_norm_solves_its_equation():

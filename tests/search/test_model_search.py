@@ -56,6 +56,11 @@ def test_a_witness_is_small_and_round():
     assert judgement.sides == ("4", "2")
 
 
+def test_an_integer_needs_no_bound():
+    judgement = search("P[X >= k] <= P[X > k]", ["X is random", "k in Z"])
+    assert judgement.witness["k"] == judgement.witness["X"]
+
+
 def test_the_same_seed_gives_the_same_evidence():
     problem = read_problem("E[X^2] <= 9*E[abs(X)]^2", ["X is random"])
     assert try_models(problem, 5, 1) == try_models(problem, 5, 1)

@@ -12,6 +12,7 @@ Whatever cannot be decided makes the model no witness.
 | `spans.py` | Cutting the range of a bound name until each comparison is settled. |
 | `unfolding.py` | The meaning of each operator in a model. |
 | `enclosure.py` | Balls for integrals, Orlicz norms and long sums. |
+| `integrator.py` | The call of Arb's quadrature. |
 | `growth.py` | Power bounds at the ends of an improper integral. |
 | `definitions.py` | Hypotheses that define one object by others. |
 | `judge.py` | The verdict. |

@@ -5,7 +5,7 @@ is defined between its rising limits, and `orlicz`, whose arguments are weights 
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache, reduce
 
 from flint import acb, arb, ctx
@@ -13,11 +13,11 @@ from flint import acb, arb, ctx
 from lemmacheck.kernel.balls import Ball, ball, exact_ball
 from lemmacheck.kernel.models.folding import COMPARISONS, fold
 from lemmacheck.kernel.models.growth import Growth, growth, monomial, times
+from lemmacheck.kernel.models.integrator import quadrature
 from lemmacheck.terms.rational import rational
 from lemmacheck.terms.tree import INFINITY, ONE, Term, substitute, var
 
 _PRECISIONS = (96, 256)
-_MAX_EVALUATIONS = 6000
 _MEROMORPHIC = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh")
 
 
@@ -156,12 +156,6 @@ def _converges(integral: Term) -> bool | None:
     return True if enclose(integral).is_finite() else None
 
 
-def _quadrature(integrand: Callable[[Ball, bool], Ball], low: Ball, high: Ball) -> Ball:
-    goal = arb(2) ** (-ctx.prec // 2)
-    options = {"rel_tol": goal, "abs_tol": goal, "eval_limit": _MAX_EVALUATIONS, "use_heap": True}
-    return acb.integral(integrand, low, high, **options).real
-
-
 def _integral(integral: Term) -> Ball:
     _, low, high = integral.args
     if high is INFINITY:
@@ -179,7 +173,7 @@ def _half(integral: Term, middle: Ball, side: int) -> Ball:
     # t = origin + direction*exp(u), which is the middle at u = 0 if the end is infinite.
     origin, direction = (middle - side, side) if infinite else (enclose(limit), -side)
     if not infinite and _value(body, {name: acb(origin + arb(0, 2.0**-20))}, True).is_finite():
-        return side * _quadrature(lambda t, a: _value(body, {name: t}, a), middle, origin)
+        return side * quadrature(lambda t, a: _value(body, {name: t}, a), middle, origin)
     for reach in _reaches():
         far = arb(2) ** reach
         near, distant = (
@@ -197,4 +191,4 @@ def _half(integral: Term, middle: Ball, side: int) -> Ball:
         distance = u.exp()
         return _value(body, {name: origin + direction * distance}, analytic) * distance
 
-    return _quadrature(stretched, near.log(), distant.log()) + remainder * arb(0, 1)
+    return quadrature(stretched, near.log(), distant.log()) + remainder * arb(0, 1)

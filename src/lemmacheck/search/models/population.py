@@ -132,7 +132,8 @@ class Landscape:
             self.weight, share / max(1, self.outcomes - 1), share
         )
         moved = np.where(np.isfinite(between), between, moved)
-        models = np.where(self.inside(models) & ~self.weight, models, moved)
+        stays = (self.inside(models) & ~self.weight) | ~np.isfinite(moved)
+        models = np.where(stays, models, moved)
         return np.where(self.whole, np.round(models), models)
 
     def sample(self, count: int) -> Array:

@@ -14,6 +14,7 @@ class OutOfTime(BaseException):
 
 _deadlines: list[float] = []
 _REPEAT_SECONDS = 0.05
+_UNINTERRUPTIBLE = ("z3", "weakref", "importlib", "_frozen", "lemmacheck.kernel.models.integrator")
 
 
 def seconds_left() -> float:
@@ -27,12 +28,12 @@ def check_time() -> None:
 
 def _ring(number: int, frame: FrameType | None) -> None:
     # An exception would escape `time_limit` as it is entered or left, be lost in a finaliser,
-    # or corrupt z3's counts. The alarm rings again soon.
+    # corrupt z3's counts or cross Arb's integrator. The alarm rings again soon.
     if frame is not None and frame.f_globals.get("__name__") == "contextlib":
         return
     while frame is not None:
         module = frame.f_globals.get("__name__", "")
-        if module == __name__ or module.startswith(("z3", "weakref", "importlib", "_frozen")):
+        if module == __name__ or module.startswith(_UNINTERRUPTIBLE):
             return
         frame = frame.f_back
     check_time()

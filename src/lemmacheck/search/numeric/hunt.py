@@ -95,7 +95,8 @@ def candidates(goal: Goal, seed: int, effort: int) -> Iterator[exact.Draft]:
     """Exact points at which the goal may fail. Each effort tries other things than the last."""
     random = np.random.default_rng([seed % 2**64, effort])
     claim = goal.claim
-    levels = lay_out(goal.hypotheses, goal.names, conjuncts(claim), variant=max(effort - 2, 0))
+    objective = claim.args[0] - claim.args[1] if effort and claim.op in RELATIONS else None
+    levels = lay_out(goal.hypotheses, goal.names, conjuncts(claim), max(effort - 2, 0), objective)
     if not levels:
         yield {}
         return

@@ -1,12 +1,25 @@
 """An order in which to choose the names, and for each the values at which something changes."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
+from lemmacheck.kernel.calculus import derivative, smoothness
 from lemmacheck.kernel.normal import Context
 from lemmacheck.search.solving import solutions
-from lemmacheck.terms.tree import ONE, RELATIONS, ZERO, Term, call, free_names, subterms, var
+from lemmacheck.terms.tree import (
+    FALSE,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    call,
+    free_names,
+    substitute,
+    subterms,
+    var,
+)
 
 _MOST_LANDMARKS = 10
 
@@ -41,13 +54,25 @@ def _turning_points(formulas: tuple[Term, ...]) -> list[tuple[Term, Term]]:
     return found
 
 
+def _critical_points(
+    objective: Term, name: str, solve: Callable[[Term, Term, str], list[Term]]
+) -> list[Term]:
+    if objective.size > 150 or FALSE in smoothness(objective, name):
+        return []
+    return solve(derivative(objective, name), ZERO, name)[:3]
+
+
 def lay_out(
     hypotheses: tuple[Term, ...],
     names: frozenset[str],
     watch: tuple[Term, ...] = (),
     variant: int = 0,
+    objective: Term | None = None,
 ) -> list[Level]:
-    """`watch`: formulas whose ties and kinks are worth visiting. `variant` varies the order."""
+    """`variant` varies the order.
+
+    The ties and kinks of the `watch` formulas, and the critical points of `objective`, are visited.
+    """
     context = cache(lambda: Context.of(hypotheses, *watch))
     solve = cache(lambda left, right, name: solutions(left, right, name, context))
     shuffle = random.Random(variant)
@@ -85,6 +110,12 @@ def lay_out(
         boundaries = next(filter(None, sources), [])[:_MOST_LANDMARKS]
         pairs = [p for p in _turning_points(watch) if name in free_names(*p) <= known]
         turns = [s for pair in pairs[:_MOST_LANDMARKS] for s in solve(*pair, name)]
+        if objective is not None and name in objective.free:
+            flat = [] if equalities else _critical_points(objective, name, solve)
+            turns = flat + turns
+            # Earlier names then look for the extremes of what is left.
+            best = (boundaries if equalities else flat)[:1]
+            objective = substitute(objective, {name: best[0]}) if best else None
         others = [*turns[:_MOST_LANDMARKS], *map(var, left[-4:])]
         if is_whole(name):
             others = [s if s.op == "var" and is_whole(s.name) else call("ceil", s) for s in others]

@@ -36,7 +36,7 @@ step_d = paper.part(
 
 _K_0 = "(9/sqrt(m) + 2)*(d + 3)/(3*d)"
 _RATE = {**Y, "B": "y/m", "K_0": _K_0}
-_BASIC = ["m >= 1", "C > 0", "y >= 1"]
+_BASIC = ["m >= 1", "y >= 1"]
 _CLOSE_MEANS = ["abs(E_f - E_g) <= 1/m", "abs(f_bar - g_bar) <= 1/m"]
 _CLOSE_SPREADS = "sqrt(V_g) - sqrt(V_f) <= 2/m"
 _NO_DEVIATION = "E_g - g_bar <= 2*y/(3*m) + sqrt(2*y*V_g/m)"

@@ -117,7 +117,7 @@ def _size(ratio):
 
 
 def _enough(constant, ranges):
-    """The scalar steps of the repaired proof: the radius of the cover of the domain is small enough."""
+    """The scalar steps of the repaired proof: the cover of the domain is fine enough."""
     return {
         "cited": _COVERING,
         "proof": calc(

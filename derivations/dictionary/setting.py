@@ -70,7 +70,7 @@ _UNLIKELY = some_member("U[j, l] > W[j, l]") + " <= q"
 union = paper.part(
     "cover",
     "union",
-    title="The union bound over the centres",
+    title="Union bound over the centres",
     given=["A is random sequence", "t is sequence", "all(P[A[j] > t[j]] <= q, j, 1, N)"],
     ours=whole("N"),
     claim=some_centre("A[j] > t[j]") + " <= N*q",
@@ -84,7 +84,7 @@ union = paper.part(
 transfer = paper.part(
     "cover",
     "transfer",
-    title="No member deviates unless its centre does",
+    title="Transfer from centres to members",
     given=[
         *_TWO_SIDES,
         "A is random sequence",
@@ -99,7 +99,7 @@ transfer = paper.part(
 inclusion = paper.part(
     "cover",
     "inclusion",
-    title="A bound for all members passes to its consequences",
+    title="Inclusion of events",
     given=[
         *_TWO_SIDES,
         "A is random sequence",
@@ -114,7 +114,7 @@ inclusion = paper.part(
 _weakening = paper.part(
     "cover",
     "weakening",
-    title="A bound stays true when its error term grows",
+    title="Weakening of the error term",
     given=[*_TWO_SIDES, "a <= b", some_member("U[j, l] > W[j, l] + a") + " <= q"],
     ours=whole("N", "M"),
     claim=some_member("U[j, l] > W[j, l] + b") + " <= q",

@@ -269,6 +269,8 @@ class Tally:
             cites=cites,
             trusts=support.trusts,
             witness=None,
+            # The search made no attempt at a proof, so it left no subgoal.
+            _outcome=replace(own, left=None),
         )
 
 

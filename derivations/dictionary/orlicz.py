@@ -4,7 +4,7 @@ The paper recalls these lemmas without proof, so the proofs are ours. They start
 of the norm, and cite nothing.
 """
 
-from lemmacheck import Erratum, calc, cases, every, have, step, suppose, use
+from lemmacheck import Erratum, calc, every, have, step, use
 
 from . import paper
 
@@ -25,22 +25,17 @@ lemma39 = paper.lemma(
     ],
 )
 
+_LIGHT_TAILS = ["A > 0", "forall real x > 0: P[abs(X) >= x] <= A*exp(-B*x^2)"]
 _TAIL = "integral(2*t/c^2*exp(t^2/c^2)*P[abs(X) > t], t, 0, oo)"
 _ENVELOPE = "integral(2*A*t/c^2*exp(-(B - 1/c^2)*t^2), t, 0, oo)"
 _moment = paper.part(
     "lemma40",
     "moment",
-    given=[
-        "X is random",
-        "A > 0",
-        "c > 0",
-        "B - 1/c^2 > 0",
-        "forall real x > 0: P[abs(X) >= x] <= A*exp(-B*x^2)",
-    ],
+    given=["X is random", *_LIGHT_TAILS, "c > 0", "B - 1/c^2 > 0"],
     claim="finite(E[exp(X^2/c^2)]) and E[exp(X^2/c^2)] <= 1 + A/(B*c^2 - 1)",
     proof=[
         have(f"{_ENVELOPE} == A/(B*c^2 - 1)", only=["A > 0", "c > 0", "B - 1/c^2 > 0"]),
-        have(f"{_TAIL} <= {_ENVELOPE}"),
+        have(f"{_TAIL} <= {_ENVELOPE}", only=[*_LIGHT_TAILS, "c > 0", f"finite({_ENVELOPE})"]),
         have(
             f"finite(E[exp(X^2/c^2)]) and E[exp(X^2/c^2)] == 1 + {_TAIL}",
             only=["c > 0", f"finite({_TAIL})"],
@@ -51,7 +46,7 @@ _moment = paper.part(
 lemma40 = paper.lemma(
     "40",
     title="Light tails give a finite norm",
-    given=["X is random", "A > 0", "B > 0", "forall real x > 0: P[abs(X) >= x] <= A*exp(-B*x^2)"],
+    given=["X is random", *_LIGHT_TAILS, "B > 0"],
     where={"c_0": "sqrt((1 + A)/B)", "M": "E[exp(X^2/c_0^2)]"},
     claim="finite(psi2norm(X)) and psi2norm(X) <= c_0",
     note="The paper asks for the tail bound at all `x`, and has a stray `p >= 1`.",
@@ -145,6 +140,6 @@ lemma41_from_three = paper.variant(
     given=["X is random sequence", "m in Z", "m >= 3"],
     proof=[
         use(lemma41_repaired),
-        have("sqrt(L) <= K*sqrt(log(m))", only="m >= 3"),
+        use("lemma41.m3"),
     ],
 )

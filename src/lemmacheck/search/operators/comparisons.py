@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations, permutations
 
 from lemmacheck.kernel.operators.law import LINEAR
-from lemmacheck.search.operators.linearity import alone, related, sign
+from lemmacheck.search.operators.linearity import alone, expansion, related, sign
 from lemmacheck.search.operators.matching import said_of
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope
@@ -74,10 +74,12 @@ def either_way(scope: Scope, left: Term, right: Term, level: Level = Level.QUICK
 
 def bounds(pool: Pool) -> Iterator[Known]:
     """Bound each term on the side that the claim needs, by putting a hypothesis into its body."""
-    pool.follow_equations()
+    pool.follow_facts()
     for term in pool.of(*LINEAR):
         ways, distance = pool.ways(term), pool.distances.get(pool.algebra.canonical(term), 0)
         if distance >= _MAX_CHAIN or pool.algebra.is_vector(term) or term.args[0].op == "ind":
+            continue
+        if distance and facts_of(expansion, pool.scope, term):
             continue
         for large in sorted(ways):
             for fact in facts_of(_upper_bounds if large else _lower_bounds, pool.scope, term):

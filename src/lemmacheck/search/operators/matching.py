@@ -1,6 +1,7 @@
 """The hypotheses in force, and the instances of quantified ones that some terms call for."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from lemmacheck.kernel.operators.algebra import Algebra, written
 from lemmacheck.search.operators.scope import Known, Scope
@@ -89,22 +90,23 @@ def _cancelled(algebra: Algebra, value: Term) -> Term:
     return written(result)
 
 
-def values_for(algebra: Algebra, formula: Term, terms: list[Term]) -> list[Term]:
+@lru_cache(maxsize=2000)
+def values_for(algebra: Algebra, formula: Term, terms: tuple[Term, ...]) -> list[Term]:
     """The values of a bound name at which a part of the formula becomes one of the terms."""
     name, parts = formula.name, list(subterms(formula.args[0]))
     inner = {part.name for part in parts if part.op in BINDERS} - {name}
     patterns = [p for p in parts if name in p.free and p.op not in (*SCALAR_OPS, *QUANTIFIERS)]
-    found = []
+    hits: dict[Term, set[Term]] = {}
     for term in terms:
         hidden = {part.name for part in subterms(term) if part.op in BINDERS} - term.free
-        for pattern in patterns:
-            if pattern.op != term.op:
-                continue
+        for pattern in (pattern for pattern in patterns if pattern.op == term.op):
             for value in _matches(algebra, name, pattern, term):
                 unbound = value.free - term.free - formula.free
                 if not unbound & (inner | hidden) and not algebra.is_vector(value):
-                    found.append(algebra.canonical(value))
-    return list(dict.fromkeys(found))[:_MAX_VALUES]
+                    hits.setdefault(algebra.canonical(value), set()).add(term)
+    # Of a recurrence, the instance that speaks of two of the terms is wanted, not its neighbours.
+    best = [value for value in hits if not any(hits[value] < other for other in hits.values())]
+    return best[:_MAX_VALUES]
 
 
 def instance_at(scope: Scope, formula: Term, value: Term) -> list[Known]:
@@ -118,7 +120,7 @@ def instance_at(scope: Scope, formula: Term, value: Term) -> list[Known]:
 def instances(scope: Scope, fact: Known, terms: list[Term]) -> list[Known]:
     found: list[Known] = []
     try:
-        values = values_for(scope.algebra, fact.formula, terms)
+        values = values_for(scope.algebra, fact.formula, tuple(terms))
     except ValueError:
         return []
     for value in values:

@@ -27,6 +27,7 @@ _MAX_TERMS = 70
 _MAX_ROUNDS = 9
 _MATCHING_ROUNDS = 2
 _STATED_DISTANCE = 2
+_COMPOUND = ("add", "neg", "mul", "div")
 _RISING = ("add", "and", "or", "min", "max", "exp", "log", "log2", "sqrt")
 _FAMILIES = {"E": "E", "psi2norm": "E", "integral": "integral"}
 _FAMILIES |= dict.fromkeys(("sum", "prod", "maxof", "minof"), "sum")
@@ -44,7 +45,7 @@ def _with_events(formula: Term) -> Iterator[Term]:
 
 def _is_square(formula: Term) -> bool:
     left = formula.args[0] if formula.op == "eq" else formula
-    return left.op == "mul" and left.args[0].op == "norm" and left.args[0].args[0].op != "var"
+    return left.op == "mul" and left.args[0].op == "norm" and left.args[0].args[0].op in _COMPOUND
 
 
 def _leanings(scope: Scope, term: Term, large: bool) -> Iterator[tuple[Term, bool]]:
@@ -79,6 +80,8 @@ class Pool:
         # By canonical form, each term as it was first written.
         self.terms: dict[Term, Term] = {}
         self.names = set(claim.free)
+        # Whether instances of hypotheses may call for further instances.
+        self.thorough = False
         self._register(claim)
         self.claimed = list(self.terms.values())
         self.stated: list[Known] = []
@@ -103,12 +106,19 @@ class Pool:
                 self._ways[key] = self._ways.get(key, frozenset()) | {way}
         return self._ways.get(self.algebra.canonical(term), frozenset())
 
-    def follow_equations(self) -> None:
-        """What a term expands to leans as the term does."""
+    def follow_facts(self) -> None:
+        """What a term expands to, or is bounded by, leans as the term does."""
         for formula in self.facts:
             if formula.op == "eq" and (term := formula.args[0]).op in LINEAR:
                 for large in self.ways(term):
-                    self.lean(formula.args[1], large, self.distances[self.algebra.canonical(term)])
+                    self.lean(formula.args[1], large, self._distance(term))
+            elif formula.op == "le" and formula.args[1].op in LINEAR:
+                below = operator_terms(formula.args[0])
+                if len(below) > 1 and True in self.ways(below[0]):
+                    self.lean(formula.args[1], True, self._distance(below[0]))
+
+    def _distance(self, term: Term) -> int:
+        return self.distances[self.algebra.canonical(term)]
 
     def copy(self) -> "Pool":
         other = copy(self)
@@ -195,8 +205,8 @@ class Pool:
             if formula.op not in QUANTIFIERS or self.algebra.canonical(formula) in self.terms:
                 self._state([fact] if self._concerns(formula, wide) else [], 0)
             if formula.op in QUANTIFIERS:
-                for generation in range(_MATCHING_ROUNDS if wide else 1):
-                    terms = [t for t, born in self._triggers.items() if born == generation]
+                for generation in range(_MATCHING_ROUNDS if wide and self.thorough else 1):
+                    terms = [t for t, born in self._triggers.items() if born <= generation]
                     found = instances(self.scope, fact, terms)
                     wanted = [f for f in found if self._concerns(f.formula, wide)]
                     self._state(wanted, generation + 1)
@@ -243,17 +253,6 @@ class Pool:
         if self._asked.get(len(self.facts), -1) >= effort:
             return None
         self._asked[len(self.facts)] = effort
-        # An equation of vectors is quadratic. Its projections, once made, are linear.
-        projected = any(
-            f.step
-            and f.step.rule == "specialise"
-            and f.formula.op == "eq"
-            and f.formula.args[0].op == "dot"
-            for f in self.facts.values()
-        )
-        facts = [
-            f
-            for f in self.facts.values()
-            if not (projected and is_vector_equation(self.algebra, f.formula))
-        ]
+        # An equation of vectors is quadratic. Its projections say the same, and are linear.
+        facts = (f for f in self.facts.values() if not is_vector_equation(self.algebra, f.formula))
         return self.scope.scalar(self.claim, facts, effort)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from lemmacheck.kernel.operators.algebra import written
 from lemmacheck.kernel.operators.law import exists
@@ -40,6 +40,7 @@ from lemmacheck.terms.tree import (
     var,
 )
 
+_FEW_EVENTS = 3
 _MAX_EVENTS = 5
 _MAX_MEANS = 8
 
@@ -50,6 +51,14 @@ def _events(pool: Pool) -> list[Term]:
 
 def _event(probability: Term) -> Term:
     return probability.args[0].args[0]
+
+
+def inclusions(pool: Pool) -> Iterator[Known]:
+    """Between two events about the same thing: cheap enough to try for every guess."""
+    events = _events(pool)
+    for smaller, larger in permutations(events, 2) if len(events) <= _FEW_EVENTS else ():
+        if smaller.free == larger.free:
+            yield from related(pool.scope, "le", alone(smaller), alone(larger))
 
 
 def exclusions(pool: Pool) -> Iterator[Known]:

@@ -18,10 +18,11 @@ from lemmacheck.search.operators import (
 )
 from lemmacheck.search.operators.finiteness import show_finite
 from lemmacheck.search.operators.pool import Joint, Pool, Single
-from lemmacheck.search.operators.scope import Known, Level, Scope, Search, Shown
+from lemmacheck.search.operators.scope import Known, Level, OutOfQuestions, Scope, Search, Shown
 from lemmacheck.search.prover import Prover
 from lemmacheck.terms.tree import BINDERS, Term, conjuncts, subterms
 
+_QUESTIONS = 400
 Tactic: TypeAlias = Callable[[Pool], Shown | None]
 
 
@@ -43,9 +44,10 @@ _ROUTINE = Sources(
     wide=False,
 )
 _QUICK = [_DEFINITIONS, _LINEARITY, _SIGNS]
-_TRIANGLES = Sources(joints=[vectors.triangles])
+_PAIRS = Sources(joints=[vectors.triangles, probability.inclusions])
+_BOUNDS = Sources(joints=[comparisons.bounds], lasting=False)
 _ENDS = Sources(joints=[sums.ends], lasting=False)
-_PLAIN = [*_QUICK, _ROUTINE, _TRIANGLES, _ENDS]
+_PLAIN = [*_QUICK, _ROUTINE, _PAIRS, _ENDS]
 _VALUES = Sources(
     [
         sums.closed_form,
@@ -70,16 +72,18 @@ _ESTIMATES = Sources(
 )
 _INSIDE: list[Sources | Tactic] = [
     _DEFINITIONS,
+    tactics.potential,
     partial(tactics.pointwise, level=Level.PLAIN),
     tactics.coordinates,
     _LINEARITY,
     _SIGNS,
     _ROUTINE,
-    _TRIANGLES,
+    _PAIRS,
     _VALUES,
-    Sources(joints=[comparisons.bounds]),
-    tactics.potential,
+    _BOUNDS,
+    _BOUNDS,
     _ESTIMATES,
+    Sources(joints=[comparisons.bounds]),
     _ENDS,
     Sources(joints=[probability.exclusions], lasting=False),
     Sources(joints=[probability.markov], lasting=False),
@@ -109,13 +113,15 @@ def prove_with_operators(goal: Goal, prover: Prover, effort: int) -> Proof | Non
     """The effort, from 1 to 3, is how hard the scalar prover tries on the goals that it is left."""
     formulas = (*goal.hypotheses, goal.claim)
     names = goal.names | {part.name for part in subterms(*formulas) if part.op in BINDERS}
-    search = Search(prover, effort, _strategy, goal.names, set(names))
+    search = Search(prover, effort, _strategy, goal.names, set(names), _QUESTIONS * effort**2)
     scope = Scope(search, None, [*map(Known, conjuncts(*goal.hypotheses))], None)
     for part in conjuncts(goal.claim):
         if found := orlicz.bound_in(scope, part):
             search.norm_bounds.setdefault(scope.algebra.canonical(found[0]), []).append(found[1])
-    shown = scope.closed(scope.show(goal.claim, Level.FULL))
-    return shown and shown.proof
+    with suppress(OutOfQuestions):
+        if shown := scope.closed(scope.show(goal.claim, Level.FULL)):
+            return shown.proof
+    return None
 
 
 def _strategy(scope: Scope, claim: Term, level: Level) -> Shown | None:
@@ -151,6 +157,7 @@ def _in_turn(pool: Pool, level: Level) -> Shown | None:
         if isinstance(method, Sources):
             if method is _VALUES:
                 pool = pool.copy()
+            pool.thorough |= method is _ESTIMATES
             if method.lasting:
                 singles += method.singles
                 joints += method.joints

@@ -34,6 +34,10 @@ _MAX_DEPTH = 9
 _T = TypeVar("_T")
 
 
+class OutOfQuestions(Exception):
+    """The search has asked the scalar prover as much as its effort allows."""
+
+
 class Level(IntEnum):
     """How hard to try: for a side condition, for a guessed fact, or for the claim itself."""
 
@@ -72,6 +76,7 @@ class Search:
     strategy: Callable[[Scope, Term, Level], Shown | None]
     given_names: frozenset[str]
     taken: set[str]
+    questions_left: int
     serials: Iterator[int] = field(default_factory=count)
     # The bounds that the claim puts on Orlicz norms: proving one shows that the norm exists.
     norm_bounds: dict[Term, list[Term]] = field(default_factory=dict)
@@ -105,7 +110,9 @@ def _without_loose_ends(
     while True:
         sources: dict[str, set[object]] = {}
         for fact, names in facts.items():
-            derived = fact.step is not None and fact.step.rule != "specialise"
+            # A case distinction says something even if nothing else decides the case.
+            plain = fact.formula.op != "implies"
+            derived = plain and fact.step is not None and fact.step.rule != "specialise"
             for name in names & unknowns:
                 sources.setdefault(name, set()).update([fact.step] if derived else [fact, None])
         loose = {name for name, steps in sources.items() if len(steps) == 1}
@@ -380,6 +387,9 @@ class Scope:
 
     def scalar(self, claim: Term, facts: Iterable[Known], effort: int) -> Shown | None:
         """Ask the scalar prover, with the facts that the claim's unknowns lead to."""
+        self.search.questions_left -= 1
+        if self.search.questions_left < 0:
+            raise OutOfQuestions
         abstraction = Abstraction(self.algebra, frozenset(self.search.taken))
         reached = set(abstraction.scalar(claim).free)
         waiting = {fact: abstraction.scalar(fact.formula).free for fact in facts}

@@ -12,7 +12,7 @@ from lemmacheck.search.operators.matching import QUANTIFIERS, hypotheses, instan
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope
 from lemmacheck.search.operators.shapes import Opened, is_defined, operator_terms, rough
-from lemmacheck.terms.tree import ONE, ZERO, Term, Value, bind, call, number, subterms
+from lemmacheck.terms.tree import FALSE, ONE, ZERO, Term, Value, bind, call, number, subterms
 
 _MAX_RANGES = 14
 
@@ -49,9 +49,11 @@ def at_limits(pool: Pool) -> Iterator[Known]:
     scope = pool.scope
     ranged = [t for t in pool.claimed if t.op in ("sum", "prod", "maxof", "minof")]
     universal = [f.formula for f in hypotheses(scope) if f.formula.op in QUANTIFIERS[::2]]
+    for formula in universal if pool.claim is FALSE else ():
+        yield from instance_at(scope, formula, formula.args[1] if formula.op == "all" else ONE)
     for term in ranged:
         for formula in universal:
-            if any(name in formula.free for name in term.args[0].free & scope.algebra.sorts.keys()):
+            if not (term.args[0].free & formula.free).isdisjoint(scope.algebra.sorts):
                 yield from instance_at(scope, formula, term.args[1])
         if term.op in ("maxof", "minof"):
             for limit in term.args[1:]:

@@ -13,6 +13,7 @@ from lemmacheck.search.budget import seconds_left, time_limit
 from lemmacheck.search.numeric import exact, hunt
 from lemmacheck.search.numeric.testing import random_test
 from lemmacheck.search.outcome import Options, Outcome, UnsoundError
+from lemmacheck.search.phrasing import phrase
 from lemmacheck.search.prover import Prover
 from lemmacheck.search.simplification import simplified_margin
 from lemmacheck.syntax.printer import show
@@ -47,7 +48,7 @@ class _Attempt:
         self.prover = Prover()
         self.goal = judge.main_goal(problem)
         self.contradiction = judge.contradiction_goal(problem)
-        self.given = {*self.goal.hypotheses, *conditions(problem.claim)}
+        self.given = (*self.goal.hypotheses, *conditions(problem.claim))
         self.counterexample: Judgement | None = None
         self.proved: tuple[Judgement, Goal, Proof] | None = None
         self.samples = 0
@@ -107,8 +108,8 @@ class _Attempt:
         margin = f"; the smallest margin was {self.smallest_margin}" if self.smallest_margin else ""
         message = f"no proof, and no counterexample in {self.samples} points{margin}"
         left = self.left()
-        added = ", ".join(show(h) for h in left.hypotheses if h not in self.given)
-        subgoal = show(left.claim) + (f", where {added}" if added else "")
+        added = explanation.added_hypotheses(left, self.given)
+        subgoal = phrase(left.claim, left.hypotheses) + (f", where {added}" if added else "")
         return replace(evidence, message=self.doubt or message, left=subgoal)
 
 

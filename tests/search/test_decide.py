@@ -14,7 +14,7 @@ from lemmacheck.syntax.reading import read_problem
 
 PATIENT = Options(timeout=90, simplify=False)
 # True, and beyond the search or slow: these only have to escape a wrong verdict.
-HARD = {"boppana", "dp-kl", "entropy-root", "lil-ucb-inversion", "vc-rademacher"}
+HARD = {"boppana", "dp-kl", "entropy-root", "lil-ucb-inversion"}
 CASES = [
     pytest.param(case, id=f"{name}:{case['id']}")
     for name in ("traps", "papers", "field", "fresh")

@@ -42,7 +42,7 @@ def peers(function, arrays):
     symbols = sympy.symbols(f"x:{len(arrays)}", real=True)
     expression = to_sympy(function.expression, dict(zip(arrays, symbols, strict=True)))
     columns = list(arrays.values())
-    # Neither numexpr nor numba knows how lambdify spells these two.
+    # Neither numexpr nor numba takes the spelling of these two that lambdify uses.
     paired = expression.replace(sympy.Max, sympy.Function("maximum"))
     paired = paired.replace(sympy.Min, sympy.Function("minimum"))
     folded = paired.xreplace({sympy.pi: sympy.pi.evalf(17), sympy.E: sympy.E.evalf(17)})
@@ -51,7 +51,7 @@ def peers(function, arrays):
         plain
     )
     fused = numba.njit(parallel=True)(plain)
-    text = str(folded).replace("ceiling", "ceil")
+    text = str(folded).replace("ceiling", "ceil").replace("Abs", "abs")
     named = dict(zip(map(str, symbols), columns, strict=True))
     return {
         "lambdify": lambda: plain(*columns),

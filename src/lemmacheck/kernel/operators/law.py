@@ -99,6 +99,12 @@ def ordered(low: Term, high: Term, op: str = "le") -> Term:
     return TRUE if is_infinite(low) or is_infinite(high) else call(op, low, high)
 
 
+def in_order(operator: Term, strictly: bool = False) -> Term:
+    """That the limits of an operator are in order."""
+    _, low, high = operator.args
+    return ordered(low, high, "lt" if strictly else "le")
+
+
 def within(binder: Term, value: Term) -> Term:
     """That a value is one of those over which a binder ranges."""
     if binder.op == "forall_real":

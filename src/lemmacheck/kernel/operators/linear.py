@@ -12,13 +12,14 @@ from lemmacheck.kernel.operators.law import (
     body_at,
     everywhere,
     exists,
+    in_order,
     is_whole,
     law,
     new_name,
     ordered,
     same_range,
-    within,
     with_constants_named,
+    within,
 )
 from lemmacheck.kernel.proof import RejectedError, require
 from lemmacheck.terms.tree import (
@@ -28,9 +29,9 @@ from lemmacheck.terms.tree import (
     bind,
     call,
     conjunction,
+    conjuncts,
     negation,
     substitute,
-    conjuncts,
     total,
 )
 
@@ -53,7 +54,7 @@ def _under(algebra: Algebra, operator: Term, point: Term, parts: Combination) ->
 
 
 def _usable(algebra: Algebra, operator: Term, parts: Combination) -> list[Term]:
-    needs = [ordered(*operator.args[1:])] if operator.op == "integral" else []
+    needs = [in_order(operator)] if operator.op == "integral" else []
     constant = [t for _, t in parts if t.op == "E" and not algebra.is_random(t.args[0])]
     return needs + [exists(term) for _, term in parts if term not in constant]
 
@@ -74,7 +75,7 @@ def pointwise(algebra: Algebra, said: Term, left: Combination, right: Combinatio
     if said.op == "lt" and operator.op == "sum":
         needs.append(within(operator, operator.args[1]))
     if said.op == "lt" and operator.op == "integral":
-        needs.append(ordered(operator.args[1], operator.args[2], "lt"))
+        needs.append(in_order(operator, strictly=True))
     return [*needs, everywhere(operator, point, call(said.op, *sides))], said
 
 

@@ -52,7 +52,7 @@ class Abstraction:
         return normal.with_args(map(self._named, normal.args))
 
     def scalar(self, term: Term) -> Term:
-        """Scalar structure is kept as written, but for a squared norm and an equation of vectors."""
+        """Scalar structure stays as written, but for squared norms and equations of vectors."""
         square = term.op == "pow" and term.args[0].op == "norm"
         vectors = term.op in ("eq", "ne") and self.algebra.is_vector(term.args[0])
         if term.op in SCALAR_OPS and not square and not vectors:

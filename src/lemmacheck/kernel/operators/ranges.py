@@ -47,7 +47,6 @@ def reindex(algebra: Algebra, term: Term, offset: Term, sign: int) -> Statement:
     require(term.op in ("sum", "prod") and sign in (1, -1), "only a shift or a reflection")
     _, low, high = term.args
     index = new_name(algebra, term.name, term, offset)
-    at(algebra, term, offset)
     body = at(algebra, term, offset + index if sign == 1 else offset - index)
     limits = (low - offset, high - offset) if sign == 1 else (offset - high, offset - low)
     moved = bind(term.op, index.name, body, *map(algebra.canonical, limits))

@@ -15,6 +15,8 @@ The search is incomplete. It does not invent an auxiliary function, nor strength
 | `shapes` | taking terms apart |
 | `linearity`, `finiteness` | expanding an operator; showing that it exists |
 | `comparisons` | facts that E, sums and integrals share: bounds, Jensen, Cauchy-Schwarz |
-| `sums`, `integrals`, `probability`, `vectors` | facts about each kind of operator |
-| `tactics` | the backward methods |
+| `sums`, `integrals`, `vectors`, `orlicz` | facts about each kind of operator |
+| `probability`, `tails`, `independence` | facts about events and means |
+| `tangents`, `tactics` | the backward methods: the main one, and the others |
+| `proposals`, `screen` | what sympy suggests; rejecting false guesses at sample points |
 """

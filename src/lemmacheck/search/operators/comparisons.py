@@ -114,7 +114,7 @@ def chord(scope: Scope, term: Term) -> Iterator[Known]:
     if opened.algebra.equal(body, leaf**2):
         line = ((low + high, opened.of(leaf)), (-low * high, opened.unit))
         yield from related(scope, "le", alone(term), line)
-    elif body.op not in ("add", "mul", "neg") and not body.args[1:] == (TWO,):
+    elif body.op not in ("add", "mul", "neg") and not _root(body):
         rise, cross = function(high) - function(low), high * function(low) - low * function(high)
         line = ((rise, opened.of(leaf)), (cross, opened.unit))
         op = _bend(opened, function)
@@ -175,7 +175,7 @@ def jensen(pool: Pool) -> Iterator[Known]:
         for outer, inner in permutations(family, 2):
             scope = pool.scope.home(outer, inner)
             yield from scope.remembered(
-                (jensen, outer, inner), partial(_jensen, scope, outer, inner), []
+                (jensen, outer, inner), partial(_jensen, scope, outer, inner)
             )
 
 
@@ -235,4 +235,4 @@ def _discriminant(scope: Scope, first: Term, second: Term, cross: Term) -> list[
         bound = call("le", cross**2, first * second)
         return scope.have(bound, scope.scalar(bound, facts, 1))
 
-    return scope.remembered((cauchy_schwarz, first, second, cross), derive, [])
+    return scope.remembered((cauchy_schwarz, first, second, cross), derive)

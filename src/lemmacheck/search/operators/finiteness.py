@@ -6,7 +6,7 @@ from itertools import product as pairs
 from lemmacheck.kernel.operators.algebra import unfolded
 from lemmacheck.kernel.operators.law import ordered, same_range
 from lemmacheck.kernel.operators.linear import Combination
-from lemmacheck.search.operators import integrals, orlicz, probability
+from lemmacheck.search.operators import independence, integrals, orlicz, tails
 from lemmacheck.search.operators.comparisons import interval_of, rewritten_bodies
 from lemmacheck.search.operators.linearity import all_exist, alone, decompositions, exchanged
 from lemmacheck.search.operators.matching import said_of
@@ -74,7 +74,7 @@ def _from_parts(scope: Scope, opened: Opened) -> Iterator[object]:
 
 def _integral_attempts(scope: Scope, term: Term, sources: list[Term]) -> Iterator[object]:
     yield scope.apply("integrable", term)
-    body, low, high = term.args
+    _, low, high = term.args
     if not scope.holds(ordered(low, high)):
         if scope.holds(ordered(high, low)):
             yield scope.apply("reverse", term)
@@ -84,7 +84,7 @@ def _integral_attempts(scope: Scope, term: Term, sources: list[Term]) -> Iterato
     for source in (source for source in sources if same_range(scope.algebra, source, term)):
         yield from _from_whole(scope, term, source)
     yield from _by_hypotheses(scope, opened)
-    yield facts_of(probability.layers, scope, term)
+    yield facts_of(tails.layers, scope, term)
     yield exchanged(scope, term)
     yield from _from_parts(scope, opened)
     for source in sources:
@@ -103,11 +103,11 @@ def _mean_attempts(scope: Scope, term: Term, sources: list[Term]) -> Iterator[ob
         yield scope.detach(scope.apply("absolute", call("E", *body.args))[1:])
     for source in sources:
         yield facts_of(orlicz.moments, scope, source)
-        layered = facts_of(probability.layers, scope, source)
+        layered = facts_of(tails.layers, scope, source)
         means += [t for fact in layered for t in operator_terms(fact.formula) if t.op == "E"]
         yield layered
     yield exchanged(scope, term)
-    yield facts_of(probability.independence, scope, term)
+    yield facts_of(independence.means, scope, term)
     if body.op == "dot":
         for moving, fixed in (body.args, body.args[::-1]):
             yield scope.apply("project", call("E", moving), fixed)
@@ -125,7 +125,7 @@ def _mean_attempts(scope: Scope, term: Term, sources: list[Term]) -> Iterator[ob
             yield _dominated(scope, term, parts)
     means += [t for s in sources if s.op == "psi2norm" for t in orlicz.finite_moment(scope, s)]
     yield from _by_sources(scope, opened, [m for m in means if not algebra.is_vector(m)])
-    yield facts_of(probability.from_tails, scope, term)
+    yield facts_of(tails.from_tails, scope, term)
 
 
 def _from_whole(scope: Scope, term: Term, source: Term) -> Iterator[object]:

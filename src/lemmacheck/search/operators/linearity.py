@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from lemmacheck.kernel.operators.algebra import Polynomial, monic, written
-from lemmacheck.kernel.operators.law import LINEAR, exists, ordered
+from lemmacheck.kernel.operators.law import LINEAR, exists, in_order
 from lemmacheck.kernel.operators.linear import Combination, combined
 from lemmacheck.search.operators.pool import facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope
@@ -101,7 +101,7 @@ def _products(opened: Opened) -> Iterator[tuple[Fraction, Term, Term]]:
 
 
 def decompositions(opened: Opened) -> Iterator[Combination]:
-    """First by varying monomial; then by constant factor, since a monomial may not be integrable."""
+    """By varying monomial; then by constant factor, since a monomial may not be integrable."""
     algebra, products = opened.algebra, list(_products(opened))
     if len(products) > _MAX_PARTS:
         return
@@ -183,13 +183,12 @@ def definition(scope: Scope, term: Term) -> list[Known]:
     if term.op == "E" and term.args[0].op == "ind":
         return scope.apply("meaning", call("P", *term.args[0].args))
     if term.op in ("exists", "all"):
-        return [] if scope.holds(ordered(*term.args[1:])) else scope.apply("meaning", term)
+        return [] if scope.holds(in_order(term)) else scope.apply("meaning", term)
     if term.op not in ("sum", "prod", "integral"):
         return []
     if term.op != "integral" and (facts := scope.apply("write_out", term)):
         return facts
-    _, low, high = term.args
     facts = scope.apply("meaning", term)
-    inhabited = ordered(low, high, "lt" if term.op == "integral" else "le")
+    inhabited = in_order(term, strictly=term.op == "integral")
     emptiness, constant = ([] if scope.holds(inhabited) else facts[:1]), facts[1:]
     return emptiness + (scope.detach(constant) or constant)

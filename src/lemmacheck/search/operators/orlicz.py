@@ -48,8 +48,11 @@ def triangle(scope: Scope, term: Term) -> list[Known]:
         return scope.apply("orlicz_triangle", term, ((ONE, _norm(*body.args)),))
     if body.op == "sum":
         inner, low, high = body.args
-        parts = [at(algebra, body, high), body.with_args((inner, low, algebra.canonical(high - 1)))]
-        known = parts[: 1 if algebra.equal(low, high) else 2]
+        last, rest = (
+            at(algebra, body, high),
+            body.with_args((inner, low, algebra.canonical(high - 1))),
+        )
+        known = [last] if algebra.equal(low, high) else [last, rest]
         if not all(scope.lookup(exists(_norm(part))) for part in known[1:]):
             return []
         return scope.apply(
@@ -66,7 +69,6 @@ def triangle(scope: Scope, term: Term) -> list[Known]:
     facts = scope.apply("orlicz_triangle", term, parts)
     if len(parts) == 1:
         ((weight, part),) = parts
-        facts += scope.apply("orlicz_triangle", part, ((1 / weight, term),))
         facts += _homogeneous_from_below(scope, term, weight, part)
     return facts
 

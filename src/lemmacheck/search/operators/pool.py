@@ -35,7 +35,7 @@ _FAMILIES |= dict.fromkeys(("sum", "prod", "maxof", "minof"), "sum")
 
 def facts_of(source: Single, scope: Scope, term: Term) -> list[Known]:
     home = scope.home(term)
-    return home.remembered((source, term), lambda: list(source(home, term)), [])
+    return home.remembered((source, term), lambda: list(source(home, term)))
 
 
 def _with_events(formula: Term) -> Iterator[Term]:

@@ -48,7 +48,7 @@ def termwise(algebra: Algebra, propose: _Proposer, function: Term, point: Term) 
 
 
 def _reduced(function: Any, x: Any) -> tuple[Any, Any] | None:
-    """For a polynomial times `exp(q)`: `F` and the remainder `r` with `function == F' + r*exp(q)`."""
+    """For a polynomial times `exp(q)`: `F` and `r` with `function == F' + r*exp(q)`."""
     exponentials = [part for part in function.atoms(sympy.exp) if part.has(x)]
     if len(exponentials) != 1:
         return None

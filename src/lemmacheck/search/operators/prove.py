@@ -8,12 +8,15 @@ from typing import NamedTuple, TypeAlias
 from lemmacheck.kernel.proof import Goal, Proof, RejectedError
 from lemmacheck.search.operators import (
     comparisons,
+    independence,
     integrals,
     linearity,
     orlicz,
     probability,
     sums,
     tactics,
+    tails,
+    tangents,
     vectors,
 )
 from lemmacheck.search.operators.finiteness import show_finite
@@ -52,8 +55,8 @@ _VALUES = Sources(
     [
         sums.closed_form,
         sums.double_sum,
-        probability.layers,
-        probability.independence,
+        tails.layers,
+        independence.means,
         vectors.under_operator,
         orlicz.triangle,
         orlicz.moments,
@@ -61,7 +64,7 @@ _VALUES = Sources(
     [integrals.aligned, sums.equal_arguments, sums.product_pairs, orlicz.monotonicity],
 )
 _ESTIMATES = Sources(
-    [sums.integral_test, sums.product_bounds, probability.from_tails],
+    [sums.integral_test, sums.product_bounds, tails.from_tails],
     [
         integrals.by_its_bound,
         sums.at_limits,
@@ -73,7 +76,7 @@ _ESTIMATES = Sources(
 _INSIDE: list[Sources | Tactic] = [
     _DEFINITIONS,
     tactics.potential,
-    partial(tactics.pointwise, level=Level.PLAIN),
+    partial(tangents.pointwise, level=Level.PLAIN),
     tactics.coordinates,
     _LINEARITY,
     _SIGNS,
@@ -88,15 +91,15 @@ _INSIDE: list[Sources | Tactic] = [
     Sources(joints=[probability.exclusions], lasting=False),
     Sources(joints=[probability.markov], lasting=False),
     tactics.isolated,
-    tactics.pointwise,
+    tangents.pointwise,
     tactics.union,
     tactics.cauchy_schwarz,
     Sources(joints=[comparisons.jensen], lasting=False),
-    tactics.tangent,
+    tangents.tangent,
 ]
 _FULL: list[Sources | Tactic] = [
     *_INSIDE,
-    tactics.with_hypotheses,
+    tangents.with_hypotheses,
     tactics.logarithms,
     orlicz.by_definition,
     Sources(joints=[comparisons.monotonicity], lasting=False),

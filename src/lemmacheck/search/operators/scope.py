@@ -7,10 +7,11 @@ is found once, and it enters the proof only if the proof comes to depend on it.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import count
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lemmacheck.kernel.operators.algebra import algebra_of
 from lemmacheck.kernel.operators.law import LAWS, at, everywhere, is_averaged, new_name, within
@@ -22,7 +23,6 @@ from lemmacheck.search.prover import Prover
 from lemmacheck.terms.tree import (
     FALSE,
     Term,
-    call,
     conjunction,
     conjuncts,
     free_names,
@@ -31,7 +31,6 @@ from lemmacheck.terms.tree import (
 )
 
 _MAX_DEPTH = 9
-_T = TypeVar("_T")
 
 
 class OutOfQuestions(Exception):
@@ -133,7 +132,8 @@ class Scope:
         new_outcome: bool = False,
     ) -> None:
         self.search, self.parent, self.new_outcome = search, parent, new_outcome
-        self.names, self.depth = names, parent.depth + 1 if parent else 0
+        self.names = names
+        self.depth: int = parent.depth + 1 if parent else 0
         self.indices: list[Term] = []
         # The operator terms whose insides are being compared in this scope.
         self.opened: set[Term] = set()
@@ -147,7 +147,8 @@ class Scope:
         own = [fact for fact in given if fact.formula.op != "declare"]
         self.given: list[Known] = [*inherited, *own]
         self.known = {self.algebra.canonical(fact.formula): fact for fact in own}
-        self._memory: dict[Hashable, Any] = {}
+        self._facts: dict[Hashable, list[Known]] = {}
+        self._children: dict[Hashable, Scope] = {}
         self._shown: dict[Term, Shown | Level] = {}
         self._trying: set[tuple[Term, Level]] = set()
 
@@ -170,16 +171,15 @@ class Scope:
         """Whether the search has gone under this term, which is then a mere constant."""
         return any(self.algebra.canonical(term) in scope.opened for scope in self.chain())
 
-    def remembered(self, key: Hashable, compute: Callable[[], _T], meanwhile: _T) -> _T:
+    def remembered(
+        self, key: Hashable, compute: Callable[[], list[Known]], meanwhile: Sequence[Known] = ()
+    ) -> list[Known]:
         """`meanwhile` is the answer to the same question while it is being answered."""
-        if key not in self._memory:
-            self._memory[key] = meanwhile
-            try:
-                self._memory[key] = compute()
-            except (RejectedError, ValueError):
-                return meanwhile
-        result: _T = self._memory[key]
-        return result
+        if key not in self._facts:
+            self._facts[key] = list(meanwhile)
+            with suppress(RejectedError, ValueError):
+                self._facts[key] = compute()
+        return list(self._facts[key])
 
     def lookup(self, formula: Term) -> Known | None:
         key = self.algebra.canonical(formula)
@@ -210,11 +210,11 @@ class Scope:
         except (RejectedError, ValueError):
             return []
         home = self.home(*needs, gives)
-        if (rule, arguments) not in home._memory:
+        if (rule, arguments) not in home._facts:
             if (sides := home.show_all(needs, level)) is None:
                 return []
-            home._memory[rule, arguments] = home._record(rule, arguments, sides, gives)
-        return list(home._memory[rule, arguments])
+            home._facts[rule, arguments] = home._record(rule, arguments, sides, gives)
+        return list(home._facts[rule, arguments])
 
     def detach(self, facts: Iterable[Known], level: Level = Level.QUICK) -> list[Known]:
         """The conclusions of those implications among the facts whose premises are proved."""
@@ -234,7 +234,7 @@ class Scope:
             self.search.ranges[index.name] = [whole, *inside]
             return [whole, *inside, decided]
 
-        return home.remembered(("choose", self.algebra.canonical(term)), name_an_index, [])
+        return home.remembered(("choose", self.algebra.canonical(term)), name_an_index)
 
     def have(self, formula: Term, shown: Shown | None) -> list[Known]:
         return self._record("have", (formula,), [shown], formula) if shown else []
@@ -315,10 +315,9 @@ class Scope:
         return self._each("cases", (condition,), goals, level)
 
     def _child(self, key: Hashable, make: Callable[[], Scope]) -> Scope:
-        if key not in self._memory:
-            self._memory[key] = make()
-        child: Scope = self._memory[key]
-        return child
+        if key not in self._children:
+            self._children[key] = make()
+        return self._children[key]
 
     def assuming(self, formula: Term) -> Scope:
         # The range of a name just introduced changes nothing for the terms without that name.
@@ -405,4 +404,6 @@ class Scope:
         kept = tuple(chosen)
         (goal,) = premises(Goal(self.declarations + kept, claim), "abstract", kept)
         proof = None if looks_false(goal) else self.search.prover.prove(goal, effort)
-        return proof and Shown(Proof("abstract", (kept,), (proof,)), _steps(chosen.values()))
+        if proof is None:
+            return None
+        return Shown(Proof("abstract", (kept,), (proof,)), _steps(chosen.values()))

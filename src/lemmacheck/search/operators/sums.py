@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from lemmacheck.kernel.operators.law import at, ordered, same_range
+from lemmacheck.kernel.operators.law import at, in_order, same_range
 from lemmacheck.search.operators import proposals
 from lemmacheck.search.operators.comparisons import rewritten_bodies
 from lemmacheck.search.operators.integrals import evaluation
@@ -11,14 +11,14 @@ from lemmacheck.search.operators.linearity import alone, expansion, related
 from lemmacheck.search.operators.matching import QUANTIFIERS, hypotheses, instance_at
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope
-from lemmacheck.search.operators.shapes import Opened, is_defined, operator_terms, rough
+from lemmacheck.search.operators.shapes import Opened, is_defined, rough
 from lemmacheck.terms.tree import FALSE, ONE, ZERO, Term, Value, bind, call, number, subterms
 
 _MAX_RANGES = 14
 
 
 def extremes(pool: Pool) -> Iterator[Known]:
-    """A maximum is reached at some index, which bounds it above; and it bounds each of its terms."""
+    """A maximum is reached at some index, and is at least each of its terms."""
     scope, algebra = pool.scope, pool.algebra
     for term in pool.of("maxof", "minof", "exists", "all"):
         rising = term.op in ("maxof", "exists")
@@ -30,7 +30,7 @@ def extremes(pool: Pool) -> Iterator[Known]:
         for index in (indices or [term.args[1]]) if (not rising) in ways else ():
             facts = scope.apply("instance", term, index)
             inside = scope.detach(facts)
-            if inside or not scope.holds(ordered(*term.args[1:])) or index in pool.given_indices():
+            if inside or not scope.holds(in_order(term)) or index in pool.given_indices():
                 pool.lean(at(algebra, term, index), not rising)
                 yield from inside or facts
 
@@ -285,6 +285,7 @@ def equal_arguments(pool: Pool) -> Iterator[Known]:
         elif first.op == "index":
             if first.args[0] is second.args[0]:
                 yield from pool.scope.apply("congruence", first, second)
-        elif not same_range(algebra, first, second) and operator_terms(first.args[0]):
-            if algebra.equal(first, second.with_args((second.args[0], *first.args[1:]))):
-                yield from same_terms(pool.scope, first, second)
+        elif not same_range(algebra, first, second) and algebra.equal(
+            first, second.with_args((second.args[0], *first.args[1:]))
+        ):
+            yield from same_terms(pool.scope, first, second)

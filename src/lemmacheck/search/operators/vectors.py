@@ -114,7 +114,7 @@ def triangles(pool: Pool) -> Iterator[Known]:
 
 
 def under_operator(scope: Scope, term: Term) -> list[Known]:
-    """The norm of a sum is at most the sum of the norms, since `|S|^2` is the sum of `dot(v, S)`."""
+    """The norm of a sum `S` is at most the sum of the norms, as `dot(v, S)` sums to `|S|^2`."""
     if term.op != "norm" or (whole := term.args[0]).op not in LINEAR:
         return []
     opened = Opened(scope, whole)

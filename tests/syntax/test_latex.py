@@ -114,6 +114,7 @@ def test_readings(latex, plain):
         (r"$x + 1", "no partner"),
         ("$" + "(" * 500 + "x" + ")" * 500 + "$", "too deep"),
         (r"\sqrt" * 5000 + " x", "too deep"),
+        (r"\sum_{i=1}^n " + "a " * 5000, "too long"),
     ],
     ids=lambda value: value[:30],
 )

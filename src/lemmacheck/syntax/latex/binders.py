@@ -21,6 +21,8 @@ _RANGED |= {r"\sup": "maxof", r"\inf": "minof"}
 _WHAT = {r"\sum": "a sum over a set or to infinity", r"\prod": "a product over a set"}
 _WHAT |= {r"\sup": "a supremum", r"\inf": "an infimum", r"\max": "a maximum over a set"}
 _WHAT |= {r"\min": "a minimum over a set", r"\argmin": "a minimiser", r"\argmax": "a maximiser"}
+# Each factor of a body looks at all that follows it.
+_LONGEST = 1000
 _INTEGER_LETTERS = frozenset("ijklmn") | {"ell"}
 
 
@@ -166,6 +168,8 @@ def _body(parser: Parser, cursor: Cursor, operator: Node, index: set[str]) -> Te
 
 def binder(parser: Parser, cursor: Cursor) -> Term:
     start, node = cursor.index, cursor.take()
+    if len(cursor.nodes) > _LONGEST:
+        raise refuse("the formula is too long to tell how far this reaches; add brackets", node)
     below, above = (script.items if script else () for script in cursor.scripts())
     if node.text == r"\int":
         return _integral(parser, cursor, start, below, above)

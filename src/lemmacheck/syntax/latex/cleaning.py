@@ -132,11 +132,14 @@ class _Cleaner:
         if self.peek() == self.peek(1) == self.peek(2) == ".":
             self.index += 3
             return [Node("symbol", r"\dots", self.tokens[self.index - 3].position)]
-        end = 0
-        while (text := self.peek(end)) and (text in "0123456789.{,}" or text == r"\,"):
-            end += 1
-            if text == "," and self.peek(end) != "}":
+        end = points = 0
+        while points < 2 and (text := self.peek(end)):
+            points += text == "."
+            if text + self.peek(end + 1) + self.peek(end + 2) == "{,}":
+                end += 2
+            elif text not in "0123456789." and (text != r"\," or not self.peek(end + 3).isdigit()):
                 break
+            end += 1
         match = _NUMBER.match("".join(self.peek(ahead) for ahead in range(end)))
         if match is None:
             return []

@@ -25,7 +25,6 @@ from lemmacheck.report.document.model import (
     Strong,
 )
 from lemmacheck.report.document.prose import all_said, assigned, listed, note, sentence, value
-from lemmacheck.report.document.statements import stated
 from lemmacheck.report.html.page import render
 from lemmacheck.report.latex.blocks import Writer
 from lemmacheck.report.latex.paper import FRAGMENT_WIDTH
@@ -88,11 +87,17 @@ def _blocks(shown: object) -> Iterator[Block]:
 
 def _best(best: Best) -> Iterator[Block]:
     if best._problem:
-        yield from stated(best._problem.assume, (), (), best._problem.claim)
+        assume = all_said(best._problem.assume)
+        yield Paragraph(("The claim is that", *((", if ", *assume, ",") if assume else ())))
+        yield Display((Row(best._problem.claim),))
     prose = sentence(note(best.message))
     if best.closed_form:
         sharpest = assigned({best.name: best.closed_form})
-        about = (", about ", value(best.estimate)) if best.estimate else ()
+        about = (
+            (", about ", value(str(best.estimate)))
+            if best.estimate not in (None, best.closed_form)
+            else ()
+        )
         prose = (f"The {best.direction} value is ", *sharpest, *about, ". ")
     if best.proved_at:
         prose += (Strong("Proved"), " at ", *assigned({best.name: best.proved_at}), ". ")

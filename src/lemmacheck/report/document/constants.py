@@ -28,7 +28,7 @@ def _derived(row: DerivedConstant, ids: Container[str]) -> Prose:
     places = listed(_place(text) for text in row.extreme if text != "every point")
     return (
         row._closed_form,
-        *((", which is ", digits) if digits and inexact else ()),
+        *((", about ", digits) if digits and inexact else ()),
         *((", at ", *places) if places else ()),
         ".",
     )
@@ -41,7 +41,7 @@ def _row(row: DerivedConstant, ids: Container[str]) -> tuple[Prose, ...]:
         # An expression needs the wide column.
         same = printed is row._closed_form
         derived = (printed, ", as printed.") if same else (*derived, " Printed: ", printed, ".")
-        printed = "a formula"
+        printed = "formula"
     return place, (printed,), derived, _HOLDS[row.holds]
 
 

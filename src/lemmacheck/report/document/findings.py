@@ -98,9 +98,10 @@ def mending(result: Result) -> Prose:
     if result.erratum and (result._outline is None or result._outline.statement.repair):
         return ()
     needs = listed((formula(need),) for need in result.needs)
+    corrected = None if result.erratum else result.corrected
     return (
         *(sentence(("it is proved if ", *needs)) if needs else ()),
-        *(sentence(("it is proved as ", formula(result.corrected))) if result.corrected else ()),
+        *(sentence(("it is proved as ", formula(corrected))) if corrected else ()),
     )
 
 

@@ -166,6 +166,7 @@ def all_said(facts: Sequence[Term]) -> Prose:
         *others, last = run
         clauses.append((*(span for fact in others for span in (fact.args[0], ", ")), *said(last)))
     wordy = len(clauses) > 2 and any(len(clause) > 2 for clause in clauses)
+    wordy = wordy or any(fact.op == "premise" for fact in parts)
     return listed(clauses, *(("; and ", "; ") if wordy else ()))
 
 

@@ -151,7 +151,8 @@ def lone_entry(
     if assume and before and neighbours and before.assume == assume:
         blocks = (Paragraph(("Under the same hypotheses,",)), *blocks[1:])
     verdict = tuple(_verdict(result, 0, ids))
-    return Entry(id, name, (Code(short_id(result)),), result, (), blocks, verdict, assume=assume)
+    title = () if result.id == name.kind.lower() else (Code(short_id(result)),)
+    return Entry(id, name, title, result, (), blocks, verdict, assume=assume)
 
 
 def short_id(result: Result) -> str:

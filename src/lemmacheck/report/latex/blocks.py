@@ -191,4 +191,4 @@ class Writer:
                 case Grid():
                     parts.append(self.grid(block, line))
         # A blank line would start a paragraph.
-        return "".join(re.sub(r"\s*\n\s*\n", "\n", part).strip() + "\n" for part in parts)
+        return "".join(re.sub(r"\s*\n\s*\n", "\n", part).strip() + "\n" for part in parts if part)

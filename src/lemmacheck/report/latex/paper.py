@@ -24,6 +24,8 @@ PAGE_WIDTH = 44.0
 FRAGMENT_WIDTH = 32.5
 
 _NEEDS_CONTENTS = 20
+# The least width, in ems, at which the table of constants keeps all its columns.
+_FOUR_COLUMNS = 30
 _ENVIRONMENTS = {"Equation": "displayedclaim", "Step": "checkedstep"}
 _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 \usepackage[textwidth=%(width).1fem,textheight=68em,centering]{geometry}
@@ -72,14 +74,17 @@ class _Paper:
         writer.sequences = entry.sequences
         # In another paper the statement takes that paper's number, so it says where it came from.
         origin = (Code(entry.id),) if self.fragment and entry.result._outline else ()
-        title = listed([origin or note(name.variant), entry.title], ": ")
+        # A title says more than the word by which the statement is named.
+        variant = name.variant if name.own or not entry.title else name.variant.partition(", ")[2]
         number = f"\\renewcommand{{\\the{environment}}}{{{escape(name.number)}}}\n"
-        # amsthm sets its note on one line.
-        in_head = title and writer.prose_width(title) < self.line - 12
-        lead = [Paragraph(("(", *title, ")"))] if title and not in_head else []
+        # amsthm sets its note on one line, so what is too long opens the text instead.
+        parts_of_head = [origin or note(variant), entry.title]
+        lead: list[Block] = []
+        while writer.prose_width(title := listed(parts_of_head, ": ")) > self.line - 12:
+            lead.insert(0, Paragraph(("(", *last, ")") if (last := parts_of_head.pop()) else ()))
         parts = [
             "\n" + ("" if self.fragment else number),
-            f"\\begin{{{environment}}}" + (f"[{{{writer.unbroken(title)}}}]" if in_head else ""),
+            f"\\begin{{{environment}}}" + (f"[{{{writer.unbroken(title)}}}]" if title else ""),
             writer.label(entry.id) + "\n",
             context_comments(entry.assume, entry.definitions),
             writer.blocks([*lead, *entry.statement], self.line) or "\\leavevmode\n",
@@ -129,11 +134,19 @@ class _Paper:
             yield table(groups, widths, keep_together=True)
 
     def constants(self) -> Iterator[str]:
-        if grid := self.document.constants:
-            yield self.heading("Constants")
-            name, printed, holds = max(7.0, 0.24 * self.line), 5.6, 3.9
-            derived = self.line + 1.2 - name - printed - holds
-            yield self.writer.table(grid.rows, [name, printed, derived, holds])
+        if self.document.constants is None:
+            return
+        rows, place = self.document.constants.rows, max(7.0, 0.24 * self.line)
+        widths = [place, 5.6, self.line - place - 8.3, 3.9]
+        if self.line < _FOUR_COLUMNS:
+            header, *body = rows
+            merged = (
+                (name, (*derived, " Printed: ", *printed, ". Holds: ", *holds, "."))
+                for name, printed, derived, holds in body
+            )
+            rows, widths = ((header[0], header[2]), *merged), [place, self.line - place + 1.2]
+        yield self.heading("Constants")
+        yield self.writer.table(rows, widths)
 
     def trust(self) -> Iterator[str]:
         yield self.heading("Taken on trust")

@@ -28,11 +28,12 @@ _TOKEN = re.compile(
 _PLACE = Symbol(r"{\cdot}", "⋅", Role.UPRIGHT, 0.3)
 _STOP = Symbol(".", ".", Role.UPRIGHT, 0.3)
 _MAX_NESTING = 20
-_FUNCTIONS = "sup inf max min log ln exp det dim lim arg sin cos tan Pr ker deg"
+_FUNCTIONS = "sup inf max min log ln exp det dim lim arg sin cos tan sinh cosh tanh Pr ker deg"
 _SIZES = r"[Bb]igg?[lrm]?|left|right|middle|limits|\w+style"
 _IGNORED = re.compile(rf"\s+|[&~}}]|\\({_SIZES}|q?quad|[,;:! \\]|nonumber|notag)")
 _RELATIONS = "le ge ne approx sim in notin subseteq subset to Rightarrow Leftrightarrow mid perp"
-_OPERATIONS = "cdot times pm circ cup cap otimes wedge vee"
+_RELATIONS += " lesssim gtrsim asymp propto preceq succeq"
+_OPERATIONS = "cdot times pm circ cup cap otimes odot oplus setminus wedge vee"
 _ROLES = {
     **dict.fromkeys(_RELATIONS.split(), Role.RELATION),
     **dict.fromkeys(_OPERATIONS.split(), Role.PLUS),
@@ -53,11 +54,19 @@ _KNOWN: dict[str, Symbol] = {
         symbol.latex: symbol
         for symbol in (
             *(s.PLUS, s.MINUS, s.SLASH, s.COMMA, s.STAR, s.DOTS),
-            *(*s.RELATIONS.values(), *s.LARGE.values(), *_OPENING.values(), *_CLOSING.values()),
+            *(
+                *s.RELATIONS.values(),
+                *s.LARGE.values(),
+                *s.CONNECTIVES.values(),
+                *_OPENING.values(),
+                *_CLOSING.values(),
+            ),
         )
     },
     **{r"\leq": s.RELATIONS["le"], r"\geq": s.RELATIONS["ge"], r"\neq": s.RELATIONS["ne"]},
-    **{r"\ldots": s.DOTS, r"\cdots": s.DOTS, r"\ast": s.STAR},
+    **{f"\\{name}": symbol for name, symbol in s.AVERAGES.items()},
+    **{rf"\arg{end}": s.upright(f"arg{end}") for end in ("min", "max")},
+    **{r"\R": s.REALS, r"\ind": s.INDICATOR, r"\ldots": s.DOTS, r"\cdots": s.DOTS, r"\ast": s.STAR},
     **{r"\|": Symbol(r"\|", "‖", Role.UPRIGHT, 0.5)},
 }
 _UPRIGHT = (r"\mathrm", r"\mathsf", r"\operatorname", r"\text", r"\textrm", r"\mbox")

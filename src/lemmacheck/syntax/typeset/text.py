@@ -19,6 +19,8 @@ MATH_SYMBOLS = {
     **{"cdot": "·", "times": "×", "pm": "±", "circ": "∘", "cup": "∪", "cap": "∩", "otimes": "⊗"},
     **{"wedge": "∧", "vee": "∨", "infty": "∞", "partial": "∂", "nabla": "∇", "top": "⊤"},
     **{"forall": "∀", "exists": "∃", "neg": "¬", "surd": "√", "langle": "⟨", "rangle": "⟩"},
+    **{"lesssim": "≲", "gtrsim": "≳", "asymp": "≍", "propto": "∝", "preceq": "⪯", "succeq": "⪰"},
+    **{"odot": "⊙", "oplus": "⊕", "setminus": "∖", "emptyset": "∅", "dagger": "†"},
     **{"sum": "∑", "prod": "∏", "int": "∫", "mid": "∣", "star": "⋆", "perp": "⊥"},
 }
 _ESCAPES = {

@@ -42,7 +42,7 @@ def ends(limits: Limits, primitive: Term) -> tuple[Term, Term]:
     )
 
 
-@law("evaluate {0} with the antiderivative {2}")
+@law("Evaluate {0} with the antiderivative {2}.")
 def antiderivative(
     algebra: Algebra, term: Term, point: Term, function: Term, signs: tuple[Term, ...]
 ) -> Statement:
@@ -59,7 +59,7 @@ def antiderivative(
     return needs, call("and", exists(term), value)
 
 
-@law("the integrand of {0} is continuous")
+@law("The integrand of {0} is continuous.")
 def integrable(algebra: Algebra, term: Term) -> Statement:
     require(term.op == "integral", "the operator is not an integral")
     _, low, high = term.args
@@ -72,7 +72,7 @@ def integrable(algebra: Algebra, term: Term) -> Statement:
     return [bind("forall_real", point.name, call("implies", inside, defined))], exists(term)
 
 
-@law("cut {0} at {1}")
+@law("Cut {0} at {1}.")
 def cut(algebra: Algebra, term: Term, middle: Term) -> Statement:
     require(term.op == "integral" and not is_infinite(middle), "there is nothing to cut")
     body, low, high = term.args
@@ -83,7 +83,7 @@ def cut(algebra: Algebra, term: Term, middle: Term) -> Statement:
     return [ordered(low, middle), ordered(middle, high)], gives
 
 
-@law("reverse the limits of {0}")
+@law("Reverse the limits of {0}.")
 def reverse(algebra: Algebra, term: Term) -> Statement:
     require(term.op == "integral", "the operator is not an integral")
     body, low, high = term.args
@@ -91,7 +91,7 @@ def reverse(algebra: Algebra, term: Term) -> Statement:
     return [exists(other)], call("and", exists(term), call("eq", term, -other))
 
 
-@law("the Gaussian integral")
+@law("Use the Gaussian integral.")
 def gaussian(algebra: Algebra, rate: Term, centre: Term) -> Statement:
     point = new_name(algebra, "t", rate, centre)
     bell = call("exp", -(rate * (point - centre) ** 2))

@@ -15,6 +15,7 @@ from lemmacheck.terms.tree import (
     bind,
     call,
     conjunction,
+    conjuncts,
     free_names,
     fresh_name,
     substitute,
@@ -23,6 +24,7 @@ from lemmacheck.terms.tree import (
 )
 
 AVERAGES = ("E", "Var", "P", "psi2norm", "surely")
+TRUSTS = ("operator rules",)
 LINEAR = ("E", "sum", "integral")
 DISCRETE = ("sum", "prod", "maxof", "minof", "exists", "all")
 
@@ -31,7 +33,7 @@ LAWS: dict[str, Callable[..., Statement]] = {}
 _State = TypeVar("_State", bound=Callable[..., Statement])
 
 
-def law(says: str, *, trusts: tuple[str, ...] = ()) -> Callable[[_State], _State]:
+def law(says: str) -> Callable[[_State], _State]:
     """Register a function from an Algebra and arguments to what it needs and what it gives."""
 
     def register(state: _State) -> _State:
@@ -41,10 +43,13 @@ def law(says: str, *, trusts: tuple[str, ...] = ()) -> Callable[[_State], _State
             needs, gives = state(algebra, *arguments)
             for formula in (*needs, gives):
                 algebra.is_vector(formula)  # Refuses what is ill-sorted, or is a declaration.
-            return [*map(goal.showing, needs), goal.assuming(gives)]
+            return [
+                *(goal.showing(need) for need in needs if need is not TRUE),
+                goal.assuming(gives),
+            ]
 
         LAWS[state.__name__] = state
-        rule(says, trusts=trusts, scalar_only=False)(reduce)
+        rule(says, trusts=TRUSTS, scalar_only=False)(reduce)
         return state
 
     return register
@@ -113,7 +118,7 @@ def within(binder: Term, value: Term) -> Term:
         return is_whole(value)
     _, low, high = binder.args
     if binder.op == "integral":
-        return call("and", ordered(low, value, "lt"), ordered(value, high, "lt"))
+        return conjunction(conjuncts(ordered(low, value, "lt"), ordered(value, high, "lt")))
     return call("and", is_whole(value), call("le", low, value), call("le", value, high))
 
 

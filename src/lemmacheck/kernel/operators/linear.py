@@ -63,7 +63,7 @@ def _point(algebra: Algebra, operator: Term, parts: Combination) -> Term:
     return new_name(algebra, operator.name or "i", operator, *(t for part in parts for t in part))
 
 
-@law("a relation that holds pointwise survives the operator: {0}")
+@law("Show {0} pointwise, by linearity and monotonicity.")
 def pointwise(algebra: Algebra, said: Term, left: Combination, right: Combination) -> Statement:
     """Linearity and monotonicity at once. `said` relates the two combinations."""
     require(said.op in ("le", "lt", "eq"), "the relation must be <=, < or ==")
@@ -79,7 +79,7 @@ def pointwise(algebra: Algebra, said: Term, left: Combination, right: Combinatio
     return [*needs, everywhere(operator, point, call(said.op, *sides))], said
 
 
-@law("{0} exists, by domination")
+@law("Show that {0} is finite, by domination.")
 def squeeze(algebra: Algebra, term: Term, below: Combination, above: Combination) -> Statement:
     """What lies between two integrable functions is integrable. Vectors must be equal to both."""
     point = _point(algebra, term, below + above)
@@ -107,7 +107,7 @@ def continuous(algebra: Algebra, function: Term, names: frozenset[str]) -> Term:
     return substitute(conjunction(conjuncts(*needs)), constants)
 
 
-@law("a continuous function is bounded on a box")
+@law("A continuous function of bounded variables has a mean.")
 def bounded(algebra: Algebra, function: Term, box: tuple[tuple[Term, ...], ...]) -> Statement:
     """Each side of the box is a name in `function`, a random value for it, and two bounds."""
     names = frozenset(name.name for name, *_ in box)
@@ -126,7 +126,7 @@ def bounded(algebra: Algebra, function: Term, box: tuple[tuple[Term, ...], ...])
     return [*inside, defined], exists(call("E", body))
 
 
-@law("exchange {0} with its sum")
+@law("Take the sum out of {0}.")
 def exchange(algebra: Algebra, term: Term) -> Statement:
     """An operator of a finite sum is the sum of its values on the terms."""
     require(term.op in LINEAR, "the operator is not linear")
@@ -142,7 +142,7 @@ def exchange(algebra: Algebra, term: Term) -> Statement:
     return needs, call("and", exists(term), call("eq", term, applied(inner, index, each)))
 
 
-@law("an inner product passes into {0}")
+@law("Take the inner product with {1} inside {0}.")
 def project(algebra: Algebra, term: Term, vector: Term) -> Statement:
     require(term.op in LINEAR, "the operator is not linear")
     require(term.op != "E" or not algebra.is_random(vector), "the vector is random")
@@ -208,7 +208,7 @@ def _is_zero(algebra: Algebra, term: Term) -> Term:
     return call("eq", call("norm", term) if algebra.is_vector(term) else term, 0)
 
 
-@law("a non-negative variable with mean zero vanishes: {0}")
+@law("As {0} is zero, so is the non-negative variable under it.")
 def vanishes(algebra: Algebra, term: Term) -> Statement:
     require(term.op == "E", "the operator is not E")
     (body,) = term.args

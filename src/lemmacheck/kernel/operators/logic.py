@@ -4,6 +4,7 @@ from lemmacheck.kernel.operators.algebra import Algebra, algebra_of
 from lemmacheck.kernel.operators.law import (
     AVERAGES,
     DISCRETE,
+    TRUSTS,
     Statement,
     at,
     body_at,
@@ -60,7 +61,7 @@ class Abstraction:
         return self._named(self.algebra.canonical(term))
 
 
-@rule("", scalar_only=False)
+@rule("Treat each operator term as a number.", trusts=TRUSTS, scalar_only=False)
 def abstract(goal: Goal, kept: tuple[Term, ...]) -> list[Goal]:
     """Keep some hypotheses, and treat each operator term as an unknown number or truth value."""
     require(set(kept) <= set(goal.hypotheses), "only hypotheses can be kept")
@@ -72,7 +73,7 @@ def abstract(goal: Goal, kept: tuple[Term, ...]) -> list[Goal]:
     return [Goal(conjuncts(*map(scalar, kept)), claim)]
 
 
-@rule("by algebra", scalar_only=False)
+@rule("This holds once both sides are expanded.", trusts=TRUSTS, scalar_only=False)
 def same_form(goal: Goal, known: Term = TRUE) -> list[Goal]:
     """The claim has the normal form of a hypothesis, or its sides differ by a number."""
     algebra = algebra_of(goal.hypotheses)
@@ -95,7 +96,7 @@ def is_evident(algebra: Algebra, claim: Term) -> bool:
     return claim.op in holding
 
 
-@rule("at almost every outcome", scalar_only=False)
+@rule("Fix an outcome.", trusts=TRUSTS, scalar_only=False)
 def any_outcome(goal: Goal) -> list[Goal]:
     """What is known of one outcome says nothing of the others, so it is dropped."""
     require(goal.claim.op == "surely", "the claim is not an almost sure one")
@@ -103,7 +104,7 @@ def any_outcome(goal: Goal) -> list[Goal]:
     return [Goal(tuple(h for h in goal.hypotheses if not algebra.is_random(h)), goal.claim.args[0])]
 
 
-@rule("for any {0} in the range", scalar_only=False)
+@rule("Fix any {0} in the range.", trusts=TRUSTS, scalar_only=False)
 def any_value(goal: Goal, name: str) -> list[Goal]:
     claim, point = goal.claim, var(name)
     require(claim.op in _UNIVERSAL, "the claim is not a universal one")
@@ -117,7 +118,7 @@ def any_value(goal: Goal, name: str) -> list[Goal]:
     return [goal.assuming(*added).showing(at(algebra, claim, point))]
 
 
-@rule("choose {1} to decide {0}", scalar_only=False)
+@rule("Let {1} be an index that decides {0}.", trusts=TRUSTS, scalar_only=False)
 def choose(goal: Goal, term: Term, name: str) -> list[Goal]:
     """Name the index at which an extreme is reached, or that settles `exists` or `all`.
 
@@ -166,7 +167,7 @@ def specialise(algebra: Algebra, formula: Term, *value: Term) -> Statement:
     return [formula, within(formula, *value)], at(algebra, formula, *value)
 
 
-@law("by induction, {0}")
+@law("Show {0} by induction.")
 def induction(algebra: Algebra, formula: Term) -> Statement:
     """For `all(p, i, low, high)`: `p` at `low`, and from each index to the next."""
     require(formula.op == "all", "induction is over a range")

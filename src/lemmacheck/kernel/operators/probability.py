@@ -21,7 +21,7 @@ from lemmacheck.kernel.proof import require
 from lemmacheck.terms.tree import BINDERS, Term, bind, call, conjunction, disjunction, substitute
 
 
-@law("the layer-cake formula for {0}")
+@law("Use the layer-cake formula for {0}.")
 def layer_cake(
     algebra: Algebra, term: Term, event: Term, function: Term, signs: tuple[Term, ...]
 ) -> Statement:
@@ -82,7 +82,7 @@ def _times(algebra: Algebra, left: Term, right: Term) -> Term:
     return call("dot", left, right) if vectors else left * right
 
 
-@law("{0} and {1} are independent")
+@law("Use that {0} and {1} are independent.")
 def independent(algebra: Algebra, left: Term, right: Term) -> Statement:
     """Functions of different entries of one independent sequence."""
     means = call("E", left), call("E", right)
@@ -99,7 +99,7 @@ def independent(algebra: Algebra, left: Term, right: Term) -> Statement:
     return needs, call("and", exists(joint), call("eq", joint, _times(algebra, *means)))
 
 
-@law("the terms of {0} are independent")
+@law("The terms of {0} are independent.")
 def independent_terms(algebra: Algebra, term: Term) -> Statement:
     """The mean of a product, or the variance of a sum, whose term `i` sees only `X[i]`."""
     require(term.op in ("sum", "prod"), "the operator is not a sum or a product")
@@ -135,7 +135,7 @@ def _admits(algebra: Algebra, term: Term, scale: Term) -> Term:
     return call("and", exists(moment), call("le", moment, 2))
 
 
-@law("by its definition, {0} is at most {1}")
+@law("Bound {0} by {1}, from its definition.")
 def orlicz_at_most(algebra: Algebra, term: Term, bound: Term) -> Statement:
     """The norm is the infimum of the scales `c` with `E[exp(X^2/c^2)] <= 2`."""
     require(not algebra.is_random(bound), "the bound is random")
@@ -145,14 +145,14 @@ def orlicz_at_most(algebra: Algebra, term: Term, bound: Term) -> Statement:
     return needs, call("and", exists(term), call("le", term, bound))
 
 
-@law("the definition of {0}, at the scale {1}")
+@law("Use the definition of {0} at the scale {1}.")
 def orlicz_scale(algebra: Algebra, term: Term, scale: Term) -> Statement:
     """By monotone convergence a positive infimum is attained."""
     needs = [exists(term), call("gt", scale, 0), call("ge", scale, term)]
     return needs, _admits(algebra, term, scale)
 
 
-@law("{0} is a norm that respects order")
+@law("Bound {0} by monotonicity and the triangle inequality.")
 def orlicz_triangle(algebra: Algebra, term: Term, parts: Combination) -> Statement:
     """Monotonicity, homogeneity and the triangle inequality at once."""
     require(all(t.op == "psi2norm" for t in (term, *(t for _, t in parts))), "not psi2norm")

@@ -23,7 +23,7 @@ def _joined(term: Term, parts: list[Term]) -> Term:
     return total(parts) if term.op == "sum" else product(parts)
 
 
-@law("split {0} after {1}")
+@law("Split {0} after {1}.")
 def split(algebra: Algebra, term: Term, middle: Term) -> Statement:
     body, low, high = term.args
     parts = [term.with_args((body, low, middle)), term.with_args((body, middle + 1, high))]
@@ -31,7 +31,7 @@ def split(algebra: Algebra, term: Term, middle: Term) -> Statement:
     return needs, call("eq", term, _joined(term, parts))
 
 
-@law("write out {0}")
+@law("Write out {0}.")
 def write_out(algebra: Algebra, term: Term) -> Statement:
     _, low, high = term.args
     count = algebra.constant(high - low + 1)
@@ -41,7 +41,7 @@ def write_out(algebra: Algebra, term: Term) -> Statement:
     return [is_whole(low)], call("eq", term, _joined(term, parts))
 
 
-@law("change the index of {0}")
+@law("Change the index of {0}.")
 def reindex(algebra: Algebra, term: Term, offset: Term, sign: int) -> Statement:
     """The old index is `offset + sign*index`."""
     require(term.op in ("sum", "prod") and sign in (1, -1), "only a shift or a reflection")
@@ -53,7 +53,7 @@ def reindex(algebra: Algebra, term: Term, offset: Term, sign: int) -> Statement:
     return [is_whole(offset)], call("eq", term, moved)
 
 
-@law("the differences of the terms of {0} telescope")
+@law("The differences of the terms of {0} telescope.")
 def telescope(algebra: Algebra, term: Term) -> Statement:
     """With `F` the body of `term`, the sum of `F(i) - F(i - 1)` over its range."""
     require(term.op == "sum", "the operator is not a sum")
@@ -64,7 +64,7 @@ def telescope(algebra: Algebra, term: Term) -> Statement:
     return [is_whole(low, high), call("le", low, high + 1)], call("eq", steps, ends)
 
 
-@law("the term of {0} at {1} is at most the whole")
+@law("The term of {0} at {1} is at most the whole.")
 def one_term(algebra: Algebra, term: Term, value: Term) -> Statement:
     require(term.op == "sum", "the operator is not a sum")
     index = new_name(algebra, term.name, term)
@@ -72,7 +72,7 @@ def one_term(algebra: Algebra, term: Term, value: Term) -> Statement:
     return [signs], call("implies", within(term, value), call("le", at(algebra, term, value), term))
 
 
-@law("{0} is at most {1}, factor by factor")
+@law("Compare {0} with {1}, factor by factor.")
 def factorwise(algebra: Algebra, smaller: Term, larger: Term) -> Statement:
     require(smaller.op == "prod" and same_range(algebra, smaller, larger), "the ranges differ")
     index = new_name(algebra, smaller.name, smaller, larger)
@@ -84,14 +84,14 @@ def factorwise(algebra: Algebra, smaller: Term, larger: Term) -> Statement:
     return [everywhere(smaller, index, factors)], rising(smaller, larger)
 
 
-@law("the exponential of {0} is a product")
+@law("The exponential of {0} is a product.")
 def exponentiate(algebra: Algebra, term: Term) -> Statement:
     require(term.op == "sum", "the operator is not a sum")
     body, *limits = term.args
     return [], call("eq", bind("prod", term.name, call("exp", body), *limits), call("exp", term))
 
 
-@law("the inverse squares sum to pi^2/6")
+@law("The inverse squares sum to pi^2/6.")
 def inverse_squares(algebra: Algebra, high: Term) -> Statement:
     index = new_name(algebra, "k", high)
     return [], call("lt", bind("sum", index.name, 1 / index**2, 1, high), PI**2 / 6)

@@ -7,19 +7,19 @@ from lemmacheck.kernel.proof import require
 from lemmacheck.terms.tree import Term, bind, call, total
 
 
-@law("the Cauchy-Schwarz inequality for {0} and {1}")
+@law("Use Cauchy-Schwarz for {0} and {1}.")
 def cauchy_schwarz(algebra: Algebra, left: Term, right: Term) -> Statement:
     inner, sizes = call("dot", left, right), call("norm", left) * call("norm", right)
     return [], call("and", call("le", inner, sizes), call("le", -inner, sizes))
 
 
-@law("the triangle inequality for {0}")
+@law("Use the triangle inequality for {0}.")
 def triangle(algebra: Algebra, vector: Term, parts: Combination) -> Statement:
     sizes = total(call("abs", weight) * call("norm", part) for weight, part in parts)
     return [call("eq", vector, combined(parts))], call("le", call("norm", vector), sizes)
 
 
-@law("{0} is non-negative in each coordinate")
+@law("Show that {0} is not negative, one coordinate at a time.")
 def coordinatewise(algebra: Algebra, form: Term) -> Statement:
     """A quadratic form in vectors is its sum over the coordinates of an orthonormal basis."""
     names: dict[Term, Term] = {}

@@ -61,6 +61,12 @@ def rewritten_bodies(opened: Opened) -> list[Term]:
     algebra, body = opened.algebra, opened.body
     pairs = thresholds(opened, body)
     bodies = [replaced(algebra, body, {part: value}) for part, value in pairs]
+    normal = algebra.canonical(body)
+    bodies += [
+        replaced(algebra, normal, {part: value})
+        for (part, value), tried in zip(pairs, bodies, strict=True)
+        if tried is body
+    ]
     useful = (b for b in dict.fromkeys(bodies) if b is not body and not algebra.equal(b, body))
     distinct = {algebra.canonical(b): b for b in list(useful)[::-1]}
     return sorted(distinct.values(), key=lambda b: (opened.varies(b), b.size))[:_MAX_REWRITES]
@@ -77,6 +83,8 @@ def bounds(pool: Pool) -> Iterator[Known]:
     pool.follow_facts()
     for term in pool.of(*LINEAR):
         ways, distance = pool.ways(term), pool.distances.get(pool.algebra.canonical(term), 0)
+        if pool.thorough and not ways:
+            ways, distance = frozenset({True, False}), _MAX_CHAIN - 1
         if distance >= _MAX_CHAIN or pool.algebra.is_vector(term) or term.args[0].op == "ind":
             continue
         if distance and facts_of(expansion, pool.scope, term):

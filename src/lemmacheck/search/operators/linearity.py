@@ -28,11 +28,8 @@ def related(
     if op in ("ge", "gt"):
         return related(scope, "le" if op == "ge" else "lt", right, left, level)
     said = call(op, combined(left), combined(right))
-    before, scope.search.pointwise = scope.search.pointwise, True
-    try:
+    with scope.search.setting("pointwise"):
         return scope.apply("pointwise", said, left, right, level=level)
-    finally:
-        scope.search.pointwise = before
 
 
 def alone(term: Term) -> Combination:
@@ -50,6 +47,8 @@ def _separated(opened: Opened, atom: Term) -> tuple[Term, Term]:
     """A constant factor of an atom, and the rest."""
     if not opened.varies(atom):
         return (ONE, atom) if opened.algebra.is_vector(atom) else (atom, ONE)
+    if atom.op == "abs" and opened.scope.holds(call("ge", *atom.args, 0)):
+        return ONE, atom.args[0]
     if atom.op == "exp":
         fixed, moving = _halves(opened, atom.args[0])
         return call("exp", written(fixed)), call("exp", written(moving))

@@ -80,7 +80,7 @@ class Pool:
         # By canonical form, each term as it was first written.
         self.terms: dict[Term, Term] = {}
         self.names = set(claim.free)
-        # Whether instances of hypotheses may call for further instances.
+        # Whether to follow leads that seldom help, such as instances called for by instances.
         self.thorough = False
         self._register(claim)
         self.claimed = list(self.terms.values())
@@ -114,7 +114,11 @@ class Pool:
                     self.lean(formula.args[1], large, self._distance(term))
             elif formula.op == "le" and formula.args[1].op in LINEAR:
                 below = operator_terms(formula.args[0])
-                if len(below) > 1 and True in self.ways(below[0]):
+                if (
+                    below
+                    and (len(below) > 1 or below[0].op == "norm")
+                    and True in self.ways(below[0])
+                ):
                     self.lean(formula.args[1], True, self._distance(below[0]))
 
     def _distance(self, term: Term) -> int:
@@ -182,15 +186,15 @@ class Pool:
         if any(self.algebra.canonical(term) in self.terms for term in terms):
             return True
         # At one outcome or index, a bound on a whole operator matters only if it bounds a name.
+        pointwise = "pointwise" in self.scope.search.modes
         sides = [side.name for side in formula.args if side.op == "var"]
-        shared = self.names.intersection(sides if self.scope.search.pointwise else formula.free)
+        shared = self.names.intersection(sides if pointwise else formula.free)
         if wide and shared - declared:
             return True
         families = {_FAMILIES.get(term.op) for term in self.terms.values()} | {None}
         light = all(_FAMILIES.get(unfolded(term).op) in families for term in terms)
         return light and (
-            (wide and not self.scope.search.pointwise)
-            or not declared.isdisjoint(formula.free & self.names)
+            (wide and not pointwise) or not declared.isdisjoint(formula.free & self.names)
         )
 
     def _take_hypotheses(self, wide: bool) -> None:

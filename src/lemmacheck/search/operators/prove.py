@@ -143,7 +143,7 @@ def _methods(pool: Pool, level: Level) -> Sequence[Sources | Tactic]:
         return _QUICK
     if level is Level.PLAIN:
         return _PLAIN
-    if not pool.scope.search.pointwise:
+    if "pointwise" not in pool.scope.search.modes:
         return _FULL
     own = (term for term in pool.claimed if not pool.scope.is_inside(term))
     return _INSIDE if any(term.op not in ("ind", "index", "opaque") for term in own) else _PLAIN

@@ -7,7 +7,7 @@ is found once, and it enters the proof only if the proof comes to depend on it.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import count
@@ -22,6 +22,7 @@ from lemmacheck.search.operators.screen import looks_false
 from lemmacheck.search.prover import Prover
 from lemmacheck.terms.tree import (
     FALSE,
+    TRUE,
     Term,
     conjunction,
     conjuncts,
@@ -83,9 +84,16 @@ class Search:
     ranges: dict[str, list[Known]] = field(default_factory=dict)
     # How often a goal was met again while it was being tried.
     loops: int = 0
-    inducting: bool = False
-    # Whether the goal in hand is the pointwise form of another.
-    pointwise: bool = False
+    # "pointwise" while the goal is the pointwise form of another; "no induction" inside one.
+    modes: frozenset[str] = frozenset()
+
+    @contextmanager
+    def setting(self, mode: str) -> Iterator[None]:
+        before, self.modes = self.modes, self.modes | {mode}
+        try:
+            yield
+        finally:
+            self.modes = before
 
     def fresh(self, stem: str) -> Term:
         name = next(n for k in count(1) if (n := f"{stem.split('_')[0]}_{k}") not in self.taken)
@@ -211,7 +219,7 @@ class Scope:
             return []
         home = self.home(*needs, gives)
         if (rule, arguments) not in home._facts:
-            if (sides := home.show_all(needs, level)) is None:
+            if (sides := home.show_all((n for n in needs if n is not TRUE), level)) is None:
                 return []
             home._facts[rule, arguments] = home._record(rule, arguments, sides, gives)
         return list(home._facts[rule, arguments])

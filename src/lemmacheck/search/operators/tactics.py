@@ -134,7 +134,8 @@ def logarithms(pool: Pool) -> Shown | None:
         return None
     changes = {pool.algebra.canonical(f.formula.args[0]): f.formula.args[1] for f in facts}
     sides = [_logarithm(replaced(pool.algebra, side, changes)) for side in claim.args]
-    return concluded(pool, scope.lemma(claim.with_args(sides), Level.FULL), facts)
+    with scope.search.setting("no induction"):
+        return concluded(pool, scope.lemma(claim.with_args(sides), Level.FULL), facts)
 
 
 def _logarithm(term: Term) -> Term:
@@ -195,14 +196,13 @@ def _summands(term: Term) -> list[Term]:
 
 def induction(pool: Pool) -> Shown | None:
     scope, claim = pool.scope, pool.claim
-    if scope.search.inducting:
+    if "no induction" in scope.search.modes:
         return None
     parts = ground_parts(claim)
     limits = [part.args[2] for part in parts if part.op in ("sum", "prod")]
     if any(fact.formula.op in ("forall", "all") for fact in scope.given):
         limits += [arg for part in parts if part.op == "index" for arg in part.args[1:]]
-    scope.search.inducting = True
-    try:
+    with scope.search.setting("no induction"):
         for name in sorted({name for limit in limits for name in limit.free})[:2]:
             count = var(name)
             start = _least(pool, count)
@@ -217,8 +217,6 @@ def induction(pool: Pool) -> Shown | None:
             if scope.apply("induction", formula, level=Level.FULL):
                 scope.apply("specialise", formula, count)
                 return scope.directly(claim)
-    finally:
-        scope.search.inducting = False
     return None
 
 

@@ -46,6 +46,7 @@ def align(body):
         (r"\[ w^T x \le \|w\| \|x\| \]", ["dot(w, x) <= norm(w)*norm(x)"]),
         (r"\[ (1 - \gamma)^T R \le R \]", ["(1 - gamma)^T*R <= R"]),
         (r"\[ c(x + 1) \le cx + 2 \]", ["c*(x + 1) <= c*x + 2"]),
+        (r"\[ c^2 (x^*)^2 \le c \]", ["c^2*x_star^2 <= c"]),
         (r"\[ c(x + 1) \le 2 \]", ['opaque("c(.)", x + 1) <= 2']),
         (r"\[ c(x + 1)^2 \ge 0 \]", ['opaque("c(.)^.", x + 1, 2) >= 0']),
         (r"\[ \sum_{t=1}^T f_t(w) \le 1 \]", ['sum(opaque("f_.(.)", t, w), t, 1, T) <= 1']),

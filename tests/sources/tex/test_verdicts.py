@@ -112,6 +112,11 @@ def test_bounds_that_only_separate_the_sides_are_not_offered(verdicts):
     assert verdicts(r"\[ R \le \sqrt{T} \] \[ (a + b)^2 \le a^2 + b^2 \]") == ["suspect"] * 2
 
 
+def test_bounds_that_only_order_two_times_are_not_offered(verdicts):
+    text = r"\[ (t - s)/\lceil K/\omega \rceil \ge \lfloor \frac{\omega}{K} (t - s) \rfloor \]"
+    assert verdicts(text) == ["suspect"]
+
+
 def test_a_slip_in_algebra_ranks_above_an_unstated_fact(check):
     fact, slip = check(r"\[ R \le \sqrt{T} \]" + WRONG)
     assert slip._suspicion > fact._suspicion

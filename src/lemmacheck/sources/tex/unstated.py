@@ -34,6 +34,7 @@ from lemmacheck.terms.tree import (
 )
 
 _COUNTS = ("n", "m", "N", "M", "K", "T", "d", "k")
+_TIMES = ("s", "t", "u", "i", "j")
 _FRACTIONS = ("delta", "epsilon", "varepsilon", "gamma", "p", "q", "rho")
 _LEAST_SECONDS = 0.2
 
@@ -66,6 +67,7 @@ def _are_usual(needs: Sequence[Term], claim: Term) -> bool:
     sides = [side.free for side in claim.args] if claim.op in RELATIONS else []
     subscripts = {part for name in claim.free for part in name.split("_")[1:]}
     bounded: set[str] = set()
+    capped: set[str] = set()
     for need in needs:
         if need in conditions(claim) or need.op == "ne":
             continue
@@ -75,6 +77,10 @@ def _are_usual(needs: Sequence[Term], claim: Term) -> bool:
             return False
         if (rational(bound) or 0) != 0 or bound.op == "e":
             bounded |= subject.free
+            capped |= subject.free if need.op in ("le", "lt") else set()
+    # s >= 1 with t <= 1 only puts two letters in order; m >= 1 with delta <= 1 is usual.
+    if bounded - capped and any(_letter(name) in _TIMES for name in capped):
+        return False
     # Bounds that merely keep one side below 1 and the other above it explain nothing.
     return not sides or not all((side - other) & bounded for side, other in (sides, sides[::-1]))
 

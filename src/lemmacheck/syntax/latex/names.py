@@ -58,7 +58,7 @@ def named(parser: Parser, cursor: Cursor) -> tuple[Term, Node | None] | None:
             return unread(parser, cursor.since(start), "a gradient"), None
         cursor.index -= cursor.peek(-1).is_bracket
     bracket = unbraced([cursor.next])[0] if len(unbraced([cursor.next])) == 1 else cursor.next
-    if bracket.is_bracket and (gradient or not _multiplies(parser, name, bracket)):
+    if bracket.is_bracket and (gradient or not _multiplies(parser, name, bracket, cursor.peek(1))):
         cursor.take()
         return _applied(parser, cursor, name, bracket, gradient), None
     if gradient or name.place.kind == "run" or _is_tagged(parser, name):
@@ -98,11 +98,12 @@ def _word_or_product(word: str) -> str:
     )
 
 
-def _multiplies(parser: Parser, name: Name, bracket: Node) -> bool:
+def _multiplies(parser: Parser, name: Name, bracket: Node, after: Node) -> bool:
     scope, power = parser.scope, name.superscript
     if has(bracket.items, _LISTING) or name.whole in scope.functions:
         return False
-    listed = is_argument_list(bracket)
+    # In c(x^*)^2 the brackets are needed for the power.
+    listed = is_argument_list(bracket) and not (after.text == "^" and len(bracket.items) > 1)
     if name.is_constant:
         return power is not None or not listed
     keys = {name.whole}

@@ -20,9 +20,9 @@ from lemmacheck.terms.tree import FUNCTIONS, RELATIONS, Term, bind, call, number
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 PIECES = """x y i X e pi oo 0 1 2 0.5 .5 1. 1e-9 2e 1e400 + - * / ^ ** ( ) ( ) [ ] , : | < <= == =
-    != >= and or not implies iff in Z N R is random vector sequence independent forall real sum( log(
+    != >= and or not implies iff in Z N R is random vector sequence independent forall real
     max( sqrt( integral( exists( all( ind( norm( dot( finite( surely( opaque( premise( "f" " E[ P[
-    Var[ a[ true false ≤ − · √ δ λ_1 ² ⁻¹ ₁ ' ∞ ∀ ∈ ℤ \\ $ { } _ ! é ٣ \x00
+    Var[ a[ true false ≤ − · √ δ λ_1 ² ⁻¹ ₁ ' ∞ ∀ ∈ ℤ \\ $ { } _ ! é ٣ \x00 sum( log(
     \u202e \ud800""".split()
 
 

@@ -11,6 +11,7 @@ Whatever cannot be decided makes the model no witness.
 | `folding.py` | Exact arithmetic on numbers and vectors, as terms are built. |
 | `spans.py` | Cutting the range of a bound name until each comparison is settled. |
 | `unfolding.py` | The meaning of each operator in a model. |
+| `aggregates.py` | Sums, integrals and norms of unfolded values. |
 | `enclosure.py` | Balls for integrals, Orlicz norms and long sums. |
 | `integrator.py` | The call of Arb's quadrature. |
 | `growth.py` | Power bounds at the ends of an improper integral. |

@@ -5,6 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from lemmacheck.kernel.closed import truth
+from lemmacheck.kernel.models.aggregates import (
+    area_under,
+    each_coordinate,
+    joined,
+    orlicz_norm,
+    over_span,
+)
 from lemmacheck.kernel.models.enclosure import enclosed_truth
 from lemmacheck.kernel.models.folding import (
     COMPARISONS,
@@ -13,7 +20,6 @@ from lemmacheck.kernel.models.folding import (
     difference,
     fold,
     polynomial,
-    vector,
 )
 from lemmacheck.kernel.models.model import INDEX_NAMES, Entry, Model
 from lemmacheck.kernel.models.spans import Cut, Span
@@ -28,7 +34,6 @@ from lemmacheck.terms.tree import (
     TWO,
     ZERO,
     Term,
-    bind,
     call,
     conjuncts,
     negation,
@@ -39,10 +44,8 @@ from lemmacheck.terms.tree import (
 )
 
 MAX_STEPS = 400_000
-MAX_TERMS = 300_000
-_SHORT, _LONG = 24, 200
+_SHORT = 24
 _MAX_INDICATORS = 6
-_JOINS = {"sum": "add", "prod": "mul", "maxof": "max", "minof": "min", "exists": "or", "all": "and"}
 
 # A source of randomness: an entry of an independent sequence, or SHARED.
 Source: TypeAlias = Term
@@ -250,7 +253,7 @@ class Unfolder:
             shares.setdefault(fold("abs", value) if op == "psi2norm" else value, []).append(weight)
         law = {v: fold("add", *shares[v]) if len(shares) > 1 else ONE for v in shares}
         if op == "psi2norm":
-            return _orlicz_norm(law)
+            return orlicz_norm(law)
         mean = fold("add", *(fold("mul", weight, value) for value, weight in law.items()))
         if op != "Var":
             return mean
@@ -298,23 +301,22 @@ class Unfolder:
         first, last = rational(low), rational(high)
         if first is None or last is None:
             return self._by_pieces(term, low, high, scope)
-        require(last - first < MAX_TERMS * 1000, "a range is too long")
         if last - first > _SHORT:
             try:
                 return self._by_pieces(term, low, high, scope)
             except RejectedError:
                 require(last - first < self.steps_left, "a range is too long")
         places = (scope.at(term.name, number(i)) for i in range(int(first), int(last) + 1))
-        return _joined(term.op, [self.value(term.args[0], place) for place in places])
+        return joined(term.op, [self.value(term.args[0], place) for place in places])
 
     def _by_pieces(self, term: Term, low: Term, high: Term, scope: Scope) -> Term:
         parts = []
         for part, value in self.pieces(term, scope.span(term.name, True, low, high), scope):
             if isinstance(part, Span) and part.low and part.high:
-                value = _over_span(term.op, value, part.name, part.low, part.high)
+                value = over_span(term.op, value, part.name, part.low, part.high)
                 value = self.settle(value, scope) if value.op in COMPARISONS else value
             parts.append(value)
-        return _joined(term.op, parts)
+        return joined(term.op, parts)
 
     def forall(self, term: Term, scope: Scope) -> Term:
         whole = scope.span(term.name, term.op == "forall", None, None)
@@ -366,14 +368,14 @@ class Unfolder:
     def integral(self, term: Term, scope: Scope) -> Term:
         sign, pieces = self._oriented(term, scope)
         parts = [
-            _each(body, lambda f, name=name, ends=ends: _area(f, name.name, *ends))
+            each_coordinate(body, lambda f, name=name, ends=ends: area_under(f, name.name, *ends))
             for name, body, *ends in pieces
         ]
         return fold("mul", number(sign), fold("add", *parts))
 
     def converges(self, integral: Term, scope: Scope) -> Term:
         areas = [
-            _area(coordinate, name.name, *ends)
+            area_under(coordinate, name.name, *ends)
             for name, body, *ends in self._oriented(integral, scope)[1]
             for coordinate in coordinates(body)
         ]
@@ -382,62 +384,11 @@ class Unfolder:
         return fold("and", *(self.settle(claim, scope) for claim in improper))
 
 
-def _joined(op: str, parts: list[Term]) -> Term:
-    require(parts or op not in ("maxof", "minof"), "a maximum or minimum is empty")
-    return fold(_JOINS[op], *parts)
-
-
-def _each(value: Term, change: Callable[..., Term]) -> Term:
-    return vector(map(change, value.args)) if value.op == "vector" else change(value)
-
-
 def _plainly_integer(term: Term, scope: Scope) -> bool:
     if term.op in ("add", "mul", "neg", "abs", "min", "max"):
         return all(_plainly_integer(arg, scope) for arg in term.args)
     symbolic = any(span.integer and term is var(span.name) for span in scope.spans)
     return symbolic or term.op in ("floor", "ceil") or fold("integer", term) is TRUE
-
-
-def _over_span(op: str, body: Term, name: str, low: Term, high: Term) -> Term:
-    """A sum, product, extreme or quantifier over a range that is not empty."""
-    count = fold("add", difference(high, low), ONE)
-    if name not in body.free:
-        if op in ("sum", "prod"):
-            return fold("mul" if op == "sum" else "pow", body, count)
-        return body
-    first, last = rational(low), rational(high)
-    length = MAX_TERMS if first is None or last is None else last - first
-    require(length < MAX_TERMS, "a range cannot be worked through")
-    if op in ("all", "exists") and length > _LONG:
-        counted = call("ind", negation(body) if op == "all" else body)
-        return call("eq" if op == "all" else "gt", bind("sum", name, counted, low, high), 0)
-    require(op == "sum", "a range must be taken term by term")
-    return _each(body, lambda part: bind("sum", name, part, low, high))
-
-
-def _area(body: Term, name: str, low: Term, high: Term) -> Term:
-    """Exact for a polynomial on a finite range."""
-    coefficients = polynomial(body, name)
-    if body is ZERO:
-        return ZERO
-    if coefficients is None or low is -INFINITY or high is INFINITY:
-        return bind("integral", name, body, low, high)
-    parts = []
-    for degree, coefficient in enumerate(coefficients, start=1):
-        rise = difference(*(fold("pow", end, number(degree)) for end in (high, low)))
-        parts.append(fold("div", fold("mul", coefficient, rise), number(degree)))
-    return fold("add", *parts)
-
-
-def _orlicz_norm(law: Mapping[Term, Term]) -> Term:
-    """Of a law of absolute values. With one value beside 0 it has a closed form."""
-    sizes = [value for value in law if value is not ZERO]
-    if len(sizes) > 1:
-        return Term("orlicz", (part for value in law for part in (law[value], value)))
-    if not sizes:
-        return ZERO
-    level = fold("log", fold("add", ONE, fold("div", ONE, law[sizes[0]])))
-    return fold("div", sizes[0], fold("sqrt", level))
 
 
 def _without_indicators(formula: Term) -> Term:

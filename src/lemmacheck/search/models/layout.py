@@ -17,6 +17,7 @@ from lemmacheck.terms.tree import (
     ZERO,
     Term,
     call,
+    conjuncts,
     number,
     substitute,
     subterms,
@@ -122,6 +123,8 @@ class Layout:
         width = min(self.shape.width, round(_MAX_ENTRIES ** (1 / len(axes))))
         rules = [rule for rule in self._foralls() if name in rule.free]
         alike = all(map(_treats_indices_alike, rules))
+        # The entries start where a hypothesis does, so that what comes before them is free.
+        axes[0] += [start for rule in rules for start in _guard_starts(rule)]
         # A recurrence up to n reads a little beyond the last entry of the claim.
         spare = 2 if not alike and self._chance(0.5) else 0
         box = [range(min(axis), min(max(axis) + 1 + spare, min(axis) + width)) for axis in axes]
@@ -133,7 +136,7 @@ class Layout:
         if covered and not rules:
             return Table(entries)
         if alike:
-            if covered or (width == 1 and not self._chance(0.6)):
+            if (covered or width == 1) and not self._chance(0.2 if covered else 0.6):
                 first = next(iter(entries.values()))
                 return Table(entries, first, first)
             if not self._chance(0.5):
@@ -219,6 +222,15 @@ def _treats_indices_alike(rule: Term) -> bool:
         index in term.args and (term.op != "index" or term.args.count(index) > 1)
         for term in subterms(rule.args[0])
     )
+
+
+def _guard_starts(rule: Term) -> Iterator[int]:
+    body, index = rule.args[0], var(rule.name)
+    for guard in conjuncts(body.args[0]) if body.op == "implies" else ():
+        if guard.op in ("ge", "gt", "le", "lt"):
+            low, high = guard.args if guard.op in ("le", "lt") else guard.args[::-1]
+            if high is index and (start := rational(low)) is not None:
+                yield int(start) + (guard.op in ("lt", "gt"))
 
 
 def _bounds_on(name: str, rule: Term, numbers: Mapping[str, Term]) -> Iterator[Term]:

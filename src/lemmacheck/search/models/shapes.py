@@ -150,7 +150,7 @@ def _admissible_sizes(names: list[str], formulas: Formulas, random: Random) -> l
     written = {
         math.floor(value) + step
         for term in subterms(*formulas.hypotheses, formulas.claim)
-        if not term.free and (value := rational(term)) is not None and 2 < abs(value) < 10**7
+        if not term.free and (value := rational(term)) is not None and 2 < abs(value) < 10**100
         for step in (0, 1)
     }
     values = [*_COUNTS, *sorted(written), *_UNUSUAL]

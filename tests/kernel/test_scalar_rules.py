@@ -2,9 +2,12 @@
 
 import random
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 
+from lemmacheck.kernel import solver
+from lemmacheck.kernel.closed import truth
 from lemmacheck.kernel.judge import judge_contradiction, judge_proof
 from lemmacheck.kernel.proof import Goal, Proof, RejectedError, premises
 from lemmacheck.kernel.witness import judge_point
@@ -182,6 +185,31 @@ PAIRS = {
         "|- x/x == 1",
     ),
     "an assumed sign": ("identity", (("x",),), "x > 0 |- sqrt(x^2) == x", "|- sqrt(x^2) == x"),
+    "a tiny angle": (
+        "identity",
+        ((),),
+        "|- sin(pi/4) == sqrt(2)/2",
+        "|- sin(log(1 + 10^-300)) == 0",
+    ),
+    "an angle too tiny for balls": (
+        "evaluate",
+        (),
+        "|- atan(1) == pi/4",
+        "|- sin(log(1 + 10^-6000)) == 0",
+    ),
+    "a tiny angle after cancelling": (
+        "identity",
+        ((),),
+        "|- sin(x + log(2)) == sin(x)*cos(log(2)) + cos(x)*sin(log(2))",
+        "|- sin(log(x + 1 + 10^-700 - x)) == 0",
+    ),
+    "the sign of a tiny number": (
+        "identity",
+        ((),),
+        "|- sqrt(cos(1)^2) == cos(1)",
+        "|- sqrt(log(cos(10^-200))^2) == log(cos(10^-200))",
+    ),
+    "a tower": ("evaluate", (), "|- exp(exp(exp(exp(10)))) > 1", "|- exp(-exp(exp(exp(10)))) > 1"),
     "a near tie": ("evaluate", (), "|- 7 + log(1 + 10^-300) > 7", "|- 7 + log(1 + 10^-300) == 7"),
     "an exact tie": ("evaluate", (), "|- floor(log(8)/log(2)) == 3", "|- log(8)/log(2) < 3"),
     "no value": ("evaluate", (), "|- 0^0 == 1", "|- 0*log(0) == 0"),
@@ -193,6 +221,40 @@ def test_a_rule_proves_the_true_goal_and_not_its_false_neighbour(trap):
     rule, arguments, true, false = PAIRS[trap]
     assert works(true, rule, arguments)
     assert not works(false, rule, arguments)
+
+
+@pytest.mark.parametrize("name", [5, parse("t")])
+def test_a_name_that_is_not_text_cannot_pass_for_a_fresh_one(name):
+    false = goal("x >= 0 |- -x >= 0")
+    with pytest.raises(RejectedError):
+        premises(false, "slope", "x", parse("0"), name, 1, 0)
+    with pytest.raises(RejectedError):
+        premises(false, "define", name, parse("1"))
+
+
+def test_numbers_of_thousands_of_digits_pass_through_the_normal_form_and_the_solver():
+    long = "9" * 5000
+    assert works(f"|- max(x, {long}*y) >= x", "z3", Z3)
+    answer = solver.ask(f"(declare-const x Real)(assert (= (* 2 x) {long}))", "smt", 10**6)
+    assert answer.model == {"x": Fraction(10**5000 - 1, 2)}
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "verdict"),
+    [
+        ("sqrt(x) in R", [], "undefined"),
+        ("1/x in (-oo, oo)", [], "undefined"),
+        ("sqrt(x) in R", ["x > 0"], "proved"),
+        ("x >= 0", ["sqrt(x) in R"], "proved"),
+    ],
+)
+def test_to_be_real_is_to_be_defined(claim, assume, verdict):
+    assert decide(read_problem(claim, assume), PATIENT).judgement.verdict == verdict
+
+
+@pytest.mark.parametrize("angle", ["exp(10^9)", "10^8*exp(10^9)", "2^(10^9)"])
+def test_an_enormous_angle_is_left_open(angle):
+    assert truth(parse(f"sin({angle}) >= 0")) is None
 
 
 def test_scalar_rules_refuse_operators_and_sorts_cannot_change():

@@ -9,7 +9,7 @@ from lemmacheck.syntax.reading import read, read_problem
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.rational import rational
-from lemmacheck.terms.symbolic import UntranslatableError, to_sympy
+from lemmacheck.terms.symbolic import UntranslatableError, symbol_hypotheses, to_sympy
 from lemmacheck.terms.tree import substitute
 
 
@@ -88,6 +88,47 @@ def test_sympy_assumptions_become_hypotheses():
 def test_sympy_objects_with_no_meaning_here_are_refused(source):
     with pytest.raises(InputError):
         read(source)
+
+
+@pytest.mark.parametrize(
+    ("assumptions", "expected"),
+    [
+        ({"positive": False}, ["x <= 0"]),
+        ({"negative": False}, ["x >= 0"]),
+        ({"zero": False}, ["x != 0"]),
+        ({"zero": True}, ["x == 0"]),
+        ({"odd": True}, ["x != 0", "x in Z", "(x + 1)/2 in Z"]),
+        ({"even": True, "positive": True}, ["x > 0", "x in Z", "x/2 in Z"]),
+        ({"integer": False}, ["x != 0", "not x in Z"]),
+        ({"complex": True, "finite": True}, []),
+    ],
+)
+def test_no_assumption_of_a_symbol_is_lost(assumptions, expected):
+    assert [show(h) for h in symbol_hypotheses(sympy.Symbol("x", **assumptions))] == expected
+
+
+@pytest.mark.parametrize(
+    "word",
+    ["prime", "rational", "irrational", "algebraic", "transcendental", "imaginary", "infinite"],
+)
+def test_an_assumption_that_cannot_be_stated_is_refused(word):
+    with pytest.raises(InputError, match="cannot be stated"):
+        symbol_hypotheses(sympy.Symbol("x", **{word: True}))
+
+
+def test_the_assumptions_of_a_sympy_sequence_hold_of_every_entry():
+    a = sympy.IndexedBase("a", positive=True)
+    assert [show(h) for h in read_problem(a[1] + a[2] > 1).assume] == [
+        "a is sequence",
+        "forall a_index_1: a[a_index_1] > 0",
+    ]
+
+
+def test_sympy_cannot_mix_truth_with_numbers_or_capture_a_name():
+    p, i, other = sympy.Symbol("p"), sympy.Symbol("i"), sympy.Dummy("i")
+    for source in (sympy.And(p, i > 0), sympy.Sum(i * other, (other, 1, 3))):
+        with pytest.raises(InputError):
+            read(source)
 
 
 def test_two_sympy_symbols_cannot_share_a_name():

@@ -5,39 +5,56 @@ from functools import lru_cache
 from flint import ctx
 
 from lemmacheck.kernel.balls import as_fraction, ball
-from lemmacheck.kernel.identities import simplifies_to_zero
+from lemmacheck.kernel.identities import TRIGONOMETRY, simplifies_to_zero
 from lemmacheck.kernel.normal import Context, closed_sign
 from lemmacheck.kernel.proof import Goal, RejectedError, require, rule
-from lemmacheck.kernel.signs import NULL, OF_RELATION, Sign
+from lemmacheck.kernel.signs import ANY, NULL, OF_RELATION, Sign
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.rational import bit_size, rational
 from lemmacheck.terms.tree import RELATIONS, Term, call, number, subterms
 
 _RISING_PRECISION = (96, 2048, 16_384)
-TRIGONOMETRY = ("sin", "cos", "tan", "atan")
+
+
+def _normalised(term: Term) -> tuple[Term, Sign]:
+    try:
+        with ctx.workprec(512):
+            context = Context.of((), term)
+            value = context.value(term)
+            return value.term, context.signs.of(value)
+    except RejectedError:
+        return term, ANY
 
 
 def exact_form(term: Term) -> Term:
     """The same value, with the ties inside it (`floor(log(8)/log(2))`) worked out exactly."""
-    try:
-        with ctx.workprec(512):
-            return Context.of((), term).value(term).term
-    except RejectedError:
-        return term
+    return _normalised(term)[0]
 
 
 @lru_cache(maxsize=4096)
 def _sign(term: Term) -> Sign:
     sign = closed_sign(term)
     if len(sign) > 1:
-        sign &= closed_sign(exact_form(term), _RISING_PRECISION)
+        # The normal form's signs reach towers that are too tall for a ball.
+        form, sign_of_form = _normalised(term)
+        sign &= sign_of_form
+    if len(sign) > 1:
+        sign &= closed_sign(form, _RISING_PRECISION)
     if len(sign) > 1:
         sign &= closed_sign(term, _RISING_PRECISION[1:2])
-    trigonometric = any(part.op in TRIGONOMETRY for part in subterms(term))
-    if len(sign) > 1 and trigonometric and term.size < 60 and simplifies_to_zero(term):
+    if len(sign) > 1 and _may_be_identity(term) and simplifies_to_zero(term):
         return NULL
     return sign
+
+
+def _may_be_identity(term: Term) -> bool:
+    """A wide ball means an enormous angle, on which sympy would never finish."""
+    if term.size >= 60 or not any(part.op in TRIGONOMETRY for part in subterms(term)):
+        return False
+    with ctx.workprec(2048):
+        value = ball(term)
+    return not (value.is_finite() and value.rad() > 1e-100)
 
 
 def truth(formula: Term) -> bool | None:
@@ -62,11 +79,8 @@ def truth(formula: Term) -> bool | None:
             answer = None if value is None else answer
         return answer
     values = [truth(arg) for arg in args]
-    if None in values:
-        return None
-    return {"true": True, "false": False, "not": values == [False], "iff": len(set(values)) == 1}[
-        op
-    ]
+    answers = {"true": True, "false": False, "not": values == [False], "iff": len(set(values)) == 1}
+    return None if None in values else answers[op]
 
 
 def failed_condition(term: Term) -> tuple[Term, bool | None] | None:

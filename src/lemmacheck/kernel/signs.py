@@ -28,6 +28,7 @@ ANY = NOT_ZERO | NULL
 OF_RELATION = {"gt": POSITIVE, "lt": NEGATIVE, "eq": NULL}
 OF_RELATION |= {"ge": NOT_NEGATIVE, "le": NOT_POSITIVE, "ne": NOT_ZERO}
 RELATION_OF = {sign: op for op, sign in OF_RELATION.items()}
+_MOST_COMPARED = 40
 
 
 def sign_of(value: Fraction) -> Sign:
@@ -142,10 +143,13 @@ class Signs:
             terms = monomials(polynomial)
             sign = self._at_a_glance(terms)
             coefficients = dict(terms)
-            for known, known_sign, known_terms in self._known:
+            tries = 0
+            for known, known_sign, known_terms in reversed(self._known):
+                if len(sign) < 2 or tries == _MOST_COMPARED:
+                    break
                 # Write the polynomial as a multiple of a known one, and a rest.
-                shared = [(m, c) for m, c in known_terms if m and m in coefficients]
-                if len(sign) > 1 and shared:
+                if shared := [(m, c) for m, c in known_terms if m and m in coefficients]:
+                    tries += 1
                     scale = coefficients[shared[0][0]] / shared[0][1]
                     rest = polynomial - known * fmpq(scale.numerator, scale.denominator)
                     rest_sign = self._at_a_glance(monomials(rest))

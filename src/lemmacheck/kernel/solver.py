@@ -1,5 +1,6 @@
 """The call of z3. Work is counted in its `rlimit`, so that a slow machine gives the same answer."""
 
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -56,6 +57,12 @@ def ask(script: str, engine: str, work: int) -> Answer:
     return Answer(status, model)
 
 
+def _fraction(text: str) -> Fraction:
+    """`int` refuses very long numerals, and `Decimal` does not."""
+    top, _, bottom = text.partition("/")
+    return Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1))
+
+
 def _values(model: Any) -> dict[str, Fraction]:
     values = {}
     for declaration in model.decls():
@@ -63,5 +70,5 @@ def _values(model: Any) -> dict[str, Fraction]:
         if declaration.arity() == 0 and z3.is_algebraic_value(value):
             value = value.approx(30)
         if declaration.arity() == 0 and z3.is_rational_value(value):
-            values[declaration.name()] = value.as_fraction()
+            values[declaration.name()] = _fraction(value.as_string())
     return values

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from lemmacheck.kernel.closed import TRIGONOMETRY, is_defined, truth, value_text
+from lemmacheck.kernel.closed import is_defined, truth, value_text
+from lemmacheck.kernel.identities import TRIGONOMETRY
 from lemmacheck.kernel.proof import RejectedError, require
 from lemmacheck.kernel.verdict import Judgement, Verdict
 from lemmacheck.syntax.printer import show

@@ -3,9 +3,10 @@
 sympy simplifies as it builds, so `to_sympy` keeps a term's value only where it is defined.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import sympy
@@ -13,11 +14,13 @@ import sympy
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.rational import rational
 from lemmacheck.terms.tree import (
+    CONNECTIVES,
     EULER,
     FALSE,
     INFINITY,
     ONE,
     PI,
+    PROPOSITIONS,
     TRUE,
     Term,
     bind,
@@ -58,8 +61,15 @@ class UntranslatableError(InputError):
     """The other side has no form for this expression."""
 
 
-def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
-    """A scalar term in sympy. A name missing from `symbols` becomes a real symbol."""
+def to_sympy(
+    term: Term,
+    symbols: Mapping[str, Any] | None = None,
+    adjust: Callable[[Any], Any] = lambda part: part,
+) -> Any:
+    """A scalar term in sympy. A name missing from `symbols` becomes a real symbol.
+
+    Each part passes through `adjust` before anything is built from it.
+    """
     done: dict[Term, Any] = {}
     for node in subterms(term):
         exact = rational(node)
@@ -77,6 +87,7 @@ def to_sympy(term: Term, symbols: Mapping[str, Any] | None = None) -> Any:
             done[node] = _BUILDERS[node.op](*args)
         else:
             raise UntranslatableError(f"{node.op} has no form in sympy")
+        done[node] = adjust(done[node])
     return done[term]
 
 
@@ -106,9 +117,16 @@ def from_sympy(expression: Any) -> Term:
     if expression.is_Mul or expression.is_Pow:
         return _quotient(expression)
     if expression.func in _OPS and (expression.func is not sympy.log or len(expression.args) == 1):
-        return call(_OPS[expression.func], *map(from_sympy, expression.args))
+        return _applied(_OPS[expression.func], [from_sympy(arg) for arg in expression.args])
     if expression.func in _BINDERS and all(len(limit) == 3 for limit in expression.limits):
         body = from_sympy(expression.function)
+        names = [
+            s.name
+            for s in {*expression.function.free_symbols, *expression.variables}
+            if s.is_Symbol
+        ]
+        if len(set(names)) < len(names):
+            raise UntranslatableError(f"two different symbols share a name in {expression}")
         for index, *limits in expression.limits:
             body = bind(_BINDERS[expression.func], index.name, body, *map(from_sympy, limits))
         return body
@@ -117,6 +135,14 @@ def from_sympy(expression: Any) -> Term:
     if isinstance(expression, sympy.Contains) and expression.args[1] is sympy.S.Integers:
         return call("integer", from_sympy(expression.args[0]))
     raise UntranslatableError(f"sympy's {type(expression).__name__} is not supported")
+
+
+def _applied(op: str, args: list[Term]) -> Term:
+    """sympy lets a symbol stand for a truth value, and compares relations."""
+    if any((arg.op in PROPOSITIONS) != (op in CONNECTIVES) for arg in args):
+        wanted = "relations, such as x <= y" if op in CONNECTIVES else "numbers, not relations"
+        raise UntranslatableError(f"sympy's {_CLASSES[op].__name__} needs {wanted}")
+    return call(op, *args)
 
 
 def _decimal(value: Any) -> Term:
@@ -158,28 +184,37 @@ def _power(base: Any, exponent: Any) -> Term:
 
 def symbol_hypotheses(expression: Any) -> list[Term]:
     """What the assumptions of an expression's symbols say, and the sorts of its sequences."""
-    found: list[Term] = []
     bases = {base.name for base in expression.atoms(sympy.IndexedBase)}
-    found += [Term("declare", (var(name),), "sequence") for name in sorted(bases)]
+    found = [Term("declare", (var(name),), "sequence") for name in sorted(bases)]
+    for entry in sorted(expression.atoms(sympy.Indexed), key=str):
+        name = entry.base.name
+        indices = [f"{name}_index_{place + 1}" for place in range(entry.rank)]
+        general = call("index", var(name), *map(var, indices))
+        for said in _assumptions(name, entry.base.assumptions0, general):
+            found.append(reduce(lambda body, i: bind("forall", i, body), indices[::-1], said))
     symbols = [s for s in expression.free_symbols if s.is_Symbol and s.name not in bases]
     for symbol in sorted(symbols, key=str):
-        name = var(symbol.name)
-        if (
-            symbol.is_real is False
-            or symbol.is_prime
-            or symbol.is_composite
-            or symbol.is_irrational
-        ):
-            raise UntranslatableError(f"the assumptions of the symbol {symbol} cannot be stated")
-        if symbol.is_rational and not symbol.is_integer and not symbol.is_zero:
-            raise UntranslatableError(f"that the symbol {symbol} is rational cannot be stated")
-        signs = [("eq", "zero"), ("gt", "positive"), ("lt", "negative")]
-        signs += [("ge", "nonnegative"), ("le", "nonpositive"), ("ne", "nonzero")]
-        held = [op for op, word in signs if getattr(symbol, f"is_extended_{word}", symbol.is_zero)]
-        found += [call(op, name, 0) for op in held[:1]]
-        if symbol.is_integer is not None:
-            whole = call("integer", name)
-            found.append(whole if symbol.is_integer else call("not", whole))
-        if symbol.is_even or symbol.is_odd:
-            found.append(call("integer", (name if symbol.is_even else name + 1) / 2))
-    return found
+        found += _assumptions(symbol.name, symbol.assumptions0, var(symbol.name))
+    return list(dict.fromkeys(found))
+
+
+def _assumptions(name: str, given: Mapping[str, bool], subject: Term) -> list[Term]:
+    """To drop an assumption could refute a true claim, so one that cannot be stated is refused."""
+    refusal = UntranslatableError(f"the assumptions of the symbol {name} cannot be stated")
+    try:
+        known = sympy.Symbol(name, **{"real": True, **given}).assumptions0
+    except ValueError:
+        raise refusal from None
+    signs = {"zero": "eq", "positive": "gt", "negative": "lt"}
+    signs |= {"nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
+    sign = next((word for word in signs if known.get(word)), None)
+    stated = {(sign, True): call(signs[sign], subject, 0)} if sign else {}
+    wholes = {"integer": subject, "odd": (subject + 1) / 2, "even": subject / 2}
+    for word, quantity in wholes.items():
+        implied = sympy.Symbol(name, real=True, **dict(stated.keys())).assumptions0
+        if word not in implied and (known.get(word) or (word == "integer" and word in known)):
+            whole = call("integer", quantity)
+            stated[word, known[word]] = whole if known[word] else call("not", whole)
+    if sympy.Symbol(name, real=True, **dict(stated.keys())).assumptions0 != known:
+        raise refusal
+    return list(stated.values())

@@ -25,6 +25,7 @@ from __future__ import annotations
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
@@ -103,6 +104,11 @@ class Term:
         return Term, (self.op, self.args, self.value)
 
     def __repr__(self) -> str:
+        if isinstance(self.value, Fraction):
+            # `str` refuses very long integers.
+            return "/".join(str(Decimal(n)) for n in self.value.as_integer_ratio()).removesuffix(
+                "/1"
+            )
         if not self.args:
             return str(self.value) or self.op
         label = f"[{self.value}]" if self.value else ""
@@ -151,6 +157,8 @@ _INTERNED: WeakValueDictionary[tuple[str, tuple[Term, ...], Value], Term] = Weak
 
 
 def var(name: str) -> Term:
+    if not isinstance(name, str):
+        raise TypeError(f"a name must be text, not {type(name).__name__}")
     return Term("var", (), name)
 
 

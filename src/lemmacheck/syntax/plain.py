@@ -1,6 +1,7 @@
 """Reads the plain syntax by recursive descent. It refuses whatever has two readings."""
 
 import difflib
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -8,6 +9,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from lemmacheck.syntax.tokens import Token, tokenize
+from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import (
     FUNCTIONS,
@@ -42,6 +44,7 @@ _ARITY |= {"dot": 2} | dict.fromkeys(RANGED, 4)
 _LABELLED = ("opaque", "opaque_vector", "premise")
 _CALLABLE = sorted({*_ARITY, *_ALIASES, *_LABELLED, "min", "max"})
 _TAKES_EVENT = ("P", "ind", "surely", "exists", "all")
+_DIGIT_COMMA = re.compile("[0-9],[0-9]")
 _TOO_DEEP = f"the formula is nested over {MAX_NESTING} deep"
 
 
@@ -122,7 +125,12 @@ class _Parser:
     def listing(self) -> Term:
         """`a > 0, b > 0`, and `a, b >= 0`, where the bare names share what follows."""
         items = [(self.next, self.formula())]
-        while self.accept(","):
+        while self.at(","):
+            comma = self.take()
+            around = self.text[comma.position - 1 : comma.position + 2]
+            after_number = self.tokens[self.index - 2].kind == "number"
+            if after_number and _DIGIT_COMMA.match(around) and items[-1][1].op not in PROPOSITIONS:
+                raise self.fail("a number cannot hold a comma: write 0.5 or 1000", comma)
             items.append((self.next, self.formula()))
         if len(items) == 1:
             return items[0][1]
@@ -145,14 +153,14 @@ class _Parser:
 
     def shared(self, formula: Term, subject: Term, token: Token) -> Term:
         """`formula`, said of `subject` in place of its own subject."""
+        if formula is TRUE or (formula.op == "eq" and formula.args[0] is formula.args[1]):
+            return is_real(subject)
         if formula.op in (*RELATIONS, "integer", "declare") and (
             formula.op != "declare" or subject.op == "var"
         ):
             return formula.with_args((subject, *formula.args[1:]))
         if formula.op == "and" and len({part.args[:1] for part in formula.args}) == 1:
             return conjunction(self.shared(part, subject, token) for part in formula.args)
-        if formula is TRUE:
-            return TRUE
         raise self.fail("cannot tell what this says of the names before it", token)
 
     def formula(self) -> Term:
@@ -181,7 +189,10 @@ class _Parser:
         if not self.at(":"):
             token = self.next
             guard = self.checked(self.relation_after(var(names[-1]), token), True, token)
-            guards = [self.shared(guard, var(name), token) for name in names[:-1]] + [guard]
+            if guard is TRUE:  # `in R`
+                real = True
+            else:
+                guards = [self.shared(guard, var(name), token) for name in names[:-1]] + [guard]
         self.expect(":")
         with self.nested():
             body = self.proposition(self.formula)
@@ -237,9 +248,10 @@ class _Parser:
                 raise self.unexpected("')' or ']'")
             below = "lt" if self.take().text == ")" else "le"
             ends = [(above, low, -INFINITY), (below, high, INFINITY)]
-            return conjunction(call(op, member, end) for op, end, far in ends if end is not far)
+            bounds = [call(op, member, end) for op, end, far in ends if end is not far]
+            return conjunction(bounds) if bounds else is_real(member)
         whole = call("integer", member)
-        sets = {"Z": whole, "N": call("and", whole, call("ge", member, 0)), "R": TRUE}
+        sets = {"Z": whole, "N": call("and", whole, call("ge", member, 0)), "R": is_real(member)}
         if self.next.text not in sets:
             raise self.unexpected("Z, N, R or an interval")
         return sets[self.take().text]
@@ -388,6 +400,11 @@ class _Parser:
         return bind(op, index.name, body, low, high)
 
 
+def is_real(quantity: Term) -> Term:
+    """`quantity in R`, which says that it is defined."""
+    return call("eq", quantity, quantity) if conditions(quantity) else TRUE
+
+
 def is_variable_name(name: str) -> bool:
     return name not in CONSTANTS and _ALIASES.get(name, name) not in (*FUNCTIONS, "min", "max")
 
@@ -404,4 +421,7 @@ def _may_share_bounds(before: Term, after: Term) -> bool:
     """`0 < a, b < 1` reads as two relations, but usually bounds both names on both sides."""
     rising, falling = {"le", "lt"}, {"ge", "gt"}
     ops = {before.op, after.op}
-    return (ops <= rising or ops <= falling) and before.args[1].op == after.args[0].op == "var"
+    if not (ops <= rising or ops <= falling):
+        return False
+    first, second = before.args[1], after.args[0]
+    return first is not second and {first.op, second.op} <= {"var", "index"}

@@ -23,11 +23,15 @@ _SPELLINGS = {
 _NAMED = {"∞": "oo", "ℤ": "Z", "ℕ": "N", "ℝ": "R"}
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+_GREEK = "Α-ΡΣ-Ωα-ωϵϕϑµℓ"
+# A Greek letter belongs to the name only as its subscript: `c_δ` is one name, and `cδ` is two.
+_TAIL = rf"(?:[A-Za-z0-9_]|(?<=_)[{_GREEK}])"
+_DIGITS = "[0-9]+(?:_[0-9]+)*"
 _TOKEN = re.compile(
-    r"""(?P<space>[\s\u200b\ufeff]+)
-    |(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-    |(?P<name>[A-Za-z_][A-Za-z0-9_]*[₀-₉]*['′]*)
-    |(?P<letter>[Α-ΡΣ-Ωα-ωϵϕϑµℓ](?:_[A-Za-z0-9_]+|[0-9]+)?[₀-₉]*['′]*)
+    rf"""(?P<space>[\s\u200b\ufeff]+)
+    |(?P<number>(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+]?[0-9]+)?)
+    |(?P<name>[A-Za-z_]{_TAIL}*[₀-₉]*['′]*)
+    |(?P<letter>[{_GREEK}](?:_{_TAIL}+|[0-9]+)?[₀-₉]*['′]*)
     |(?P<power>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)
     |(?P<text>"[^"]*")
     |(?P<symbol><=>|==>|=>|<=|>=|==|!=|\*\*|[-+*/^()\[\],:<>=|√≤⩽≦≥⩾≧≠−–·⋅×∗÷∈∀¬⇒⟹⇔⟺∞ℤℕℝ])""",
@@ -35,16 +39,18 @@ _TOKEN = re.compile(
 )
 
 
+def _spelled(letter: str) -> str:
+    if letter == "ℓ":
+        return "ell"
+    words = unicodedata.name(unicodedata.normalize("NFKC", letter)).split()
+    name = words[-1].lower().replace("lamda", "lambda")
+    return name.capitalize() if "CAPITAL" in words else name
+
+
 def _ascii_name(written: str) -> str:
-    head = written[0]
-    if head == "ℓ":
-        head = "ell"
-    elif not head.isascii():
-        words = unicodedata.name(unicodedata.normalize("NFKC", head)).split()
-        head = words[-1].lower().replace("lamda", "lambda")
-        head = head.capitalize() if "CAPITAL" in words else head
-    tail = re.sub("[₀-₉]+", lambda digits: "_" + digits[0].translate(_SUBSCRIPTS), written[1:])
-    return head + re.sub("['′]", "_prime", tail)
+    name = re.sub(f"[{_GREEK}]", lambda letter: _spelled(letter[0]), written)
+    name = re.sub("[₀-₉]+", lambda digits: "_" + digits[0].translate(_SUBSCRIPTS), name)
+    return re.sub("['′]", "_prime", name)
 
 
 def tokenize(text: str) -> list[Token]:
@@ -61,6 +67,9 @@ def tokenize(text: str) -> list[Token]:
             name = _NAMED.get(written) or _ascii_name(written)
             tokens.append(Token("letter" if kind == "letter" else "name", name, position))
         elif kind == "power":
+            if text[match.end() :].lstrip().startswith(("^", "**")):
+                cause = "ambiguous: put brackets round one of the two powers"
+                raise InputError(cause, text, match.end())
             digits = written.translate(_SUPERSCRIPTS)
             symbols = "^(-" if digits.startswith("-") else "^("
             tokens += [Token("symbol", symbol, position) for symbol in symbols]

@@ -53,6 +53,22 @@ def reindex(algebra: Algebra, term: Term, offset: Term, sign: int) -> Statement:
     return [is_whole(offset)], call("eq", term, moved)
 
 
+@law("Sum the triangle of {0} by columns.")
+def by_columns(algebra: Algebra, term: Term) -> Statement:
+    """The inner sum ends at the outer index plus a whole number."""
+    require(term.op == "sum", "the operator is not a sum")
+    row = new_name(algebra, term.name, term)
+    inner, (_, low, high) = at(algebra, term, row), term.args
+    require(inner.op == "sum" and row.name not in inner.args[1].free, "there is no triangle")
+    _, first, last = inner.args
+    lead = algebra.canonical(last - row)
+    require(algebra.constant(lead) is not None, "the inner sum does not follow the outer index")
+    column = new_name(algebra, inner.name, term, row)
+    down = bind("sum", row.name, at(algebra, inner, column), column - lead, high)
+    across = bind("sum", column.name, down, first, algebra.canonical(high + lead))
+    return [is_whole(lead), call("le", low + lead, first)], call("eq", term, across)
+
+
 @law("The differences of the terms of {0} telescope.")
 def telescope(algebra: Algebra, term: Term) -> Statement:
     """With `F` the body of `term`, the sum of `F(i) - F(i - 1)` over its range."""

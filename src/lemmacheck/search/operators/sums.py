@@ -222,7 +222,9 @@ def _against_steps(
 
 
 def double_sum(scope: Scope, term: Term) -> list[Known]:
-    return scope.apply("exchange", term) if term.op == "sum" and term.args[0].op == "sum" else []
+    if term.op != "sum" or term.args[0].op != "sum":
+        return []
+    return scope.apply("exchange", term) or scope.apply("by_columns", term)
 
 
 def same_terms(scope: Scope, first: Term, second: Term, level: Level = Level.QUICK) -> list[Known]:

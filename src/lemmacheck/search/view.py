@@ -13,7 +13,8 @@ from lemmacheck.kernel.polynomials import Polynomial, Ratio, positions
 from lemmacheck.kernel.proof import Goal, RejectedError
 from lemmacheck.kernel.signs import NEGATIVE, Sign
 from lemmacheck.search.numeric import sampler
-from lemmacheck.search.numeric.arithmetic import Arithmetic, Array, Doubles
+from lemmacheck.search.numeric.arithmetic import Arithmetic, Array
+from lemmacheck.search.numeric.doubles import Doubles
 from lemmacheck.search.numeric.hunt import NEAR
 from lemmacheck.search.numeric.layout import lay_out
 from lemmacheck.search.solving import solutions
@@ -59,7 +60,7 @@ class View:
         return _points(hypotheses, self.goal.names)
 
     def fails(self, formula: Term) -> bool:
-        """Whether the formula is false or undefined at a sample point, or strict and always tied."""
+        """Whether it is false or undefined at a sample point, or strict and always tied."""
         if self.points.holds(negation(formula)).any():
             return True
         needs = conditions(formula) if formula.op in RELATIONS else ()

@@ -13,8 +13,8 @@ from lemmacheck.kernel.proof import RejectedError
 from lemmacheck.kernel.verdict import Judgement, Verdict
 from lemmacheck.kernel.witness import judge_point, verdict_at
 from lemmacheck.search.budget import time_limit
-from lemmacheck.search.numeric.arithmetic import Balls
 from lemmacheck.search.numeric.layout import Level
+from lemmacheck.search.numeric.precise import Balls
 from lemmacheck.search.numeric.sampler import START, Recipes, on_landmark, realise
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.problem import Problem

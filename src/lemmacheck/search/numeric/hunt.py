@@ -10,8 +10,10 @@ from lemmacheck.kernel import smt, solver
 from lemmacheck.kernel.proof import Goal, RejectedError
 from lemmacheck.search.budget import check_time
 from lemmacheck.search.numeric import exact, sampler
-from lemmacheck.search.numeric.arithmetic import Arithmetic, Array, Balls, Doubles, summands
+from lemmacheck.search.numeric.arithmetic import Arithmetic, Array, summands
+from lemmacheck.search.numeric.doubles import Doubles
 from lemmacheck.search.numeric.layout import Level, lay_out
+from lemmacheck.search.numeric.precise import Balls
 from lemmacheck.terms.tree import RELATIONS, Term, conjuncts, negation
 
 NEAR = (0, 0, 0.5, 1, 1, 2, 3, 6)

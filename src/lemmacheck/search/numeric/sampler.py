@@ -13,7 +13,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from lemmacheck.search.numeric.arithmetic import Arithmetic, Array, Doubles, Values
+from lemmacheck.search.numeric.arithmetic import Arithmetic, Array, Values
+from lemmacheck.search.numeric.doubles import Doubles
 from lemmacheck.search.numeric.layout import Level
 from lemmacheck.terms.tree import Term
 
@@ -39,12 +40,18 @@ def _place(arithmetic: Arithmetic, level: Level, recipe: Array) -> None:
     rows = np.arange(len(recipe))
     first, second = recipe[:, START].astype(int), recipe[:, END].astype(int)
     start, end = mids[first, rows], mids[second, rows]
-    unit = np.where((recipe[:, RELATIVE] > 0) & (start != 0), abs(start), 1)
-    shift = arithmetic.scaled(recipe[:, OFFSET], recipe[:, POWER]) * unit
-    moved = arithmetic.rounded(start + (end - start) * recipe[:, SHARE] + shift, level.whole)
     stays = on_landmark(recipe)
-    placed = Values(np.where(stays, start, moved), np.where(stays, errors[first, rows], 0.0))
-    arithmetic.assign(level.variable, placed)
+    # Arithmetic is dear at high precision, so each part is worked out only where it is needed.
+    value, between = start.copy(), np.flatnonzero(recipe[:, SHARE])
+    value[between] += (end[between] - start[between]) * recipe[between, SHARE]
+    apart = np.flatnonzero(recipe[:, OFFSET])
+    shift = arithmetic.scaled(recipe[apart, OFFSET], recipe[apart, POWER])
+    relative = recipe[apart, RELATIVE] > 0
+    size = abs(start[apart[relative]])
+    shift[relative] *= np.where(size != 0, size, 1)
+    value[apart] += shift
+    value[~stays] = arithmetic.rounded(value[~stays], level.whole)
+    arithmetic.assign(level.variable, Values(value, np.where(stays, errors[first, rows], 0.0)))
 
 
 def _settle(arithmetic: Arithmetic, earlier: list[Level], level: Level, equation: Term) -> None:

@@ -8,8 +8,9 @@ from flint import ctx
 
 from lemmacheck.kernel.proof import Goal
 from lemmacheck.search.numeric import exact, hunt, sampler
-from lemmacheck.search.numeric.arithmetic import Array, Balls, Mpmath
+from lemmacheck.search.numeric.arithmetic import Array
 from lemmacheck.search.numeric.layout import lay_out
+from lemmacheck.search.numeric.precise import Balls, Mpmath
 from lemmacheck.terms.tree import RELATIONS, conjuncts, negation
 
 _POINTS = 64

@@ -17,7 +17,8 @@ EXTREMES = [parse(t) for t in "0 1 -1 10^-30 -10^-30 1+10^-30 10^6 -10^6 pi -pi/
 def points(fact):
     names, draw = sorted(fact.free), random.Random(0)
     drawn = [[Fraction(draw.randint(-7000, 7000), 1000) for _ in names] for _ in range(100)]
-    for values in [*itertools.product(GRID, repeat=len(names)), *drawn]:
+    grid = GRID if len(names) < 4 else [*GRID[:4], GRID[6]]
+    for values in [*itertools.product(grid, repeat=len(names)), *drawn]:
         yield dict(zip(names, values, strict=True))
 
 

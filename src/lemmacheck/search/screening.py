@@ -10,7 +10,8 @@ from lemmacheck.kernel.closed import is_defined, truth
 from lemmacheck.kernel.judge import contradiction_goal
 from lemmacheck.search.budget import check_time
 from lemmacheck.search.numeric import sampler
-from lemmacheck.search.numeric.arithmetic import Array, Doubles
+from lemmacheck.search.numeric.arithmetic import Array
+from lemmacheck.search.numeric.doubles import Doubles
 from lemmacheck.search.numeric.hunt import NEAR
 from lemmacheck.search.numeric.layout import lay_out
 from lemmacheck.terms.definedness import conditions

@@ -129,6 +129,12 @@ def test_a_refusal_points_at_its_place():
     assert raised.value.position == 5
 
 
+@pytest.mark.parametrize("line", [r"\mathbb{R}", r"(-\infty, \infty)"])
+def test_to_be_real_is_to_be_defined(line):
+    assert show(read(rf"\sqrt{{x}} \in {line}")) == "sqrt(x) == sqrt(x)"
+    assert show(read(rf"x \in {line}")) == "true"
+
+
 def test_a_declared_letter_before_a_bracket_multiplies():
     assert show(read("$c(x + 1)$", [var("c")])) == "c*(x + 1)"
     assert show(read_problem(r"c(x + 1) \ge 0", ["c in R"]).claim) == "c*(x + 1) >= 0"

@@ -50,6 +50,7 @@ def test_what_is_typed_is_read_as_written(typed, read):
         ("√2x", "ambiguous", 3),
         ("0 < a, b < 1", "ambiguous", 8),
         ("0 < a[1], b[1] < 1", "ambiguous", 11),
+        ("x + 1_e", "cannot start with a digit", 5),
         ("x²^3", "ambiguous", 3),
         ("x + 0,5 < y", "cannot hold a comma", 6),
         ("sqr(x)", "did you mean sqrt", 1),

@@ -61,6 +61,8 @@ def tokenize(text: str) -> list[Token]:
         if match is None:
             raise InputError(f"unexpected character {text[position]!r}", text, position)
         kind, written = str(match.lastgroup), match[0]
+        if kind == "number" and text.startswith("_", match.end()):
+            raise InputError("a name cannot start with a digit", text, position)
         if written in KEYWORDS or (kind == "symbol" and written not in _NAMED):
             tokens.append(Token("symbol", _SPELLINGS.get(written, written), position))
         elif kind in ("name", "letter", "symbol"):

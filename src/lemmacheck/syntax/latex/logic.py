@@ -12,7 +12,7 @@ from lemmacheck.syntax.latex.binders import bound_nodes, enumerated, integer_ran
 from lemmacheck.syntax.latex.nodes import Node, Nodes, has, refuse, spelled, split, unbraced
 from lemmacheck.syntax.latex.opaque import opaque, unread
 from lemmacheck.syntax.latex.spelling import letters
-from lemmacheck.syntax.plain import SORT_WORDS
+from lemmacheck.syntax.plain import SORT_WORDS, is_real
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import (
     FALSE,
@@ -232,7 +232,8 @@ class _Logic:
         low, high = (limit(self.parser, piece, group) for piece in pieces)
         above, below = "gt" if group.text == "(" else "ge", "lt" if group.closing == ")" else "le"
         sides = [(above, low, -INFINITY), (below, high, INFINITY)]
-        return conjunction([call(op, member, end) for op, end, far in sides if end is not far])
+        ends_given = [call(op, member, end) for op, end, far in sides if end is not far]
+        return conjunction(ends_given) if ends_given else is_real(member)
 
     def number_set(self, member: Term, nodes: Nodes) -> Term:
         which, mark = nodes[0].text, spelled(nodes[1:])
@@ -253,7 +254,7 @@ class _Logic:
                 return Term("declare", [var(stem)], "vector sequence")
             return Term("declare", [member], "vector")
         self.parser.findings.real |= member.free
-        return conjunction(parts)
+        return conjunction(parts) if parts or member.op == "index" else is_real(member)
 
     def atom(self, nodes: Nodes) -> Term:
         first, last = nodes[0], nodes[-1]

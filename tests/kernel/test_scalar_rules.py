@@ -209,6 +209,12 @@ PAIRS = {
         "|- sqrt(cos(1)^2) == cos(1)",
         "|- sqrt(log(cos(10^-200))^2) == log(cos(10^-200))",
     ),
+    "logs beside angles": (
+        "identity",
+        ((),),
+        "|- log(4)*sin(2*x) == 4*log(2)*sin(x)*cos(x)",
+        "|- sin(log(10^9) - log(10^9 - 1)) == 0",
+    ),
     "a tower": ("evaluate", (), "|- exp(exp(exp(exp(10)))) > 1", "|- exp(-exp(exp(exp(10)))) > 1"),
     "a near tie": ("evaluate", (), "|- 7 + log(1 + 10^-300) > 7", "|- 7 + log(1 + 10^-300) == 7"),
     "an exact tie": ("evaluate", (), "|- floor(log(8)/log(2)) == 3", "|- log(8)/log(2) < 3"),

@@ -23,14 +23,17 @@ _PROBES = (0.375, 1, 2.75, 0, -0.625, -2, -4.25)
 
 
 def _is_plain(constant: Any) -> bool:
-    """Whether it is made of small rationals and pi by low powers, roots and trigonometry."""
+    """Made of pi, small rationals and logs of small integers, by low powers and trigonometry."""
     if constant.is_Rational:
         return bool(max(abs(constant.p), constant.q) <= _LARGEST_PLAIN)
     if constant.is_Pow:
         low = constant.exp.is_Rational and abs(constant.exp) <= _HIGHEST_PLAIN_POWER
         return low and _is_plain(constant.base)
     kind = type(constant).__name__
-    return kind in ("Add", "Mul", "Pi", *TRIGONOMETRY) and all(map(_is_plain, constant.args))
+    allowed = kind in ("Add", "Mul", "Pi", *TRIGONOMETRY) or (
+        kind == "log" and constant.args[0].is_Integer
+    )
+    return allowed and all(map(_is_plain, constant.args))
 
 
 def _is_seen_nonzero(term: Term, positive: tuple[str, ...]) -> bool:

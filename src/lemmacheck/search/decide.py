@@ -1,7 +1,7 @@
 """Decides one problem: the searches for a proof and a counterexample, in turns of rising cost."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -23,6 +23,7 @@ from lemmacheck.terms.tree import FALSE, subterms
 
 # The effort of each round's search for a proof, and then of its search for a counterexample.
 _ROUNDS = ((0, 1), (2, 2), (3, 0), (4, 3), *((effort, effort - 1) for effort in range(5, 15)))
+_SECONDS_TO_DESCRIBE = 0.4
 _MAY_BE_VACUOUS = "the claim follows from the hypotheses, but no point was found that meets them"
 
 
@@ -34,9 +35,9 @@ def decide(problem: Problem, options: Options) -> Outcome:
     with time_limit(options.timeout):
         attempt.run()
     outcome = attempt.outcome()
-    if options.simplify and not options.refute_only:
-        with time_limit(min(0.5, max(options.timeout - (time.monotonic() - started), 0.1))):
-            outcome = replace(outcome, simplified=simplified_margin(problem))
+    with time_limit(max(options.timeout - (time.monotonic() - started), _SECONDS_TO_DESCRIBE)):
+        for fuller in attempt.described(outcome):
+            outcome = fuller
     return replace(outcome, seconds=time.monotonic() - started)
 
 
@@ -96,21 +97,34 @@ class _Attempt:
                 evidence, judgement=self.counterexample, message=self.counterexample.message
             )
         if self.proved and not self.doubt:
-            judgement, goal, proof = self.proved
-            return replace(
-                evidence,
-                judgement=judgement,
-                message=judgement.message,
-                proof=proof,
-                explanation=tuple(explanation.explain(goal, proof)) if self.options.explain else (),
-                obligations=explanation.obligations(goal, proof) if self.options.smt2 else (),
-            )
+            judgement, _, proof = self.proved
+            return replace(evidence, judgement=judgement, message=judgement.message, proof=proof)
         margin = f"; the smallest margin was {self.smallest_margin}" if self.smallest_margin else ""
         message = f"no proof, and no counterexample in {self.samples} points{margin}"
-        left = self.left()
-        added = explanation.added_hypotheses(left, self.given)
-        subgoal = phrase(left.claim, left.hypotheses) + (f", where {added}" if added else "")
-        return replace(evidence, message=self.doubt or message, left=subgoal)
+        return replace(evidence, message=self.doubt or message, left=show(self.problem.claim))
+
+    def described(self, outcome: Outcome) -> Iterator[Outcome]:
+        """The outcome with more and more of its description, for as long as time allows."""
+        if outcome.proof and self.proved:
+            _, goal, proof = self.proved
+            if self.options.smt2:
+                outcome = replace(outcome, obligations=explanation.obligations(goal, proof))
+                yield outcome
+            if self.options.explain:
+                outcome = replace(outcome, explanation=tuple(explanation.explain(goal, proof)))
+                yield outcome
+        if self.options.refute_only:
+            return
+        if outcome.judgement is None:
+            left = self.left()
+            added = explanation.added_hypotheses(left, self.given)
+            subgoal = phrase(left.claim, left.hypotheses) + (f", where {added}" if added else "")
+            outcome = replace(outcome, left=subgoal)
+            yield outcome
+        if self.options.simplify:
+            with time_limit(_SECONDS_TO_DESCRIBE):
+                outcome = replace(outcome, simplified=simplified_margin(self.problem))
+            yield outcome
 
 
 class _ScalarAttempt(_Attempt):
@@ -192,7 +206,9 @@ class _OperatorAttempt(_Attempt):
 
         for effort in range(3 - self.options.refute_only - self.options.test_only):
             with time_limit(seconds_left() / 3):
-                evidence = try_models(self.problem, self.options.seed, effort)
+                evidence = try_models(
+                    self.problem, self.options.seed, effort, not self.options.test_only
+                )
                 self.samples += evidence.samples
                 self.smallest_margin = evidence.smallest_margin or self.smallest_margin
                 self.accept_counterexample(evidence.judgement)

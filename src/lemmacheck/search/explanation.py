@@ -11,7 +11,7 @@ from lemmacheck.search.phrasing import phrase, plain
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.tree import FALSE, TRUE, Term, conjuncts
 
-_ROUTINE = ("assumption", "algebra", "evaluate")
+_ROUTINE = ("assumption", "algebra", "evaluate", "same_form")
 _BY_FACT = {
     "logs": "Take logs.",
     "squares": "Square both sides.",
@@ -100,7 +100,10 @@ def explain(goal: Goal, proof: Proof, indent: str = "") -> list[str]:
     shown = sides + branches[-1:]
     for subgoal, child in shown:
         alone = len(shown) == 1 and subgoal is branches[-1][0]
-        if len(branches) == 1 or (alone and not RULES[proof.rule].says):
+        goes_on = (
+            subgoal is branches[-1][0] and subgoal.claim is goal.claim and proof.rule != "cases"
+        )
+        if len(branches) == 1 or goes_on or (alone and not RULES[proof.rule].says):
             lines += explain(subgoal, child, indent)
             continue
         added = added_hypotheses(subgoal, goal.hypotheses)

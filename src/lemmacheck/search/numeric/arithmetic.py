@@ -53,7 +53,11 @@ class Arithmetic:
         if term not in self._done:
             exact = None if term.free else rational(term)
             if exact is None:
-                self._done[term] = self._apply(term, [self._evaluate(arg) for arg in term.args])
+                args = [self._evaluate(arg) for arg in term.args]
+                if len(args) > 2:
+                    self._done[term] = reduce(lambda a, b: self._apply(term, [a, b]), args)
+                else:
+                    self._done[term] = self._apply(term, args)
             else:
                 self._done[term] = self._constant(exact)
         return self._done[term]

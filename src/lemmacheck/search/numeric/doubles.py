@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -53,9 +52,7 @@ class Doubles(Arithmetic):
         op = term.op
         if not args:
             return np.float64(math.pi if op == "pi" else math.e), np.float64(_EPSILON)
-        if op in ("add", "mul", "min", "max"):
-            return reduce(lambda a, b: self._binary(op, *a, *b), args)
-        if op in ("div", "pow"):
+        if len(args) == 2:
             return self._binary(op, *args[0], *args[1])
         x, dx = args[0]
         if op in ("neg", "abs"):

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
 from typing import Any
 
 import mpmath
@@ -14,7 +13,7 @@ from lemmacheck.kernel import balls
 from lemmacheck.search.numeric.arithmetic import Arithmetic, Array, Values, summands
 from lemmacheck.terms.tree import Term
 
-_FOLDS: dict[str, Any] = {"add": np.add, "mul": np.multiply}
+_DIRECT: dict[str, Any] = {"add": np.add, "mul": np.multiply}
 
 
 def _each(function: Callable[..., Any], *arrays: Array) -> Array:
@@ -42,8 +41,8 @@ class Balls(Arithmetic):
 
     def _apply(self, term: Term, args: list[Any]) -> Any:
         operation = balls.OPERATIONS[term.op]
-        if term.op in _FOLDS:
-            return reduce(_FOLDS[term.op], args)
+        if term.op in _DIRECT:
+            return _DIRECT[term.op](*args)
         if term.op == "exp":
             # Arb's work grows with the length of the result's exponent.
             return _each(lambda x: x.exp() if abs(x) < 1e300 or x < 0 else x / 0, *args)
@@ -101,8 +100,8 @@ class Mpmath(Arithmetic):
     def _apply(self, term: Term, args: list[Any]) -> Any:
         if not args:
             return +(_mp.pi if term.op == "pi" else _mp.e)
-        if term.op in _FOLDS:
-            return reduce(_FOLDS[term.op], args)
+        if term.op in _DIRECT:
+            return _DIRECT[term.op](*args)
         if term.op in ("neg", "abs"):
             return -args[0] if term.op == "neg" else abs(args[0])
         operation = _MPMATH[term.op]

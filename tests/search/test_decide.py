@@ -84,6 +84,11 @@ def test_an_unknown_says_what_was_tried_and_left():
     assert "z^3" in found.left
 
 
+def test_a_long_sum_and_a_wide_maximum_are_decided():
+    assert outcome(" + ".join(["x"] * 100) + " >= 0", "x > 0").verdict == "proved"
+    assert outcome(f"max({', '.join(f'{k}*x' for k in range(100))}) > 1").verdict == "refuted"
+
+
 def test_a_seed_repeats_its_witness():
     first, second = (outcome("x*y < 1000*x + 7", ["x > 3"], seed=5).judgement for _ in range(2))
     assert first.witness == second.witness

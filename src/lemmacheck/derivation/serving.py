@@ -66,6 +66,9 @@ def _limit_self() -> None:
     with suppress(OSError):
         fcntl.fcntl(_LIFELINE, fcntl.F_SETOWN, os.getpid())
         fcntl.fcntl(_LIFELINE, fcntl.F_SETFL, os.O_ASYNC)
+    # The searches make many short-lived objects and few cycles, and users may type long numbers.
+    gc.set_threshold(50_000, 20, 20)
+    sys.set_int_max_str_digits(0)
     threading.Thread(target=_watch, daemon=True).start()
 
 

@@ -55,15 +55,18 @@ _PATIENCE = 10
 _ROUND_ENOUGH = 0.9
 
 
-def try_models(problem: Problem, seed: int, effort: int) -> Evidence:
-    """Effort 0 is the quick test that every step gets; 1 and 2 search harder."""
+def try_models(problem: Problem, seed: int, effort: int, patient: bool = True) -> Evidence:
+    """Effort 0 is the quick test that every step gets; 1 and 2 search harder.
+
+    If `patient`, it goes on longer while no model has met the hypotheses.
+    """
     if not is_interpreted(problem.claim):
         return Evidence()
     with np.errstate(all="ignore"):
         search = _Search(problem, seed, effort)
         # Ending a little early keeps what has been found.
         with time_limit(0.95 * seconds_left()):
-            search.run()
+            search.run(_WORK_FOR_A_MODEL if patient else _WORK_FOR_A_MODEL // 4)
     found = search.refuted or search.undefined
     margin = None if search.margin == np.inf else f"{search.margin:.3g}"
     if search.doubted:
@@ -106,13 +109,13 @@ class _Search:
                 return
             yield pair
 
-    def run(self) -> None:
+    def run(self, overdraft: int) -> None:
         for shape, generations in self._schedule():
             self.refuted = self._try(shape, generations)
             if self.refuted:
                 self._shrink(shape)
                 return
-            if (self.work <= 0 and self.seen) or self.work < -_WORK_FOR_A_MODEL or self.doubted:
+            if (self.work <= 0 and self.seen) or self.work < -overdraft or self.doubted:
                 return
 
     def _shrink(self, shape: Shape) -> None:

@@ -23,7 +23,7 @@ from lemmacheck.terms.tree import FALSE, subterms
 
 # The effort of each round's search for a proof, and then of its search for a counterexample.
 _ROUNDS = ((0, 1), (2, 2), (3, 0), (4, 3), *((effort, effort - 1) for effort in range(5, 15)))
-_SECONDS_TO_DESCRIBE = 0.4
+_A_MOMENT = 0.4
 _MAY_BE_VACUOUS = "the claim follows from the hypotheses, but no point was found that meets them"
 
 
@@ -35,7 +35,7 @@ def decide(problem: Problem, options: Options) -> Outcome:
     with time_limit(options.timeout):
         attempt.run()
     outcome = attempt.outcome()
-    with time_limit(max(options.timeout - (time.monotonic() - started), _SECONDS_TO_DESCRIBE)):
+    with time_limit(max(options.timeout - (time.monotonic() - started), _A_MOMENT)):
         for fuller in attempt.described(outcome):
             outcome = fuller
     return replace(outcome, seconds=time.monotonic() - started)
@@ -122,7 +122,7 @@ class _Attempt:
             outcome = replace(outcome, left=subgoal)
             yield outcome
         if self.options.simplify:
-            with time_limit(_SECONDS_TO_DESCRIBE):
+            with time_limit(_A_MOMENT):
                 outcome = replace(outcome, simplified=simplified_margin(self.problem))
             yield outcome
 
@@ -142,6 +142,10 @@ class _ScalarAttempt(_Attempt):
         self._hunt(self.where_defined, 0)
         with time_limit(seconds_left() / 4):
             self._test()
+        if self.counterexample and not self.options.refute_only:
+            # A cheap check on the kernel: this must fail.
+            with time_limit(_A_MOMENT):
+                self.accept_proof(self.prover.prove(self.goal, 0))
         for effort, hunting in _ROUNDS[:1] if self.options.refute_only else _ROUNDS:
             if self.refuted or self._settled_by_proof(effort):
                 return

@@ -266,7 +266,9 @@ def _integral(body, name, limits, world):
     if mp.inf in ends:
         # Beyond this point the exponentials of the evaluator give out.
         ends = [ends[0] + reach for reach in (0, 4, 300)] if ends[0] > -mp.inf else [-300, 0, 300]
-        if abs(integrand(ends[-1])) + (ends[0] == -300) * abs(integrand(ends[0])) > 1e-30:
+        # An integrand need not be defined at a finite limit, so only the far ends are looked at.
+        far = [ends[0], ends[-1]] if ends[0] == -300 else [ends[-1]]
+        if sum(abs(integrand(end)) for end in far) > 1e-30:
             raise UnclearError
     try:
         area, error = mp.quad(integrand, ends, error=True, maxdegree=4)

@@ -208,6 +208,7 @@ class _OperatorAttempt(_Attempt):
         from lemmacheck.search.models.find import try_models
         from lemmacheck.search.operators.prove import prove_with_operators
 
+        level = 1
         for effort in range(3 - self.options.refute_only - self.options.test_only):
             with time_limit(seconds_left() / 3):
                 evidence = try_models(
@@ -221,8 +222,10 @@ class _OperatorAttempt(_Attempt):
             if self.counterexample:
                 continue
             if not self.options.refute_only:
-                with time_limit(seconds_left() * (0.3, 0.6, 1)[effort]):
-                    self.accept_proof(prove_with_operators(self.goal, self.prover, effort + 1))
+                with time_limit(seconds_left() * (0.3, 0.6 if level > 1 else 0.9, 1)[effort]):
+                    self.accept_proof(prove_with_operators(self.goal, self.prover, level))
+                    # A level that the clock cut short is tried again, as a higher one is slower.
+                    level += 1
             if not self.samples and (self.proved or effort or self.options.refute_only):
                 with time_limit(min(seconds_left() / 3, 1)):
                     self.accept_contradiction(self._contradiction())

@@ -22,7 +22,8 @@ def extremes(pool: Pool) -> Iterator[Known]:
     scope, algebra = pool.scope, pool.algebra
     for term in pool.of("maxof", "minof", "exists", "all"):
         rising = term.op in ("maxof", "exists")
-        ways = pool.ways(term) or (True, False)
+        # Of an event that is known to hold, only what follows from it is of use.
+        ways = (True,) if scope.lookup(term) else pool.ways(term) or (True, False)
         if rising in ways and (facts := scope.choose(term)):
             pool.lean(at(algebra, term, facts[0].formula.args[0]), rising)
             yield from facts

@@ -272,3 +272,15 @@ def test_only_means_and_norms_are_taken_finite_and_never_against_the_claim():
     assert finite_hypotheses(problem) == [parse("finite(E[X])")]
     assert not finite_hypotheses(Problem(problem.assume, problem.claim, assume_finite=False))
     assert not finite_hypotheses(read_problem("finite(E[X]) and E[X] <= 1", "X is random"))
+
+
+def test_vectors_have_no_order_to_split_on():
+    smaller, larger = left_by("cases", "u <= v", claim="dot(u - v, u - v) <= 0")
+    for goal in (smaller, larger.showing(parse("dot(u - v, u - v) < 0"))):
+        with pytest.raises(RejectedError):
+            premises(goal, "same_form", goal.hypotheses[-1])
+
+
+def test_a_bound_name_that_is_also_declared_keeps_the_weak_reading():
+    problem = read_problem("false", ["X, t is random", "forall real t: X != t"])
+    assert judge.main_goal(problem).hypotheses[-1] is parse("forall real t: surely(X != t)")

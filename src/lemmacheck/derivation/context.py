@@ -13,7 +13,7 @@ from lemmacheck.derivation.notation import Definition
 from lemmacheck.derivation.quantifiers import hoisted, specialisations
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.sorts import Sorts, declared_sorts, is_random
+from lemmacheck.terms.sorts import SortError, Sorts, declared_sorts, is_random, sort_of
 from lemmacheck.terms.tree import Term, call, conjunction, conjuncts, free_names
 
 
@@ -121,8 +121,16 @@ class Context:
         """The facts that give `wanted` at fixed values, each with what is then left to show."""
         for fact in self._known:
             for values, guards in specialisations(fact, wanted):
-                if not any(is_random(term, self.sorts) for term in (*values, *guards)):
+                fixed = not any(is_random(term, self.sorts) for term in (*values, *guards))
+                if fixed and all(map(self._is_number, values)):
                     yield fact, guards
+
+    def _is_number(self, value: Term) -> bool:
+        """A limit may be `oo`, and an opaque term may take a vector or a whole sequence."""
+        try:
+            return not sort_of(value, self.sorts).vector
+        except SortError:
+            return False
 
     def knows(self, formula: Term) -> bool:
         return self._find_all(formula) is not None
@@ -143,6 +151,14 @@ class Context:
             return replace(self, events=(*self.events, condition))
         parts = conjuncts(condition)
         return Context({**self.facts, **dict.fromkeys(parts)}, self.scope + parts, self.events)
+
+    def reaching(self, condition: Term) -> Context:
+        """Where a condition is defined and holds. A fact on an event says the event is defined."""
+        context = self
+        if is_random(condition, self.sorts):
+            for need in conditions(condition):
+                context = context if context.knows(need) else context.supposing(need)
+        return context.supposing(condition)
 
     def narrowed(self, formulas: Iterable[Term]) -> Context:
         """Only the declarations, the scope, and these known formulas."""

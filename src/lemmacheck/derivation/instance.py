@@ -48,12 +48,12 @@ def instance_of(
         _check_sort(lemma, value, sorts, pointwise)
         if lemma.sorts.get(name, NUMBER).independent:
             _check_independent(value, sorts, sliced)
-        for condition in _own_conditions(value):
+        for condition in _own_conditions(value, sorts):
             if condition.free.isdisjoint(value.indices):
                 needs.append(condition)
             else:
                 partial = True
-    for hypothesis in (*lemma.hypotheses, *lemma.finiteness):
+    for hypothesis in (*lemma.facts, *lemma.finiteness):
         if hypothesis.op == "declare":
             continue
         needed = instantiate(hypothesis, values)
@@ -75,11 +75,16 @@ def _on_index(condition: Term) -> bool:
     return any(node.op == "integer" for node in subterms(condition))
 
 
-def _own_conditions(value: Definition) -> list[Term]:
+def _own_conditions(value: Definition, sorts: Sorts) -> list[Term]:
     """What makes a value defined, given that its indices are integers."""
     whole = {call("integer", var(index)) for index in value.indices}
-    needed = map(hoisted, conditions(value.body)) if whole else conditions(value.body)
-    return [condition for condition in conjuncts(*needed) if condition not in whole]
+    needed = []
+    for condition in conditions(value.body):
+        for part in conjuncts(hoisted(condition) if whole else condition):
+            # What a probability needs, it needs at every outcome, and not only on an event.
+            everywhere = is_random(part, sorts) and not is_random(condition, sorts)
+            needed.append(call("surely", part) if everywhere else part)
+    return [condition for condition in needed if condition not in whole]
 
 
 def _check_sort(lemma: Reading, value: Definition, sorts: Sorts, pointwise: bool) -> None:

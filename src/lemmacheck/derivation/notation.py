@@ -13,6 +13,7 @@ from lemmacheck.terms.tree import (
     BINDERS,
     FALSE,
     MAX_DEPTH,
+    PROPOSITIONS,
     TRUE,
     Term,
     call,
@@ -55,7 +56,7 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Definition:
-    """`name[indices] := body`. A number or a proposition has no indices."""
+    """`name[indices] := body`. A number has no indices."""
 
     name: str
     indices: tuple[str, ...]
@@ -123,6 +124,8 @@ class Notation:
         waiting = {definition.name: definition for definition in self.written}
         if len(waiting) < len(self.written):
             raise InputError("a name is defined twice")
+        for name in (d.name for d in self.written if d.body.op in PROPOSITIONS):
+            raise InputError(f"{name} must stand for a quantity; for an event, define ind(...)")
         self.names = frozenset(waiting)
         while waiting:
             ready = [d for d in waiting.values() if d.free.isdisjoint(waiting)]

@@ -36,6 +36,7 @@ from lemmacheck.derivation.reading import (
     Reading,
     check_erratum,
     check_formula,
+    check_words,
     read_statement,
 )
 from lemmacheck.syntax.printer import show
@@ -98,11 +99,12 @@ class ProofReader:
             if statement.cited is None and premises.mentions_premise(reading.claim):
                 raise InputError("a claim with a premise in it needs a proof or a citation")
             return []
-        context = Context(dict.fromkeys(reading.hypotheses))
+        context = Context(dict.fromkeys(reading.facts))
         lines: list[Line] = []
         for finite in reading.finiteness:
-            lines += self.defined(finite, context, statement.place)
-            context = context.adding(finite, None)
+            lines += (shown := self.defined(finite, context, statement.place))
+            basis = Line("side", statement.place, TRUE, TRUE, rests_on=tuple(shown))
+            context = context.adding(finite, basis)
         if isinstance(statement.cited, str):
             return lines + self.sequence(steps, context)[0]
         goal = _Goal(reading.written_claim, reading.claim)
@@ -226,13 +228,15 @@ class ProofReader:
         self, kind: str, step: Assertion, printed: Term, written: Term, context: Context
     ) -> Line:
         check_erratum(step.erratum)
+        if step.cited is not None:
+            check_words("cited", step.cited)
         claim = self.expand(written, context)
         line = Line(kind, step.place, written, claim, label=step.label, note=step.note)
         line.children, context = self.narrow(step.only, context, step.place)
         target = claim
         if kind == "link" and claim.op == "implies":
             # The first proposition is defined by the link before, and only where that is reached.
-            context, target = context.supposing(claim.args[0]), claim.args[1]
+            context, target = context.reaching(claim.args[0]), claim.args[1]
         lines, context = self.reasons(
             [*self.read.propositions(step.since)], context, step.place, chained=True
         )
@@ -328,6 +332,8 @@ class ProofReader:
             raise InputError(f"the range of {name} must not be random")
         inside = context if op == "forall_real" else context.supposing(call("integer", var(name)))
         limits = (guard.args[0].args[0], guard.args[1].args[1]) if op == "all" else ()
+        if any(name in limit.free for limit in limits):
+            raise InputError(f"a limit of {name} is defined in terms of {name}")
         if limits:
             lines = self.defined(bind("all", name, TRUE, *limits), context, block.place)
         else:
@@ -352,6 +358,7 @@ class ProofReader:
         # Elsewhere the new names could escape, in what a block shows.
         if step not in listed(self.statement.proof):
             raise InputError("let(...) must stand at the top level of a proof")
+        check_words("because", step.because)
         written = conjunction(self.read.propositions(step.facts))
         claim = self.notation.expand(written)
         in_use = context.names | self.notation.names | self.reading.names

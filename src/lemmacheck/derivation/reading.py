@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from lemmacheck.derivation import premises
-from lemmacheck.derivation.model import GRADES, Erratum, Formula, Statement
+from lemmacheck.derivation.model import GRADES, Erratum, Formula, Statement, Use
 from lemmacheck.derivation.notation import Definition, Notation, Vocabulary
 from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.reading import (
@@ -17,7 +17,7 @@ from lemmacheck.syntax.reading import (
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.sorts import Sorts, declared_sorts, is_random
+from lemmacheck.terms.sorts import Sorts, almost_surely, declared_sorts, is_random
 from lemmacheck.terms.tree import Term, conjuncts, free_names, subterms
 
 
@@ -39,6 +39,17 @@ class Reading:
     @cached_property
     def sorts(self) -> Sorts:
         return declared_sorts(self.hypotheses)
+
+    @cached_property
+    def facts(self) -> tuple[Term, ...]:
+        """The hypotheses as claims: `forall real` is almost sure for each number, not for all."""
+
+        def as_claim(fact: Term) -> Term:
+            uncountable = any(node.op == "forall_real" for node in subterms(fact))
+            weaker = uncountable and not premises.mentions_premise(fact)
+            return almost_surely(fact, self.sorts) if weaker else fact
+
+        return tuple(map(as_claim, self.hypotheses))
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -95,6 +106,12 @@ def check_erratum(erratum: object) -> None:
         )
 
 
+def check_words(keyword: str, words: object) -> None:
+    """What is taken on trust is known only by these words, so they must say something."""
+    if not (isinstance(words, str) and words.strip()):
+        raise InputError(f"{keyword}= must say in words what is relied on, but is {words!r:.80}")
+
+
 @lru_cache(maxsize=1000)
 def read_statement(statement: Statement, left_free: str | None = None) -> Reading:
     """Raises InputError. The definition of `left_free` is dropped, making that name a variable."""
@@ -103,6 +120,10 @@ def read_statement(statement: Statement, left_free: str | None = None) -> Readin
     if not isinstance(statement.where or {}, Mapping):
         raise InputError('where= takes a dictionary, such as {"y": "log(m) + x"}')
     check_erratum(statement.erratum)
+    if not isinstance(statement.cited, Statement | Use | None):
+        check_words("cited", statement.cited)
+    if statement.construction:
+        check_words("construction", statement.construction)
     where = statement.where or {}
     vocabulary = _vocabulary(statement)
     definitions = [Definition.read(head, body, vocabulary) for head, body in where.items()]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import BINDERS, INFINITY, Term, conjuncts, subterms
+from lemmacheck.terms.tree import BINDERS, INFINITY, Term, call, conjuncts, subterms
 
 _AVERAGES = ("E", "Var", "P", "psi2norm")
 
@@ -62,6 +62,17 @@ def is_random(term: Term, sorts: Sorts) -> bool:
         body, *limits = term.args
         return is_random(body, _inside(term, sorts)) or any(is_random(t, sorts) for t in limits)
     return any(is_random(arg, sorts) for arg in term.args)
+
+
+def almost_surely(formula: Term, sorts: Sorts) -> Term:
+    """A hypothesis for every real number is given the weaker reading: almost sure for each."""
+    if not is_random(formula, sorts):
+        return formula
+    if formula.op in ("forall", "forall_real"):
+        return formula.with_args([almost_surely(formula.args[0], sorts)])
+    if formula.op == "implies" and not is_random(formula.args[0], sorts):
+        return formula.with_args([formula.args[0], almost_surely(formula.args[1], sorts)])
+    return call("surely", formula)
 
 
 def sort_of(term: Term, sorts: Sorts) -> Sort:

@@ -4,25 +4,14 @@ from lemmacheck.kernel.proof import Goal
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.sorts import Sorts, declared_sorts, is_random
-from lemmacheck.terms.tree import FALSE, Term, call, conjunction, conjuncts, subterms
-
-
-def _almost_surely(formula: Term, sorts: Sorts) -> Term:
-    """A hypothesis for every real number is given the weaker reading: almost sure for each."""
-    if not is_random(formula, sorts):
-        return formula
-    if formula.op in ("forall", "forall_real") and formula.name not in sorts:
-        return formula.with_args([_almost_surely(formula.args[0], sorts)])
-    if formula.op == "implies" and not is_random(formula.args[0], sorts):
-        return formula.with_args([formula.args[0], _almost_surely(formula.args[1], sorts)])
-    return call("surely", formula)
+from lemmacheck.terms.sorts import almost_surely, declared_sorts
+from lemmacheck.terms.tree import FALSE, Term, conjunction, conjuncts, subterms
 
 
 def _hypotheses(problem: Problem) -> tuple[Term, ...]:
     sorts = declared_sorts(problem.assume)
     stated = conjuncts(*(part for h in problem.assume for part in (*conditions(h), h)))
-    return conjuncts(*(_almost_surely(formula, sorts) for formula in stated))
+    return conjuncts(*(almost_surely(formula, sorts) for formula in stated))
 
 
 def _core(condition: Term) -> Term:
@@ -51,7 +40,7 @@ def main_goal(problem: Problem) -> Goal:
     sorts = declared_sorts(problem.assume)
     finite = _taken_finite(problem)
     needed = [condition for condition in conditions(problem.claim) if condition not in finite]
-    hypotheses = conjuncts(*_hypotheses(problem), *(_almost_surely(f, sorts) for f in finite))
+    hypotheses = conjuncts(*_hypotheses(problem), *(almost_surely(f, sorts) for f in finite))
     return Goal(hypotheses, conjunction(conjuncts(*needed, problem.claim)))
 
 

@@ -77,7 +77,8 @@ def abstract(goal: Goal, kept: tuple[Term, ...]) -> list[Goal]:
 def same_form(goal: Goal, known: Term = TRUE) -> list[Goal]:
     """The claim has the normal form of a hypothesis, or its sides differ by a number."""
     algebra = algebra_of(goal.hypotheses)
-    algebra.is_vector(goal.claim)
+    for formula in (goal.claim, known):
+        algebra.is_vector(formula)
     require(known is TRUE or known in goal.hypotheses, "that is not a hypothesis")
     require(algebra.equal(goal.claim, known) or is_evident(algebra, goal.claim), "they differ")
     return []

@@ -14,7 +14,7 @@ from lemmacheck.syntax.reading import (
     listed,
     well_sorted,
 )
-from lemmacheck.terms.definedness import conditions
+from lemmacheck.terms.definedness import conditions, finiteness
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.sorts import Sorts, almost_surely, declared_sorts, is_random
@@ -57,11 +57,9 @@ class Reading:
 
     @cached_property
     def finiteness(self) -> tuple[Term, ...]:
-        """What is taken to be finite: the claim's expectations, unless it speaks of finiteness."""
-        if any(node.op == "finite" for node in subterms(self.claim)):
-            return ()
+        """What is taken to be finite, beyond what the hypotheses give."""
         assumed = {part for h in self.hypotheses for part in (h, *conditions(h))}
-        return tuple(c for c in conditions(self.claim) if _says_finite(c) and c not in assumed)
+        return tuple(c for c in finiteness(self.claim) if c not in assumed)
 
     @cached_property
     def problem(self) -> Problem:
@@ -72,12 +70,6 @@ class Reading:
     def scalar_hypotheses(self) -> tuple[Term, ...]:
         """Those about plain numbers alone, which a caller of the bound can be held to."""
         return tuple(h for h in self.hypotheses if h.scalar and h.free.isdisjoint(self.sorts))
-
-
-def _says_finite(condition: Term) -> bool:
-    while condition.op in ("all", "forall", "forall_real", "surely", "implies"):
-        condition = condition.args[-1 if condition.op == "implies" else 0]
-    return condition.op == "finite" and condition.args[0].op != "integral"
 
 
 def _vocabulary(statement: Statement) -> Vocabulary:

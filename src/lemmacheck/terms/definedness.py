@@ -13,6 +13,7 @@ from lemmacheck.terms.tree import (
     conjuncts,
     fresh_name,
     substitute,
+    subterms,
     var,
 )
 
@@ -38,6 +39,29 @@ def conditions(term: Term) -> tuple[Term, ...]:
     if term.op in _ALMOST_SURE:
         inner = tuple(call("surely", c) for c in inner)
     return conjuncts(*inner, *own_conditions(term))
+
+
+def provided(needs: list[Term], claim: Term) -> Term:
+    """The claim wherever the needs are defined and hold. It does not say that they are defined."""
+    guards = conjuncts(*(part for need in needs for part in (*conditions(need), need)))
+    if not any(map(conditions, guards)):
+        return call("implies", conjunction(guards), claim) if guards else claim
+    for guard in reversed(guards):
+        claim = call("implies", guard, claim)
+    return claim
+
+
+def finiteness(claim: Term) -> tuple[Term, ...]:
+    """What a lemma takes to be finite: its expectations, unless it speaks of finiteness."""
+    if any(node.op == "finite" for node in subterms(claim)):
+        return ()
+    return tuple(filter(_says_finite, conditions(claim)))
+
+
+def _says_finite(condition: Term) -> bool:
+    while condition.op in ("all", "forall", "forall_real", "surely", "implies"):
+        condition = condition.args[-1 if condition.op == "implies" else 0]
+    return condition.op == "finite" and condition.args[0].op != "integral"
 
 
 def own_conditions(term: Term) -> list[Term]:

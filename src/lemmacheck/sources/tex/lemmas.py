@@ -7,7 +7,7 @@ from lemmacheck.derivation.result import FAULTS, Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.syntax.latex.scope import labels
-from lemmacheck.terms.definedness import conditions
+from lemmacheck.terms.definedness import conditions, finiteness, provided
 from lemmacheck.terms.sorts import NUMBER, Sort, SortError, is_random, sort_of
 from lemmacheck.terms.tree import (
     BINDERS,
@@ -15,7 +15,6 @@ from lemmacheck.terms.tree import (
     RELATIONS,
     Term,
     call,
-    conjunction,
     conjuncts,
     free_names,
     substitute,
@@ -87,7 +86,7 @@ def _instances(lemma: Step, result: Result, user: Step) -> Iterator[Term]:
         surely = [
             call("surely", need) if is_random(need, ours) and not scalar else need for need in needs
         ]
-        yield call("implies", conjunction(surely), claim) if needs else claim
+        yield provided([*surely, *finiteness(claim)], claim)
 
 
 def _matches(claim: Term, user: Step) -> list[dict[str, Term]]:

@@ -12,6 +12,7 @@ from lemmacheck.syntax.latex.nodes import Nodes, spelled
 from lemmacheck.syntax.latex.scope import AVERAGES, OPAQUE, Findings, labels, names_outside
 from lemmacheck.syntax.latex.survey import read_together
 from lemmacheck.syntax.printer import show
+from lemmacheck.terms.definedness import provided
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.sorts import NUMBER, Sort, SortError, Sorts, check_sorts, is_random
@@ -72,8 +73,8 @@ class Step:
     def fact(self) -> Term:
         """The statement as a hypothesis: a premise must hold almost surely, not at one outcome."""
         sorts = self.sorts or {}
-        premises = (call("surely", p) if is_random(p, sorts) else p for p in self.premises)
-        return replace(self, premises=tuple(premises)).statement
+        premises = [call("surely", p) if is_random(p, sorts) else p for p in self.premises]
+        return provided(premises, self.claim)
 
     def carries_over_to(self, later: "Step") -> bool:
         """A comment between the two may have changed what the names mean."""

@@ -80,7 +80,8 @@ class Context:
             context = context._defining(
                 part.args[0], context.expanded(part.args[1], findings), findings
             )
-        return replace(context, subscripted=findings.subscripted, declared=True)
+        scope = context.scope.measuring(context.definitions.values(), findings)
+        return replace(context, scope=scope, subscripted=findings.subscripted, declared=True)
 
     def _defining(self, head: Term, value: Term, findings: Findings) -> "Context":
         if value.size > _MAX_SIZE:

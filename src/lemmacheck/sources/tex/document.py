@@ -16,9 +16,9 @@ from lemmacheck.terms.errors import InputError
 
 _DISPLAYS = words(
     "equation align alignat flalign xalignat gather multline eqnarray displaymath dmath "
-    "IEEEeqnarray"
+    "IEEEeqnarray empheq"
 )
-_WITH_COLUMNS = ("alignat", "xalignat", "IEEEeqnarray")
+_WITH_COLUMNS = ("alignat", "xalignat", "IEEEeqnarray", "empheq")
 _VERBATIM = words("verbatim Verbatim lstlisting minted comment filecontents")
 _STATEMENTS = words(
     "theorem lemma proposition corollary definition claim fact conjecture remark example "
@@ -232,6 +232,7 @@ class Document:
             self.stream.skip_verbatim(rf"\\end\s*\{{{re.escape(name)}\}}")
         elif plain in _DISPLAYS:
             if plain in _WITH_COLUMNS:
+                self.stream.option(in_display=True)
                 self.stream.argument(in_display=True)
             yield self._display(name, token)
         elif name == "document":

@@ -23,6 +23,7 @@ _CONDITIONALS = commands(
     "if iftrue iffalse ifnum ifx ifdefined ifmmode ifdim ifodd ifcase ifcat ifhmode ifvmode "
     "ifcsname ifvoid"
 )
+_EMPTINESS_TESTS = commands("ifstrempty ifblank ifempty @ifmtarg")
 _COST_OF_EXPANDING = 10
 _MAX_DEPTH = 100
 # What a macro becomes when we cannot tell which of its definitions holds.
@@ -31,6 +32,10 @@ _UNSURE = Macro((), primitive=True)
 
 class RunawayError(InputError):
     """A macro expands for ever."""
+
+
+def _solid(tokens: list[Token]) -> list[str]:
+    return [token.text for token in tokens if token.text != " "]
 
 
 class Expander:
@@ -79,10 +84,15 @@ class Expander:
         elif text == r"\@ifstar":
             starred, plain = stream.argument(), stream.argument()
             stream.push((starred if stream.accept("*") else plain) or [])
+        elif text == r"\ifthenelse" or text in _EMPTINESS_TESTS:
+            return self._choose(token)
         elif text == r"\newif":
             self._flag()
         elif text in _CONDITIONALS or text in self.flags or text.startswith(r"\if@"):
-            self._branch(self._outcome(text))
+            outcome = self._outcome(text)
+            self._branch(outcome)
+            # A formula with both branches in it is neither: the test stays, to spoil it.
+            return outcome is not None or not self.in_display
         elif text in (r"\else", r"\fi"):
             decided = bool(self.conditionals) and self.conditionals[-1] is None
             if text == r"\else" and decided:
@@ -145,6 +155,31 @@ class Expander:
         if stream.credit < 0:
             raise RunawayError(f"the macro {token.text} expands for ever", None, token.position)
         return True
+
+    def _choose(self, token: Token) -> bool:
+        """A test with both branches as arguments. False, with nothing read, if it is not plain."""
+        stream = self.stream
+        test = stream.argument(self.in_display)
+        if test is None:
+            return False
+        holds = self._holds(test) if token.text == r"\ifthenelse" else not _solid(test)
+        if holds is None:
+            stream.push([Token("{", token.position), *test, Token("}", token.position)])
+            return False
+        yes, no = stream.argument(self.in_display), stream.argument(self.in_display)
+        stream.push((yes if holds else no) or [])
+        return True
+
+    def _holds(self, test: list[Token]) -> bool | None:
+        """Of `\\equal{a}{b}` and `\\isempty{a}`."""
+        inner = Stream(Frame(File(Path(), "", 0), pending=test[::-1]))
+        count = {r"\equal": 2, r"\isempty": 1}.get(inner.name())
+        texts = [tuple(_solid(inner.argument() or [])) for _ in range(count or 0)]
+        if count is None or inner.next_solid() is not None:
+            return None
+        left, right = (self._frozen(Macro(text)).body for text in (*texts, ())[:2])
+        unexpanded = any(part in self.macros for part in (*left, *right))
+        return None if left != right and left and right and unexpanded else left == right
 
     def _frozen(self, macro: Macro) -> Macro:
         """\\edef takes the macros in a body as they are now, which may include the one defined."""
@@ -216,7 +251,12 @@ class Expander:
             if test == r"\ifdefined":
                 return known[0] or None
             meanings = [self.macros.get(name, name) for name in names]
-            return meanings[0] == meanings[1] if any(known) else None
+            # `\ifx\\#1\\` asks whether an argument is empty.
+            fenced = names[0] == "\\\\" or (names[0] == r"\relax" and self.in_display)
+            plain = any(known) or fenced or names[0] == names[1]
+            return meanings[0] == meanings[1] if plain else None
+        if test == r"\if" and self.stream.accept(r"\relax") and self.stream.accept(r"\detokenize"):
+            return not self.stream.argument() and self.stream.accept(r"\relax")
         if test == r"\ifnum":
             return self._comparison()
         fixed = {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": self.in_display}

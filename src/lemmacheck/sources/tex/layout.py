@@ -22,7 +22,11 @@ _PLAIN_CONDITION = re.compile(
     r"\\forall|(?:and )?(?:if|when|whenever|where|with|given|assuming|provided(?: that)?|"
     r"for(?: all| any| every| each)?)"
 )
-_QUALIFYING = re.compile(r"w\.? ?h?\.? ?p\b|otherwise|eventually|infinitely|i\.o\.|as$")
+_QUALIFYING = re.compile(
+    r"w\.? ?h?\.? ?p\b|i\.o\b|a\.e\b|as$|(?:otherwise|eventually|infinitely|on|in|under|once|"
+    r"else|at|up to|[as][so] (?:long|soon) as|conditional(?:ly)?|conditioned|asymptotically|"
+    r"approximately|almost everywhere|except|only|iff?|suppose|assume)\b"
+)
 _EXISTENTIAL = re.compile(r"\\exists|for some|there (?:is|exists?)|or$")
 _DOUBT = "a gap beside this formula may end it or stand in a product; write , or \\cdot there"
 
@@ -162,6 +166,8 @@ class _Row:
             self.conditions.append(statement)
         elif self.role == "reason" or (not relations and is_remark(statement)):
             self.reasons.append(spelled(statement.nodes).strip("() "))
+        elif self.chains and previous is self.chains[-1].statement and _is_listed(statement):
+            self.chains[-1].fault = "its right side is a list"
         elif trailing and relations and _in_reason_column(statement):
             self.reasons.append(spelled(statement.nodes))
         elif trailing and _is_simple(statement) and not _has_arrow(statement):
@@ -196,6 +202,12 @@ class _Row:
             chain.qualified += [row] * self.qualified
             chain.fault = chain.fault or self.fault
         return self.chains
+
+
+def _is_listed(statement: Statement) -> bool:
+    """The -1 of `x = 1, -1`. A bare name may start a condition, as in `x, y > 0`."""
+    related = any(node.symbol in CHAINING for node in statement.nodes)
+    return statement.before == {","} and not related and not name_list(statement.nodes)
 
 
 def _has_arrow(statement: Statement) -> bool:

@@ -143,6 +143,11 @@ def is_remark(piece: Statement) -> bool:
     return bracketed and (wordy or len(nodes) == 3)
 
 
+def _repeats(last: Item, first: Item) -> bool:
+    """Some end a row with a sign or a relation, and start the next one with it again."""
+    return last.row < first.row and last.symbol == first.symbol and last.symbol in _OPERATING
+
+
 class _Joiner:
     def __init__(self, pieces: list[Statement], environment: str) -> None:
         self.pieces = pieces
@@ -162,6 +167,8 @@ class _Joiner:
                 continue
             target = None if piece.words else self._continued(index)
             if target is not None:
+                if _repeats(target.items[-1], piece.items[0]):
+                    target.items[-1:] = []
                 target.items += piece.items
             else:
                 target = piece

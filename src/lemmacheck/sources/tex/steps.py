@@ -286,7 +286,7 @@ def _reservation(step: Step, context: Context, findings: Findings) -> str:
     sorts = step.sorts or {}
     if context.incomplete:
         return "a lemmacheck comment could not be read"
-    if findings.measure_dropped and sum(sort.random for sort in context.scope.sorts.values()) > 1:
+    if any(findings.measures) and sum(sort.random for sort in context.scope.sorts.values()) > 1:
         return "the subscript of E or P was not read"
     if step.claim.op == "iff" and is_random(step.claim, sorts):
         return "its sides were compared outcome by outcome"

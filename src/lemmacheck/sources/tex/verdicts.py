@@ -262,17 +262,21 @@ class _Check:
         step = self.step
         terms = [term for term in subterms(step.statement) if term.op in OPAQUE]
         if step.unread or (terms and step.declared):
-            what = step.unread or terms[-1].name[:60]
+            what = step.unread or _described(terms[-1].name)[:60]
             message = f"not proved with {what} as an opaque quantity, which cannot refute it"
             return self.report(problem, Outcome(None), verdict=Verdict.SKIPPED, message=message)
         if terms:
-            names = ", ".join(label[:40] for label in labels(step.statement)[:4])
+            names = ", ".join(_described(label)[:40] for label in labels(step.statement)[:4])
             message = f"not proved with {names} as opaque, and an opaque quantity cannot refute it"
         elif step.has_matrices:
             message = "not proved, and its capital letters may be matrices"
         else:
             return self.report(problem, outcome)
         return self.report(problem, Outcome(None, message, samples=outcome.samples))
+
+
+def _described(label: str) -> str:
+    return label if label.strip(". ") else "what may be a product with a matrix"
 
 
 def _suspicion(step: Step) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,8 @@ _WHAT |= {r"\sup": "a supremum", r"\inf": "an infimum", r"\max": "a maximum over
 _WHAT |= {r"\min": "a minimum over a set", r"\argmin": "a minimiser", r"\argmax": "a maximiser"}
 # Each factor of a body looks at all that follows it.
 _LONGEST = 1000
+# What follows the d in dF, d\mu or dW_t.
+_MEASURE = re.compile(r"[A-Z](?:_[a-z]+)?|mu|nu|rho|mu_[a-z]+|nu_[a-z]+")
 _INTEGER_LETTERS = frozenset("ijklmn") | {"ell"}
 
 
@@ -51,7 +54,7 @@ def name_list(nodes: Nodes) -> tuple[str, ...]:
         name = take_name(cursor) if cursor else None
         if cursor is None or name is None or not cursor.done or name.superscript is not None:
             return ()
-        if name.is_constant and name.base == "e":
+        if name.is_constant:
             return ()
         names.append(name.whole)
     return tuple(names)
@@ -96,6 +99,10 @@ def enumerated(parser: Parser, nodes: Nodes) -> tuple[Term, Term] | None:
     """The ends of `[n]`, `\\{1, \\dots, n\\}` or `1, 2, \\dots, n`."""
     if len(nodes) == 1 and nodes[0].encloses("[") and not has(nodes[0].items, {",", ":", ";"}):
         return ONE, parser.quantity(nodes[0].items, nodes[0])
+    if len(nodes) == 1 and nodes[0].encloses("[") and not has(nodes[0].items, {",", ";"}):
+        ends = split(nodes[0].items, {":"})[0]
+        if len(ends) == 2 and not has(nodes[0].items, {r"\infty"}):
+            return parser.quantity(ends[0], nodes[0]), parser.quantity(ends[1], nodes[0])
     if len(nodes) == 1 and nodes[0].encloses(r"\{"):
         nodes = nodes[0].items
     halves = split(nodes, {r"\dots"})[0]
@@ -125,7 +132,10 @@ def _mentions(nodes: Nodes, index: set[str]) -> bool:
     while cursor is not None and not cursor.done:
         name = take_name(cursor)
         if name is not None:
-            inside = [script.items for script in (name.subscript, name.superscript) if script]
+            scripts = name.unstacked().subscript, name.superscript
+            inside = [script.items for script in scripts if script]
+            if name.is_constant and name.base in free:
+                return True
             if name.whole in free or (name.place.kind == "run" and free & set(name.base)):
                 return True
         elif (node := cursor.take()).symbol in known.BIG_OPERATORS:
@@ -269,6 +279,8 @@ def _integral(parser: Parser, cursor: Cursor, start: int, below: Nodes, above: N
         body = parser.quantity(nodes, node) if nodes else ONE
     if any(term.op == "index" and name in term.free for term in subterms(body)):
         return unread(parser, cursor.since(start), "an integral over a subscript")
+    if _MEASURE.fullmatch(name) and body.free and (name not in body.free or "_" in name):
+        return unread(parser, cursor.since(start), "an integral against a measure or a process")
     return bind("integral", name, body, *(limit(parser, end, node) for end in (below, above)))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from lemmacheck.syntax.latex import vocabulary as known
-from lemmacheck.syntax.latex.lettering import in_font, looks_like_word, word, written
+from lemmacheck.syntax.latex.lettering import as_operator, in_font, looks_like_word, word, written
 from lemmacheck.syntax.latex.nodes import MAX_NESTING, Node, braced, has, spelled, unbraced
 from lemmacheck.syntax.latex.tokens import Token, placed, without_unicode
 from lemmacheck.terms.errors import InputError
@@ -18,10 +18,22 @@ _DIGRAPHS |= {r"\not" + relation: r"\nleq" for relation in (r"\le", r"\ge", "<",
 _OPENINGS = {"|": r"\lvert", r"\|": r"\lVert", "<": r"\langle", r"\rvert": r"\lvert"}
 _CLOSINGS = {"|": r"\rvert", r"\|": r"\rVert", ">": r"\rangle", r"\lvert": r"\rvert"}
 _CHAINED = {*known.ALL_RELATIONS, *known.ARROWS}
+_OPERATING = known.INFIXES | _CHAINED
+# What completes a blackboard letter, as in \mathbb{V}\mathrm{ar}.
+_WORD_ENDINGS = {(r"\Var", "ar"), (r"\P", "r"), (r"\P", "rob")}
 _NUMBER = re.compile(r"[0-9]+(?:(?:\\,|\{,\})[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+")
 _LENGTH = re.compile(r" ?-?[0-9.]* ?(?:pt|mm|cm|em|ex|mu|in|\\jot|\\baselineskip|\\\w+amount) ?")
 _DEFINING = re.compile(r"def\.?|\.|Delta|\\(?:triangle|cdot|vartriangle)|\$?\\Delta\$?", re.I)
-_NOT_EQUALITY = re.compile(r"\(?(?:d|D|D_cal|L_cal|law|dist|p|\\P|\?|!)\)?")
+_NOT_EQUALITY = re.compile(
+    r"\(?(?:d|D|D_cal|L_cal|law|dist|p|\\P|\?|!|w\.?h\.?p\.?|w\.p\..*|.*\\to.*)\)?"
+)
+# The subscript of another order: stochastic, lexicographic, that of a cone.
+_ORDER = re.compile(r"[A-Za-z](?: ?[a-z]){0,2}|[A-Z]_(?:cal|bb)|\\P")
+_NOTE = re.compile(r"\( ?\\(?:text|textrm|mbox) ?\{[^{}]*\} ?\)[ .,]*(?:\\\\|$)")
+# How many arguments give the size of the box.
+_SCALING = {r"\scalebox": 1, r"\resizebox": 2}
+_SCIENTIFIC = re.compile(r"[eE][-+][0-9]")
+_ABBREVIATION = re.compile(r"a\.[se]\.|w\.h\.p\.|w\.p\.|s\.t\.|i\.o\.|i\.e\.")
 _TRANSPARENT = {"split", "aligned", "gathered", "multlined", "alignedat", "array", "subarray"}
 _BRACKET_FOLLOWS = {"(", "[", r"\{", "_", *known.OPENING_SIZES, *known.SIZES}
 
@@ -35,6 +47,17 @@ def _is_letter(text: str) -> bool:
     return len(text) == 1 and text.isascii() and text.isalpha()
 
 
+def _between_dollars(tokens: list[Token]) -> list[Token]:
+    """The formula, if the tokens are one inline formula and nothing else."""
+    depth, outer = 0, []
+    for index, token in enumerate(tokens):
+        depth += (token.text == "{") - (token.text == "}")
+        outer += [index] * (token.text == "$" and not depth)
+    if len(outer) != 2 or written(tokens[: outer[0]] + tokens[outer[1] + 1 :]).strip():
+        return []
+    return tokens[outer[0] + 1 : outer[1]]
+
+
 def _joined(nodes: list[Node]) -> list[Node]:
     """Join the symbols that are typed as two, and resolve `\\over`."""
     joined: list[Node] = []
@@ -43,6 +66,10 @@ def _joined(nodes: list[Node]) -> list[Node]:
         if last and node.symbol and last + node.symbol in _DIGRAPHS:
             kept = node if last == ":" else joined[-1]
             joined[-1] = replace(kept, text=_DIGRAPHS[last + node.symbol])
+        elif node.kind == "word" and (last, node.text) in _WORD_ENDINGS:
+            continue
+        elif last in known.RELATIONS and node.text == "_" and _ORDER.fullmatch(spelled(node.items)):
+            joined[-1] = replace(joined[-1], text=r"\approx" if last == "=" else r"\preceq")
         elif last in _CHAINED and node.kind == "script":
             joined[-1] = _annotated(joined[-1], spelled(node.items))
         else:
@@ -76,6 +103,9 @@ class _Cleaner:
     def peek(self, ahead: int = 0) -> str:
         index = self.index + ahead
         return self.tokens[index].text if index < len(self.tokens) else ""
+
+    def ahead(self, count: int) -> str:
+        return "".join(token.text for token in self.tokens[self.index : self.index + count])
 
     def upcoming(self) -> str:
         while self.peek() == " ":
@@ -116,6 +146,9 @@ class _Cleaner:
 
     def run(self) -> list[Node]:
         start = self.index
+        if self.peek(1) == "." and (match := _ABBREVIATION.match(self.ahead(6))):
+            self.index += match.end()
+            return [Node("text", f" {match[0]}", self.tokens[start].position)]
         while _is_letter(self.peek()):
             self.index += 1
         letters = self.tokens[start : self.index]
@@ -140,11 +173,17 @@ class _Cleaner:
             elif text not in "0123456789." and (text != r"\," or not self.peek(end + 3).isdigit()):
                 break
             end += 1
-        match = _NUMBER.match("".join(self.peek(ahead) for ahead in range(end)))
+        match = _NUMBER.match(self.ahead(end))
         if match is None:
             return []
         position = self.tokens[self.index].position
         self.index += len(match[0]) - match[0].count("\\")
+        if _SCIENTIFIC.match(self.ahead(3)):
+            cause = (
+                f"ambiguous: {match[0]}{self.ahead(3)} may have a power of ten or the number e in "
+                r"it; write \cdot 10^{..}, or put a space before the sign"
+            )
+            return [Node("fault", cause, position)]
         return [Node("number", re.sub(r"[^0-9.]", "", match[0]), position)]
 
     def raw_argument(self, command: Token, opening: str = "{", closing: str = "}") -> list[Token]:
@@ -194,13 +233,14 @@ class _Cleaner:
         if text in known.INVISIBLE:
             return []
         if text in known.WIDE_SPACES:
-            wide = self.upcoming() in known.WIDE_SPACES
+            wide = self.upcoming() in known.WIDE_SPACES or self.note_follows()
             return [Node("symbol", r"\quad", position)] if wide else []
         if text in known.SIZES or text in known.OPENING_SIZES or text in known.CLOSING_SIZES:
             return self.delimiter(token)
         if text in known.FONTS:
             self.accept("*")
-            return in_font(self.argument(token), known.FONTS[text])
+            styled = in_font(self.argument(token), known.FONTS[text])
+            return as_operator(styled) if text.startswith(r"\operatorname") else styled
         if text in known.ACCENTS:
             return [Node("accent", known.ACCENTS[text], position, tuple(self.argument(token)))]
         if text in (r"\frac", r"\binom", r"\sqrt", "√"):
@@ -215,8 +255,11 @@ class _Cleaner:
             inner = self.argument(token)
             return [Node("symbol", opening, position), *inner, Node("symbol", closing, position)]
         if text in known.OTHER_FUNCTIONS and text != r"\arg":
-            return [Node("word", text[1:], position)]
+            return [word(text[1:], position)]
         return self.decoration(token, text)
+
+    def note_follows(self) -> bool:
+        return bool(_NOTE.match(self.ahead(60))) if self.peek() == "(" else False
 
     def decoration(self, token: Token, text: str) -> list[Node]:
         position = token.position
@@ -233,7 +276,15 @@ class _Cleaner:
                 return [
                     replace(node, text=",") if node.symbol == "\\\\" else node for node in inner
                 ]
-            return inner
+            return as_operator(inner) if text == r"\mathop" else inner
+        if text in _SCALING:
+            self.accept("*")
+            for _ in range(_SCALING[text]):
+                self.raw_argument(token)
+            return self.text(token)
+        if text == r"\xlongequal":
+            self.skip_option(token)
+            return [_annotated(Node("symbol", "=", position), spelled(self.argument(token)))]
         if text in known.HIGHLIGHTS or text == r"\textcolor":
             return self.highlight(token)
         if text in (r"\overset", r"\stackrel", r"\underset"):
@@ -354,11 +405,17 @@ class _Cleaner:
         return []
 
     def text(self, token: Token) -> list[Node]:
-        spaced = self.index > 1 and self.tokens[self.index - 2].text in known.WIDE_SPACES
+        recent = self.tokens[max(self.index - 5, 0) : self.index - 1]
+        before = [known.SYNONYMS.get(part.text, part.text) for part in recent if part.text != " "]
+        operand = _OPERATING.isdisjoint(before[-2:-1])
+        spaced = operand and bool(before) and before[-1] in known.WIDE_SPACES
         content = self.raw_argument(token)
         words = written(content)
         if words.strip() in ("", *known.PUNCTUATION):
             return [Node("symbol", mark, token.position) for mark in words.strip()]
+        in_formula = token.text in _SCALING or not _OPERATING.isdisjoint(before[-1:])
+        if in_formula and (inner := _between_dollars(content)):
+            return self.grouped(_Cleaner(inner, self.depth).row(None), token.position)
         applied = self.upcoming() in _BRACKET_FOLLOWS
         if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", words) and words.lower() not in known.PROSE:
             return [word(words, token.position, "text" if spaced and not applied else "word")]

@@ -52,12 +52,12 @@ def read_hypotheses(
         if isinstance(source, str):
             with suppress(InputError):
                 first.append(read_formula(source, scope.knowing(first), findings, expand))
-    informed = scope.knowing(first, findings.real)
+    informed = scope.knowing(first, findings.real).measuring(first, findings)
     terms = [
         read_formula(source, informed, findings, expand) if isinstance(source, str) else source
         for source in sources
     ]
-    return terms, scope.knowing(terms, findings.real)
+    return terms, scope.knowing(terms, findings.real).measuring(terms, findings)
 
 
 def read_formula(text: str, scope: Scope, findings: Findings, expand: Expand = list) -> Term:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from lemmacheck.syntax.latex import logic
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _ROUNDING = {r"\lfloor": "floor", r"\lceil": "ceil"}
 _NOUNS = {"E": "expectation", "P": "probability", "Var": "variance"}
+_WEIGHT = re.compile(r"[0-9.]+|\\frac\{[0-9]+\}\{[0-9 ]*[mnNT]?\}")
 _SET_BUILDING = {":", r"\dots", *CONDITIONING, *known.ALL_RELATIONS}
 
 
@@ -109,6 +111,8 @@ def _fenced(parser: Parser, cursor: Cursor) -> Term:
             len(node.items) == 1 and node.items[0].encloses(r"\{")
         ):
             return call("abs", unread(parser, [node], "the size of a set"))
+        if parser.scope.document and len(node.items) == 1 and node.items[0].encloses(r"\lVert"):
+            return call("abs", unread(parser, [node], "a norm with three bars"))
         return call("abs", parser.quantity(node.items, node))
     if node.text == r"\lVert":
         return _norm(parser, cursor, node)
@@ -158,6 +162,9 @@ def _elementary(parser: Parser, cursor: Cursor) -> Term:
     below, above = cursor.scripts()
     if below is not None and op != "log":
         raise refuse(f"{op} takes no subscript", below)
+    if below is not None and spelled(below.items) == "+":
+        _lone_factor(parser, cursor)
+        return unread(parser, cursor.since(start), "a variant of log")
     base = parser.quantity(below.items, below) if below else None
 
     def applied(argument: Term) -> Term:
@@ -180,7 +187,9 @@ def _elementary(parser: Parser, cursor: Cursor) -> Term:
         if op == "sqrt" and argument.op == "pow":
             raise refuse("ambiguous: put brackets round what is under the root", node)
         divided = cursor.accept("/")
-        if divided or (parser.starts_factor(cursor.next) and not parser.starts_operator(cursor)):
+        # The log of a product is as common as a log times one.
+        ended = parser.starts_operator(cursor) and cursor.next.symbol != r"\prod"
+        if divided or (parser.starts_factor(cursor.next) and not ended):
             after, join = _lone_factor(parser, cursor), "div" if divided else "mul"
             readings = applied(call(join, argument, after)), call(join, applied(argument), after)
             fix = "put brackets round the argument"
@@ -220,6 +229,7 @@ def _average(parser: Parser, cursor: Cursor, op: str) -> Term:
     squared = above is not None and spelled(above.items) == "2"
     other = above is not None and not squared
     if below is not None:
+        other |= not parser.scope.measures <= {spelled(below.items)}
         other |= not parser.scope.one_measure or not letters([below]).isdisjoint(parser.bound)
     bracket = _bracket_next(cursor)
     if bracket is None:
@@ -238,7 +248,7 @@ def _average(parser: Parser, cursor: Cursor, op: str) -> Term:
     if bracket is not None:
         read = logic.event if op == "P" else type(parser).quantity
         argument = read(parser, bracket.items, node)
-    parser.findings.measure_dropped |= below is not None
+    parser.findings.measures.add(spelled(below.items) if below else "")
     return call(op, argument) ** 2 if squared else call(op, argument)
 
 
@@ -247,7 +257,8 @@ def _check_reach(parser: Parser, cursor: Cursor, bracket: Node, start: int) -> N
     square = bracket.text == "["
     powered = cursor.at_script("^") and (not square or has(bracket.items, known.SIGNS))
     multiplied = parser.starts_factor(cursor.next) and not parser.starts_operator(cursor)
-    if powered or (multiplied and not square and has(bracket.items, known.SIGNS)):
+    paired = not square or cursor.next.encloses("[")
+    if powered or (multiplied and paired and has(bracket.items, known.SIGNS)):
         written = spelled([*cursor.since(start), cursor.next])[:80]
         cause = (
             f"ambiguous: in {written}, the expectation may be of the bracket alone or also of what "
@@ -256,14 +267,25 @@ def _check_reach(parser: Parser, cursor: Cursor, bracket: Node, start: int) -> N
         raise refuse(cause, cursor.next)
 
 
+def _is_weight(node: Node) -> bool:
+    return bool(_WEIGHT.fullmatch(spelled([node])))
+
+
 def _unbracketed(parser: Parser, cursor: Cursor) -> Term:
     start = cursor.index
-    argument = parser.product(
-        cursor, lambda at: at.next.symbol in known.TIMES or parser.starts_operator(at)
-    )
+
+    def ends(at: Cursor) -> bool:
+        if at.next.symbol == "/":
+            return at.peek(1).symbol in known.AVERAGES
+        # Nobody takes the mean of 2 or of 1/n alone.
+        weight = all(map(_is_weight, at.since(start)))
+        return not weight and (at.next.symbol in known.TIMES or parser.starts_operator(at))
+
+    argument = parser.product(cursor, ends)
     following = split(cursor.rest, known.SIGNS)[0][0]
     averaged = any(node.symbol in known.AVERAGES for node in following[:2])
-    if not averaged and letters(following) & letters(cursor.since(start)) - set(parser.bound):
+    shared = letters(following) & letters(cursor.since(start)) - set(parser.bound)
+    if not averaged and (shared or cursor.next.symbol == r"\ind"):
         cause = "ambiguous: the expectation may or may not take in the next factor; add brackets"
         raise refuse(cause, cursor.next)
     return argument

@@ -3,6 +3,7 @@
 What is proved of the general reading holds of every narrower one.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -29,6 +30,9 @@ from lemmacheck.terms.tree import (
     subterms,
     var,
 )
+
+# Any other index may be a stopping time or a random choice: tau, I, k_hat.
+_COUNTER = re.compile(r"(?:[a-zKMNT]|ell)(?:_prime|_[0-9]+)*")
 
 
 @dataclass(frozen=True)
@@ -126,8 +130,9 @@ def indices(terms: Iterable[Term]) -> list[Term]:
 
 
 def _counting_names(terms: Sequence[Term]) -> Iterator[str]:
-    """An index is a plain number, and so is a limit of a sum that stands outside E and P."""
-    yield from (index.name for index in subterms(*indices(terms)) if index.op == "var")
+    """A counter is a plain number, and so is a limit of a sum that stands outside E and P."""
+    names = (index.name for index in subterms(*indices(terms)) if index.op == "var")
+    yield from filter(_COUNTER.fullmatch, names)
     stack = [term for term in terms if not term.scalar]
     while stack:
         term = stack.pop()

@@ -22,7 +22,15 @@ def looks_like_word(run: str) -> bool:
 def word(text: str, position: int, kind: Kind = "word") -> Node:
     if text in known.WORDS:
         return Node("symbol", known.WORDS[text], position)
-    return Node("letter" if text == "e" else kind, text, position)
+    return Node("letter" if text == "e" else kind, text, position, applies=_applies(text))
+
+
+def _applies(text: str) -> bool:
+    return f"\\{text}" in known.OTHER_FUNCTIONS or text.lower() in known.FUNCTION_WORDS
+
+
+def as_operator(nodes: list[Node]) -> list[Node]:
+    return [replace(node, applies=True) if node.kind == "word" else node for node in nodes]
 
 
 def in_font(nodes: list[Node], font: str) -> list[Node]:

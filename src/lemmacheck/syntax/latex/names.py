@@ -8,7 +8,7 @@ from lemmacheck.syntax.latex import functions
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import CONDITIONING
 from lemmacheck.syntax.latex.nodes import Cursor, Node, has, refuse, spelled, unbraced
-from lemmacheck.syntax.latex.opaque import opaque, pattern, unread
+from lemmacheck.syntax.latex.opaque import dependencies, opaque, pattern, unread
 from lemmacheck.syntax.latex.spelling import Name, identifier, is_transposition, take_name
 from lemmacheck.terms.tree import Term, call, subterms, var
 
@@ -44,7 +44,7 @@ def named(parser: Parser, cursor: Cursor) -> tuple[Term, Node | None] | None:
         return special, None
     gradient = cursor.accept(r"\nabla")
     scripts = cursor.scripts() if gradient else (None, None)
-    name = take_name(cursor)
+    first, name = cursor.index, take_name(cursor)
     if name is None:
         if not gradient:
             return None
@@ -52,6 +52,9 @@ def named(parser: Parser, cursor: Cursor) -> tuple[Term, Node | None] | None:
             raise refuse("cannot tell what the gradient is of", cursor.peek(-1))
         parser.factor(cursor)
         return unread(parser, cursor.since(start), "a gradient"), None
+    if name.inner and not parser.scope.sort(name.stem).sequence:
+        indexed = {term.name for term in dependencies(parser, [cursor.nodes[first]])}
+        name = name.unstacked() if indexed & set(parser.bound) else name
     if gradient:
         cursor.index += cursor.next.is_bracket
         if any(scripts) or not parser.scope.document:
@@ -61,9 +64,32 @@ def named(parser: Parser, cursor: Cursor) -> tuple[Term, Node | None] | None:
     if bracket.is_bracket and (gradient or not _multiplies(parser, name, bracket, cursor.peek(1))):
         cursor.take()
         return _applied(parser, cursor, name, bracket, gradient), None
+    if _takes_next_factor(parser, name, cursor):
+        return _unbracketed(parser, cursor, start), None
     if gradient or name.place.kind == "run" or _is_tagged(parser, name):
         return _tagged(parser, cursor, name, start, gradient)
     return _value(parser, name), name.superscript
+
+
+def _takes_next_factor(parser: Parser, name: Name, cursor: Cursor) -> bool:
+    """`\\arcsin x` is no product, and `E X` need not be one."""
+    averaging = parser.scope.document and name.base == "E" and not name.marks
+    if not (name.place.applies or averaging) or not parser.starts_factor(cursor.next):
+        return False
+    if _is_declared(parser, name) or _keys(name) & parser.scope.operands:
+        return False
+    doubt = refuse(f"unknown function {name.whole}", name.place)
+    parser.findings.undecided.update(dict.fromkeys(_keys(name), doubt))
+    return True
+
+
+def _unbracketed(parser: Parser, cursor: Cursor, start: int) -> Term:
+    """As one opaque term, it stands for every reading of how far the argument reaches."""
+    head = cursor.nodes[start].text
+    if not parser.scope.document:
+        raise refuse(f"unknown function {head}", cursor.nodes[start])
+    parser.product(cursor, lambda at: at.next.symbol in known.TIMES or at.next.text == head)
+    return unread(parser, cursor.since(start), f"the function {head}")
 
 
 def worded(parser: Parser, cursor: Cursor) -> Term:
@@ -98,6 +124,19 @@ def _word_or_product(word: str) -> str:
     )
 
 
+def _keys(name: Name) -> set[str]:
+    """What a name may be known as: itself, or the sequence that it is an entry of."""
+    arities = (1, 2) if name.subscript is not None else ()
+    return {name.whole, *(sequence_stem(name.stem, arity) for arity in arities)}
+
+
+def _is_declared(parser: Parser, name: Name) -> bool:
+    scope = parser.scope
+    if name.whole in scope.sorts or (name.subscript and scope.sort(name.stem).sequence):
+        return True
+    return not _keys(name).isdisjoint((*scope.numbers, *parser.bound))
+
+
 def _multiplies(parser: Parser, name: Name, bracket: Node, after: Node) -> bool:
     scope, power = parser.scope, name.superscript
     if has(bracket.items, _LISTING) or name.whole in scope.functions:
@@ -106,12 +145,11 @@ def _multiplies(parser: Parser, name: Name, bracket: Node, after: Node) -> bool:
     listed = is_argument_list(bracket) and not (after.text == "^" and len(bracket.items) > 1)
     if name.is_constant:
         return power is not None or not listed
-    keys = {name.whole}
-    if name.subscript is not None:
-        keys |= {sequence_stem(name.stem, 1), sequence_stem(name.stem, 2)}
-    declared = name.whole in scope.sorts or (name.subscript and scope.sort(name.stem).sequence)
-    if declared or keys & {*scope.numbers, *parser.bound}:
+    if name.whole in parser.bound and scope.document and listed:
+        return False
+    if _is_declared(parser, name):
         return True
+    keys = _keys(name)
     if power is not None and (is_transposition(power) or spelled(power.items) == "T"):
         return not listed or is_transposition(power)
     if keys & scope.operands and not (scope.document and listed):

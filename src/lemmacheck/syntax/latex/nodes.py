@@ -33,6 +33,8 @@ class Node:
     position: int
     items: tuple["Node", ...] = ()
     closing: str = ""
+    # Whether a word was set as the name of a function, which needs no brackets after it.
+    applies: bool = False
 
     @property
     def symbol(self) -> str:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lemmacheck.syntax.latex.parser import Parser
 
 _BETWEEN_ARGUMENTS = {",", ";", ":", *CONDITIONING}
+_INDEX_LETTERS = "ijklmnpqrst"
 _KNOWN_SYMBOLS = frozenset().union(
     known.ALL_RELATIONS,
     known.ARROWS,
@@ -81,15 +82,17 @@ def pattern(parser: Parser, nodes: Nodes, subscript: bool = False) -> tuple[str,
     for piece, separator in zip(pieces, [*separators, None], strict=True):
         if subscript and len(piece) > 1 and all(node.kind == "letter" for node in piece):
             # x_{ij} has two indices, and x_{opt} has none.
-            if len(piece) == 2 or any(node.text in parser.bound for node in piece):
+            bound = [node.text for node in piece if node.text in parser.bound]
+            counters = all(node.text in (*bound, *_INDEX_LETTERS) for node in piece)
+            if len(piece) == 2 or (bound and counters):
                 piece_label, terms = pattern(parser, _with_commas(piece), subscript)
             else:
-                piece_label, terms = "".join(node.text for node in piece), []
+                piece_label, terms = "".join(node.text for node in piece), list(map(var, bound))
         elif subscript and len(piece) == 1 and piece[0].kind in ("word", "symbol", "run", "text"):
             piece_label, terms = _literal(parser, piece)
-            terms = [
-                term for term in terms if term.name in parser.bound and piece[0].kind != "word"
-            ]
+            # In a paper, an upright letter under a sum over that letter may be the index.
+            label_only = piece[0].kind == "word" and not parser.scope.document
+            terms = [term for term in terms if term.name in parser.bound and not label_only]
         else:
             piece_label, terms = _argument(parser, piece)
         label += piece_label + (_separator(separator) if separator else "")

@@ -30,6 +30,7 @@ Ends = Callable[[Cursor], bool]
 _LATTICE = {r"\wedge": "min", r"\vee": "max"}
 # How a term that was marked in an earlier display is referred to: (A), (ii), (*).
 _LABEL = re.compile(r"\((?:[A-Dabcd]|[IV ]+|[iv ]+|[* ]+|\\dagger)\)")
+_VECTOR_STYLE = re.compile(r"[a-z]+_(?:bf|vec)(?![a-z])")
 _OPERATORS = {*known.FUNCTIONS, *known.AVERAGES, *known.BIG_OPERATORS, r"\ind", r"\int"}
 _EXPLANATIONS = {
     r"\dots": "a formula with dots is not read",
@@ -37,8 +38,8 @@ _EXPLANATIONS = {
     r"\pm": "this stands for two formulas",
     r"\partial": "derivatives are not read",
     "'": "a prime here may be a derivative or a transpose, and is not read",
-    "|": "this bar has no partner",
-    r"\|": "this double bar has no partner",
+    **dict.fromkeys(("|", r"\lvert", r"\rvert", r"\mid"), "this bar has no partner"),
+    **dict.fromkeys((r"\|", r"\lVert", r"\rVert"), "this double bar has no partner"),
     "": "the formula ends too soon",
 }
 
@@ -150,7 +151,7 @@ class Parser:
                     fix = r"write \frac, or add brackets"
                     raise ambiguous(sign, cursor.since(start), *readings, fix)
                 factors = [product(factors) / more[0]]
-            elif sign.text == r"\cdot" and self.is_vector(factors[-1]) and self.is_vector(more[-1]):
+            elif sign.text == r"\cdot" and all(map(self._may_be_dotted, (factors[-1], more[-1]))):
                 factors[-1] = call("dot", factors[-1], product(more))
             else:
                 factors += more
@@ -171,6 +172,13 @@ class Parser:
         named = term.op == "var" or term.op in OPAQUE
         return named and (self.scope.sort(term.name).vector or term.name in self.scope.vectors)
 
+    def _may_be_dotted(self, term: Term) -> bool:
+        """A dot between small letters that are bold or have an arrow is an inner product."""
+        if term.op in ("add", "mul", "neg", "index"):
+            return any(map(self._may_be_dotted, term.args[: 1 if term.op == "index" else None]))
+        declared = term.op != "var" or term.name in (*self.scope.numbers, *self.scope.sorts)
+        return self.is_vector(term) or (not declared and bool(_VECTOR_STYLE.match(term.name)))
+
     def _may_be_matrix(self, term: Term) -> bool:
         if term.op in OPAQUE:
             capital = any(letter.isupper() for letter in term.name) or "nabla^" in term.name
@@ -189,7 +197,9 @@ class Parser:
     def starts_operator(self, cursor: Cursor) -> bool:
         """Whether the name of a function stands next."""
         node = cursor.next
-        return node.symbol in _OPERATORS or (node.kind == "word" and cursor.peek(1).is_bracket)
+        after = cursor.peek(1)
+        applied = self.starts_factor(after) if node.applies else after.is_bracket
+        return node.symbol in _OPERATORS or (node.kind == "word" and applied)
 
     def _run(self, cursor: Cursor, ends: Ends) -> list[Term]:
         """Factors with no sign between them."""

@@ -46,6 +46,8 @@ class Scope:
     iterates: frozenset[str] = frozenset()
     # Whether every E and P has the same subscript, which then says nothing that we need.
     one_measure: bool = False
+    # The subscripts of E and P in the hypotheses. One that differs is of another distribution.
+    measures: frozenset[str] = frozenset()
     # Whether a dual norm shows that the norm without a subscript need not be Euclidean.
     other_norm: bool = False
 
@@ -59,6 +61,12 @@ class Scope:
         numbers = self.numbers.union(real, *(names_outside(term, _HIDING) for term in terms))
         return replace(self, sorts=sorts, numbers=numbers.difference(sorts))
 
+    def measuring(self, context: Iterable[Term], findings: "Findings") -> "Scope":
+        """With the distributions that some hypotheses speak of, in LaTeX or in plain syntax."""
+        averaged = any(term.op in AVERAGES for term in operators(*context))
+        found = (findings.measures or {""}) if averaged else ()
+        return replace(self, measures=self.measures.union(found))
+
 
 @dataclass
 class Findings:
@@ -70,8 +78,8 @@ class Findings:
     unread: dict[str, str] = field(default_factory=dict)
     # Names that are declared real, which leaves no trace in the tree.
     real: set[str] = field(default_factory=set)
-    # Whether an E or a P was read without its subscript.
-    measure_dropped: bool = False
+    # The subscripts that were dropped from an E or a P, with "" for one that had none.
+    measures: set[str] = field(default_factory=set)
 
 
 def names_outside(term: Term, hiding: tuple[str, ...]) -> set[str]:

@@ -22,6 +22,17 @@ class Name:
     subscript: Node | None = None
     marks: str = ""
     superscript: Node | None = None
+    # In `{x_t}_i`, the name `x_t`, which is the base.
+    inner: "Name | None" = None
+
+    def unstacked(self) -> "Name":
+        """`{x_t}_i` as `x_{t,i}`."""
+        inner, outer = self.inner and self.inner.unstacked(), self.subscript
+        if inner is None or inner.subscript is None or outer is None:
+            return self
+        items = (*inner.subscript.items, Node("symbol", ",", outer.position), *outer.items)
+        marks, subscript = inner.marks + self.marks, replace(outer, items=items)
+        return replace(inner, subscript=subscript, marks=marks, superscript=self.superscript)
 
     @property
     def stem(self) -> str:
@@ -77,7 +88,7 @@ def take_name(cursor: Cursor) -> Name | None:
         return None
     cursor.take()
     if name.subscript is not None and cursor.at_script("_"):
-        name = Name(name.whole, name.place)
+        name = Name(name.whole, name.place, inner=name)
     while True:
         node = cursor.next
         if node.symbol == "'":

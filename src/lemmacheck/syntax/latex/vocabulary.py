@@ -24,15 +24,18 @@ GREEK = commands(
 SYNONYMS = {
     **_all_mean(r"\le", "leq leqslant leqq"),
     **_all_mean(r"\ge", "geq geqslant geqq"),
+    **_all_mean("<", "lneq lneqq"),
+    **_all_mean(">", "gneq gneqq"),
     **_all_mean(":=", "coloneqq coloneq triangleq doteq eqqcolon eqcolon equiv"),
     **_all_mean(r"\implies", "Rightarrow Longrightarrow therefore"),
     **_all_mean(r"\impliedby", "Leftarrow Longleftarrow"),
     **_all_mean(r"\iff", "Leftrightarrow Longleftrightarrow"),
     **_all_mean(r"\to", "rightarrow longrightarrow mapsto longmapsto leftarrow gets"),
+    **_all_mean(r"\cdot", "cdotp centerdot"),
     **_all_mean(r"\dots", "ldots cdots vdots ddots dotsc dotsb dotsm dotso"),
     **_all_mean(r"\frac", "dfrac tfrac cfrac nicefrac sfrac"),
     **_all_mean(r"\binom", "dbinom tbinom"),
-    **_all_mean(r"\quad", "qquad hfill"),
+    **_all_mean(r"\quad", "qquad hfill eqno leqno"),
     **_all_mean("\\\\", "cr newline"),
     **_all_mean("*", "ast star"),
     **_all_mean(r"\|", "Vert parallel"),
@@ -47,7 +50,10 @@ LOOSE_RELATIONS = commands(
     "approx lesssim gtrsim asymp simeq cong propto ll gg preceq succeq prec succ preccurlyeq "
     "succcurlyeq lessapprox gtrapprox approxeq nleq ngeq nless ngtr"
 )
-SET_RELATIONS = commands("in notin ni subset subseteq supset supseteq subsetneq sim to perp")
+SET_RELATIONS = commands(
+    "in notin ni subset subseteq supset supseteq subsetneq sim to perp nearrow searrow uparrow "
+    "downarrow"
+)
 ARROWS = commands("implies impliedby iff")
 ALL_RELATIONS = frozenset({*RELATIONS, *LOOSE_RELATIONS, *SET_RELATIONS, ":="})
 SIGNS = frozenset({"+", "-"})
@@ -62,10 +68,14 @@ AVERAGES = {r"\E": "E", r"\P": "P", r"\Var": "Var"}
 BIG_OPERATORS = commands("sum prod max min sup inf lim limsup liminf argmin argmax bigcup bigcap")
 # TeX's names for functions that we have no rules for.
 OTHER_FUNCTIONS = commands("arcsin arccos cot coth sec csc det dim deg gcd ker lg arg")
+FUNCTION_WORDS = words(
+    "sign sgn tr trace rank diag diam vol supp conv span erf erfc relu softmax sigmoid logit "
+    "proj prox clip re im ent cov card vcdim arsinh arcsinh artanh arctanh"
+)
 # What an upright word means: `\mathrm{Var}`, `\operatorname{argmin}`, or `log(` as typed.
 WORDS = {name[1:]: name for name in (*FUNCTIONS, *BIG_OPERATORS, r"\sqrt", r"\Var")}
 WORDS |= {"ln": r"\log", "Pr": r"\P", "Prob": r"\P", "var": r"\Var"}
-TYPED_WORDS = frozenset({"KL", "TV", "Cov", "tr", "Tr", "det", "Reg", "err", "OPT", "abs", "sgn"})
+TYPED_WORDS = words("KL TV Cov cov tr Tr det dim Reg Rad Ber Bin Vol vol err Err OPT abs sgn erf")
 BLACKBOARD = {"E": r"\E", "P": r"\P", "V": r"\Var", "1": r"\ind", "I": r"\ind"}
 BLACKBOARD |= {"R": r"\R", "Z": r"\Z", "N": r"\N"}
 
@@ -96,10 +106,10 @@ INVISIBLE = commands(
     ", ! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
     "qedhere qed allowbreak nobreak relax xspace protect footnotemark small footnotesize tiny "
     "scriptsize normalsize large Large strut mathstrut thinspace negthinspace negmedspace par "
-    "negthickspace boldmath normalfont begingroup endgroup centering"
+    "negthickspace boldmath normalfont begingroup endgroup centering allowdisplaybreaks noindent"
 )
 # Dropped with their argument.
-ANNOTATIONS = commands("phantom vphantom hphantom color footnote vspace index noalign")
+ANNOTATIONS = commands("phantom vphantom hphantom color footnote vspace mspace index noalign")
 # Replaced by their argument.
 WRAPPERS = commands(
     "ensuremath mathop mathrel mathbin mathord mathopen mathclose mathpunct mathinner smash "

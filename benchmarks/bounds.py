@@ -1,12 +1,13 @@
 """Speed and memory of `lemmacheck.bound`, beside lambdify, numexpr and numba in the same run.
 
-    python benchmarks/bounds.py [ID ...] [--points N] [--rounds N] [--integers]
+    python benchmarks/bounds.py [ID ...] [--points N] [--rounds N] [--integers] [--no-llvm]
 
 Every argument is an array. lemmacheck checks the hypotheses and its own rounding; the peers only
 evaluate the same expression. A ratio above 1 means that lemmacheck is faster.
 """
 
 import argparse
+import math
 import time
 import timeit
 import tracemalloc
@@ -18,6 +19,7 @@ import numpy as np
 import sympy
 
 import lemmacheck
+from lemmacheck.bounds import evaluator
 from lemmacheck.report.text import table_lines
 from lemmacheck.terms.symbolic import to_sympy
 
@@ -106,7 +108,10 @@ def main():
     parser.add_argument("--points", type=int, default=4_000_000)
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--integers", action="store_true", help="pass counts as int64 arrays")
+    parser.add_argument("--no-llvm", action="store_true", help="as without the extra `fast`")
     options = parser.parse_args()
+    if options.no_llvm:
+        evaluator.COMPILE_FROM = math.inf
     warnings.simplefilter("ignore", lemmacheck.BoundWarning)
     rows = [measure(id, options) for id in options.ids]
     print("\n".join(table_lines([list(rows[0]), *(list(row.values()) for row in rows)])))

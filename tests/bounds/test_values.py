@@ -12,14 +12,21 @@ import pytest
 import sympy
 
 from lemmacheck import HypothesisError, InputError, bound
-from lemmacheck.bounds import careful, evaluator
+from lemmacheck.bounds import careful, evaluator, lanes
+
+
+def compiled(f, **point):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(evaluator, "COMPILE_FROM", 0)
+        return f(**{name: [value] * lanes.WIDTH for name, value in point.items()})[-1]
 
 
 def every_way(f, **point):
-    """One point alone, in a block of its own, and beside a point that spoils the block."""
+    """One point alone, in a block of its own, beside a point that spoils that, and compiled."""
     first = next(iter(point))
     arrays = {name: [value, value] for name, value in point.items()}
-    return [f(**point), f(**arrays)[1], f(**arrays | {first: [math.nan, point[first]]})[1]]
+    spoilt = arrays | {first: [math.nan, point[first]]}
+    return [f(**point), f(**arrays)[1], f(**spoilt)[1], compiled(f, **point)]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +64,7 @@ def every_way(f, **point):
 )
 def test_where_doubles_go_wrong(formula, point, expected):
     values = every_way(bound(formula, outside="nan"), **point)
-    assert values == pytest.approx([expected] * 3, rel=1e-12, abs=0)
+    assert values == pytest.approx([expected] * 4, rel=1e-12, abs=0)
 
 
 def random_formula(rng, depth):
@@ -116,12 +123,14 @@ def test_random_formulas_agree_with_mpmath(seed):
             point = {"x": x, "y": rng.choice([x * (1 + 1e-9), 1 / x, rng.uniform(0, 9)])}
             if (expected := reference(function, point)) is not None:
                 compared += 1
-                wanted = pytest.approx([float(expected)] * 3, rel=1e-12, abs=0)
+                wanted = pytest.approx([float(expected)] * 4, rel=1e-12, abs=0)
                 assert every_way(f, **point) == wanted, (text, point)
     assert compared > 30
 
 
-def test_arrays_of_any_layout_and_type_broadcast(monkeypatch):
+@pytest.mark.parametrize("compile_from", [0, math.inf])
+def test_arrays_of_any_layout_and_type_broadcast(monkeypatch, compile_from):
+    monkeypatch.setattr(evaluator, "COMPILE_FROM", compile_from)
     monkeypatch.setattr(evaluator, "BLOCK_SIZE", 64)
     a = np.arange(1, 36, dtype=np.int8).reshape(7, 5).T[:, :, None]
     b = np.linspace(1, 2, 46, dtype=np.float32)[::-2]
@@ -203,6 +212,7 @@ def test_hypotheses(hypothesis, inside, outside):
         with pytest.raises(HypothesisError, match="the hypothesis"):
             strict(x=x)
     assert list(np.isnan(lenient(x=[inside, outside]))) == [False, True]
+    assert [np.isnan(compiled(lenient, x=x)) for x in (inside, outside)] == [False, True]
 
 
 def test_the_first_point_outside_is_named(monkeypatch):

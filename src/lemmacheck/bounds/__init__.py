@@ -11,6 +11,7 @@ and trusts numpy's elementary functions; sample sizes rest on the kernel alone.
 | `inputs`, `evaluator`, `careful` | values in; blocks and threads; the hard points |
 | `lowering`, `rounding`, `program` | tree to operations; their error; lambdify |
 | `arithmetic`, `enclosures`, `exact` | the operations in doubles, in intervals, in balls |
+| `lanes`, `native` | the operations in vector registers; one compiled loop for large arrays |
 | `solve`, `blocks` | the least sample size; the best blocks for mixing data |
 | `sweep`, `plot`, `answers` | tables, CSV and plots; any of these questions over a grid |
 | `dictionaries` | the Babel function and the representation error of a matrix |

@@ -14,8 +14,8 @@ from lemmacheck.bounds.rounding import TOLERANCE
 _TINY, _HUGE, _INF = sys.float_info.min, sys.float_info.max, math.inf
 _ELEMENTARY = ("sqrt", "log", "log2", "log1p", "expm1", "sin", "cos", "tan", "sinh", "cosh", "tanh")
 # Beyond this, rounding to an integer is lost in the rounding to a double.
-_NO_FRACTION = 1e17
-_MARGIN = 4 * TOLERANCE
+NO_FRACTION = 1e17
+MARGIN = 4 * TOLERANCE
 
 
 def _add(a: float, b: float) -> float:
@@ -60,10 +60,10 @@ SCALAR = Arithmetic(
         "cancellation": lambda _, __, a, s: (abs(a) + abs(s - a)) / abs(s),
         "log_size": lambda a: abs(math.log(a)),
         "pole": lambda a: 1 if a >= 0 else 1 / (1 + a),
-        "jump": lambda a: 1 if abs(a) > _NO_FRACTION else abs(a / (a - round(a))),
+        "jump": lambda a: 1 if abs(a) > NO_FRACTION else abs(a / (a - round(a))),
         "at_most": lambda a, b: 0 if a <= b else _INF,
         "below": lambda a, b: 0 if a < b else _INF,
-        "clearly_below": lambda a, b: 0 if b - a > _MARGIN * abs(b) else _INF,
+        "clearly_below": lambda a, b: 0 if b - a > MARGIN * abs(b) else _INF,
         "equal": lambda a, b: 0 if a == b else _INF,
         "unequal": lambda a, b: 0 if a != b else _INF,
     },
@@ -88,7 +88,7 @@ def _cancellation(a: Any, s: Any) -> Any:
 
 @np.errstate(all="ignore")
 def _jump(a: Any) -> Any:
-    return np.where(abs(a) > _NO_FRACTION, 1, abs(a / (a - np.rint(a))))
+    return np.where(abs(a) > NO_FRACTION, 1, abs(a / (a - np.rint(a))))
 
 
 # An error for each point. Run it under `np.errstate(all="raise")`, like BLOCK.
@@ -148,7 +148,7 @@ BLOCK = Arithmetic(
         "jump": lambda a: _high(np.atleast_1d(_jump(a))),
         "at_most": lambda a, b: _unless(a <= b),
         "below": lambda a, b: _unless(a < b),
-        "clearly_below": lambda a, b: _unless(b - a > _MARGIN * abs(b)),
+        "clearly_below": lambda a, b: _unless(b - a > MARGIN * abs(b)),
         "equal": lambda a, b: _unless(a == b),
         "unequal": lambda a, b: _unless(a != b),
         "finite": lambda a: 0 if math.isfinite(np.add.reduce(a, None)) else _INF,

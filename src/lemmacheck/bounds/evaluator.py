@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,7 @@ from lemmacheck.bounds.errors import HypothesisError
 from lemmacheck.bounds.exact import holds
 from lemmacheck.bounds.inputs import Column, exact
 from lemmacheck.bounds.lowering import BeyondDoublesError, lower
+from lemmacheck.bounds.native import Loop, compile_loop
 from lemmacheck.bounds.program import Program, generate
 from lemmacheck.bounds.rounding import BUDGET, EXACT_INTEGERS, doubt
 from lemmacheck.syntax.printer import show
@@ -31,6 +32,8 @@ from lemmacheck.terms.tree import Term, call, substitute, var
 # Small enough for the cache; large enough that the threads seldom wait for the interpreter.
 BLOCK_SIZE = 1 << 16
 _CAREFUL_SIZE = 1 << 14
+# Compiling takes about a tenth of a second, once for each formula.
+COMPILE_FROM = 1 << 20
 MAX_THREADS = 8
 _WHOLE = (int, np.integer)
 _TROUBLE = (ArithmeticError, ValueError)
@@ -40,12 +43,25 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class _Layout(NamedTuple):
+    """The names that are given as arrays, and those given as integers."""
+
+    arrays: frozenset[str]
+    integers: frozenset[str]
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Column]) -> "_Layout":
+        arrays = frozenset(name for name, column in columns.items() if column.given.size > 1)
+        return cls(arrays, frozenset(name for name in columns if columns[name].is_integer))
+
+
 class Evaluator:
     """Values are given in the order of `names`, which has every name of the formulas."""
 
     def __init__(self, term: Term, hypotheses: Sequence[Term], names: Sequence[str]) -> None:
         self.term, self.hypotheses, self.names = term, hypotheses, names
-        self._programs: dict[tuple[frozenset[str], frozenset[str]], Program | None] = {}
+        self._programs: dict[_Layout, Program | None] = {}
+        self._loops: dict[_Layout, Loop | None] = {}
 
     @cached_property
     def _scalar_program(self) -> Callable[..., tuple[float, float]]:
@@ -73,18 +89,24 @@ class Evaluator:
         return result if error <= BUDGET else None
 
     def block_program(self, columns: Mapping[str, Column]) -> Program | None:
-        arrays = frozenset(name for name, column in columns.items() if column.given.size > 1)
-        integers = frozenset(name for name, column in columns.items() if column.is_integer)
-        if (arrays, integers) not in self._programs:
-            reals = [var(name) for name in self.names if name not in integers]
+        if (layout := _Layout.of(columns)) not in self._programs:
+            reals = [var(name) for name in self.names if name not in layout.integers]
             try:
                 value = lower(self.term)
                 outputs = [value, doubt(value, self.still_to_check(columns), reals)]
-                program = generate(outputs, self.names, BLOCK, arrays)
+                program = generate(outputs, self.names, BLOCK, layout.arrays)
             except BeyondDoublesError:
                 program = None
-            self._programs[arrays, integers] = program
-        return self._programs[arrays, integers]
+            self._programs[layout] = program
+        return self._programs[layout]
+
+    def loop(self, columns: Mapping[str, Column]) -> Loop | None:
+        """Only for columns that have a block program."""
+        if (layout := _Layout.of(columns)) not in self._loops:
+            value = lower(self.term)
+            error = doubt(value, self.still_to_check(columns))
+            self._loops[layout] = compile_loop(value, error, self.names, layout.arrays)
+        return self._loops[layout]
 
     def still_to_check(self, columns: Mapping[str, Column]) -> list[Term]:
         known = {call("integer", var(name)) for name in columns if columns[name].is_integer}
@@ -118,6 +140,8 @@ class _Call:
             for name, column in columns.items()
         )
         self.program = evaluator.block_program(columns) if self.arrays and not inexact else None
+        large = self.program is not None and self.result.size >= COMPILE_FROM
+        self.loop = evaluator.loop(columns) if large else None
         self.starts = iter(range(0, self.result.size, BLOCK_SIZE))
         self.stopped = threading.Event()
         self.failures: dict[int, HypothesisError] = {}
@@ -172,8 +196,10 @@ class _Call:
                 BLOCK.operations["size"](doubles[name]) >= EXACT_INTEGERS
             ):
                 return False
+        arguments = [doubles[name] for name in self.columns]
+        if self.loop and self.loop.fills(out, arguments):
+            return True
         try:
-            arguments = [doubles[name] for name in self.columns]
             value, error = self.program.run(*arguments, out, *buffers[:, : len(out)])
         except _TROUBLE:
             return False

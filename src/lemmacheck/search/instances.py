@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations, permutations
-from typing import TypeAlias
 
 from flint import ctx
 
@@ -14,10 +14,10 @@ from lemmacheck.kernel.normal import denying
 from lemmacheck.kernel.polynomials import Monomial, Ratio, monomials, positions
 from lemmacheck.kernel.proof import Goal, RejectedError
 from lemmacheck.kernel.signs import POSITIVE
+from lemmacheck.search.roundings import Instance, Jump, jumps
 from lemmacheck.search.view import INEQUALITIES, signed_core
 from lemmacheck.terms.tree import ZERO, Term, call, negation, number, subterms
 
-Instance: TypeAlias = tuple[str, tuple[Term, ...]]
 _MOST_EXPONENTS = 9
 _OWN_FACTS = {
     "log2": ("log2",),
@@ -121,6 +121,8 @@ class Instances:
         for a, b in combinations(self.exponents + constants, 2):
             if a.term.free:
                 yield "exp_order", (a.term, b.term)
+        for power in (jump.place for jump in self._jumps if jump.facts):
+            yield from (("exp_order", (a.term, call("log", power))) for a in self.exponents)
 
     def linking(self) -> list[Instance]:
         """Facts to give at once, since a model cannot show whether they are needed."""
@@ -139,6 +141,15 @@ class Instances:
             for first, second in permutations(self._of_kind(kind)[:4], 2):
                 yield name, (first.args[0].term, second.args[0].term)
         yield from self._of_powers()
+        for jump in self._jumps:
+            yield from jump.facts
+            if self.context.is_integer(self.context.value(jump.moving)):
+                yield "integer_gap", (jump.moving, jump.place)
+                yield "integer_gap", (jump.place, jump.moving)
+
+    @cached_property
+    def _jumps(self) -> list[Jump]:
+        return [jump for atom in self._of_kind("floor")[:4] for jump in jumps(self.context, atom)]
 
     def _of_powers(self) -> Iterator[Instance]:
         powers = self._of_kind("pow")[:4]
@@ -215,6 +226,11 @@ class Instances:
             for a in self.atoms.values()
             if a.kind == "floor" or a.term in self.context.integers
         ]
+        for jump in self._jumps:
+            for other in (side for term in whole[:5] for side in (term, -term)):
+                at = value_of(jump.place - other)
+                if at is not None and 0 < abs(at) < 1:
+                    yield "integer_gap", (jump.place, other) if at > 0 else (other, jump.place)
         for term in whole[:5]:
             at = value_of(term)
             if at is not None and at.denominator != 1 and abs(at) < 12:

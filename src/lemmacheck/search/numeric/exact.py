@@ -19,7 +19,7 @@ from lemmacheck.search.numeric.sampler import START, Recipes, on_landmark, reali
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.rational import bit_size, rational
-from lemmacheck.terms.tree import ONE, Term, number, substitute
+from lemmacheck.terms.tree import ONE, Term, call, number, substitute
 
 PRECISION = 320
 # For each name in order, its value: a number, or a term in the names before it.
@@ -111,6 +111,18 @@ def drafts_from(levels: list[Level], values: Mapping[str, Fraction]) -> Iterator
                 if level.fixed and choice is not None:
                     draft[level.variable.name] = level.landmarks[level.boundaries[choice]]
             yield draft
+    roots = {name: _as_root(value) for name, value in values.items()}
+    if any(rational(root) is None for root in roots.values()):
+        yield {level.variable.name: roots.get(level.variable.name, ONE) for level in levels}
+
+
+def _as_root(value: Fraction) -> Term:
+    """The square root of a short fraction, if that is what a solver's value was rounded from."""
+    square = (value**2).limit_denominator(10**6)
+    if square == value**2 or abs(square - value**2) > Fraction(1, 10**25):
+        return number(value)
+    root = call("sqrt", number(square))
+    return root if value > 0 else -root
 
 
 def _cost(value: Term) -> tuple[bool, int, float]:

@@ -10,8 +10,9 @@ from lemmacheck.kernel.normal import Context
 from lemmacheck.kernel.proof import Goal, Proof, RejectedError
 from lemmacheck.kernel.signs import OF_RELATION, sign_of
 from lemmacheck.search.budget import check_time
-from lemmacheck.search.instances import Instance, Instances
+from lemmacheck.search.instances import Instances
 from lemmacheck.search.plans import Plan, Tactic
+from lemmacheck.search.roundings import Instance
 from lemmacheck.search.view import View
 from lemmacheck.terms.rational import ARITHMETIC, rational
 from lemmacheck.terms.tree import Term

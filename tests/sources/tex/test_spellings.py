@@ -48,6 +48,7 @@ def test_a_clear_step_is_read(readings, latex, expected):
         (r"\mathbb{E} Y \mathbb{1}\{X > 0\} \le 1", "ambiguous"),
         (r"\mathbb{E} [X - a][Y - b] \le 1", "ambiguous"),
         (r"\log c \prod_{i=1}^n a_i \le 1", "ambiguous"),
+        (r"A^{\rm t} B = B A^{\rm t}", "a label or a transpose"),
         (r"X \le_{st} Y", "not an exact relation"),
         (r"a \overset{n \to \infty}{=} b", "not an exact relation"),
         (r"x^2 = 1 \iff x = 1, -1", "a list"),
@@ -67,6 +68,7 @@ def test_a_doubtful_step_is_skipped(readings, latex, cause):
         r"\arcsin x + \arcsin y = \arcsin (x + y)",
         r"\operatorname{foo} x + \operatorname{foo} y = \operatorname{foo} (x + y)",
         r"\mathrm{sgn}\, 2x = 2 \mathrm{sgn}\, x",
+        r"\mathrm{foo}\, x \cdot y = x \cdot \mathrm{foo}\, y",
         r"E X Y = X \cdot E Y",
         r"\sum_{t=1}^3 {\eta_t}_i = 3 {\eta_t}_i",
         r"\sum_{t=1}^3 \eta_{\mathrm{t}} = 3 \eta_{\mathrm{t}}",
@@ -134,6 +136,12 @@ def test_an_index_under_e_may_be_a_random_choice(verdicts, index, proved):
     text = "% lemmacheck: assume a is sequence, X is random\n"
     text += align(rf"\mathbb{{E}}[a_{index} X] = a_{index} \mathbb{{E}}[X]")
     assert verdicts(text) == ["proved" if proved else "unknown"]
+
+
+@pytest.mark.parametrize(("limit", "proved"), [("n", True), (r"\tau", False)])
+def test_a_sum_up_to_a_stopping_time_does_not_commute_with_e(verdicts, limit, proved):
+    step = rf"\mathbb{{E}}[\sum_{{i=1}}^{limit} X_i] = \sum_{{i=1}}^{limit} \mathbb{{E}}[X_i]"
+    assert (verdicts(align(step)) == ["proved"]) == proved
 
 
 def test_empheq_is_a_display(readings):

@@ -33,6 +33,7 @@ from lemmacheck.terms.tree import (
 
 # Any other index may be a stopping time or a random choice: tau, I, k_hat.
 _COUNTER = re.compile(r"(?:[a-zKMNT]|ell)(?:_prime|_[0-9]+)*")
+_STOPPING_TIME = "tau"
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,8 @@ def _counting_names(terms: Sequence[Term]) -> Iterator[str]:
     while stack:
         term = stack.pop()
         if term.op in BINDERS:
-            yield from set[str]().union(*(names_outside(t, AVERAGES) for t in term.args[1:]))
+            ends = set[str]().union(*(names_outside(t, AVERAGES) for t in term.args[1:]))
+            yield from (name for name in ends if not name.startswith(_STOPPING_TIME))
         if term.op not in AVERAGES:
             stack += term.args
 

@@ -64,6 +64,10 @@ def named(parser: Parser, cursor: Cursor) -> tuple[Term, Node | None] | None:
     if bracket.is_bracket and (gradient or not _multiplies(parser, name, bracket, cursor.peek(1))):
         cursor.take()
         return _applied(parser, cursor, name, bracket, gradient), None
+    adjoint = name.marks.endswith(("_sup_t", "_sup_H")) and not _is_declared(parser, name)
+    if adjoint and parser.starts_factor(cursor.next):
+        cause = r"ambiguous: the superscript may be a label or a transpose; write ^\top, or \cdot"
+        raise refuse(cause, name.place)
     if _takes_next_factor(parser, name, cursor):
         return _unbracketed(parser, cursor, start), None
     if gradient or name.place.kind == "run" or _is_tagged(parser, name):
@@ -74,7 +78,9 @@ def named(parser: Parser, cursor: Cursor) -> tuple[Term, Node | None] | None:
 def _takes_next_factor(parser: Parser, name: Name, cursor: Cursor) -> bool:
     """`\\arcsin x` is no product, and `E X` need not be one."""
     averaging = parser.scope.document and name.base == "E" and not name.marks
-    if not (name.place.applies or averaging) or not parser.starts_factor(cursor.next):
+    worded = parser.scope.document and name.place.kind == "word" and len(name.place.text) > 1
+    applies = name.place.applies or averaging or (worded and cursor.next.kind == "letter")
+    if not applies or not parser.starts_factor(cursor.next):
         return False
     if _is_declared(parser, name) or _keys(name) & parser.scope.operands:
         return False

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations, permutations
 
 from lemmacheck.kernel.operators.law import LINEAR
-from lemmacheck.search.operators.linearity import alone, expansion, related, sign
+from lemmacheck.search.operators.linearity import alone, definition, expansion, related, sign
 from lemmacheck.search.operators.matching import said_of
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope
@@ -15,6 +15,7 @@ from lemmacheck.search.operators.shapes import (
     gap_of,
     is_comparison,
     is_defined,
+    operator_terms,
     replaced,
     rough,
     slope_at,
@@ -51,7 +52,8 @@ def interval_of(opened: Opened, leaf: Term) -> tuple[Term, Term] | None:
     key, scope = opened.algebra.canonical(leaf), opened.scope
     ends = [v for part, v in thresholds(opened, leaf) if part is key and not opened.varies(v)]
     high = next((end for end in ends if scope.holds(call("le", leaf, end))), None)
-    lows = (end for end in (*ends, ZERO) if high and scope.holds(call("le", end, leaf)))
+    guesses = (*ends, ZERO, -high) if high else ()
+    lows = (end for end in guesses if scope.holds(call("le", end, leaf)))
     low = next(lows, None)
     return (low, high) if low and high else None
 
@@ -100,8 +102,28 @@ def bounds(pool: Pool) -> Iterator[Known]:
 def _bounds(op: str, scope: Scope, term: Term) -> Iterator[Known]:
     opened = Opened(scope, term)
     for body in rewritten_bodies(opened):
-        if opened.algebra.polynomial(body):
-            yield from related(scope, op, alone(term), alone(opened.of(body)))
+        other = alone(opened.of(body)) if opened.algebra.polynomial(body) else ()
+        yield from related(scope, op, alone(term), other)
+    if term.op == "sum":
+        yield from _by_inner_means(op, scope, opened)
+
+
+def _by_inner_means(op: str, scope: Scope, opened: Opened) -> Iterator[Known]:
+    """Bound the terms of a sum by what is known almost surely under a mean in them."""
+    inner, algebra = opened.scope, opened.algebra
+    body = algebra.canonical(opened.body)
+    for mean in (t for t in operator_terms(body) if t.op == "E" and opened.varies(t)):
+        if algebra.is_vector(mean) or mean.args[0].op == "ind":
+            continue
+        for value in rewritten_bodies(Opened(inner, mean)):
+            if algebra.is_random(value):
+                continue
+            other = replaced(algebra, body, {mean: value})
+            pool = Pool(inner, call(op, opened.body, other))
+            pool.add(either_way(inner, mean, call("E", value)))
+            pool.saturate([definition, sign], [], wide=False)
+            if inner.have(pool.claim, pool.decide(0)):
+                yield from related(scope, op, alone(opened.operator), alone(opened.of(other)))
 
 
 _upper_bounds, _lower_bounds = partial(_bounds, "le"), partial(_bounds, "ge")

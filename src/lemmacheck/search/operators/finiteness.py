@@ -176,6 +176,10 @@ def _majorants(opened: Opened) -> Iterator[Combination]:
         yield sizes(ONE, *body.args)
     elif body.op in ("maxof", "minof"):
         yield sizes(bind("sum", body.name, call("abs", body.args[0]), *body.args[1:]))
+    elif extremes := [t for t in operator_terms(body) if t.op in ("maxof", "minof")]:
+        ranging = Opened(opened.scope, extremes[0])
+        each = replaced(algebra, body, {algebra.canonical(extremes[0]): ranging.body})
+        yield sizes(bind("sum", ranging.point.name, call("abs", each), *extremes[0].args[1:]))
     elif body.op == "dot":
         yield sizes(*(call("norm", vector) ** 2 for vector in body.args))
     elif body.op == "pow" and body.args[0].op == "sum" and body.args[1] is number(2):

@@ -17,11 +17,14 @@ from lemmacheck.terms.tree import (
 )
 
 
+def concerns(scope: Scope, term: Term) -> bool:
+    sorts = scope.algebra.sorts
+    return any(sorts[name].independent for name in term.free & sorts.keys())
+
+
 def means(scope: Scope, term: Term) -> list[Known]:
     algebra = scope.algebra
-    if term.op != "E" or not any(
-        algebra.sorts[n].independent for n in term.free & algebra.sorts.keys()
-    ):
+    if term.op != "E" or not concerns(scope, term):
         return []
     polynomial = algebra.polynomial(term.args[0])
     if list(polynomial.values()) != [1]:

@@ -12,7 +12,14 @@ from lemmacheck.search.operators import proposals
 from lemmacheck.search.operators.linearity import alone, related
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope
-from lemmacheck.search.operators.shapes import Opened, grouped, outer_parts, replaced, slope_at
+from lemmacheck.search.operators.shapes import (
+    Opened,
+    grouped,
+    monomial_term,
+    outer_parts,
+    replaced,
+    slope_at,
+)
 from lemmacheck.terms.tree import INFINITY, ONE, ZERO, Term, call, rewrite, substitute
 
 
@@ -109,6 +116,25 @@ def _gaussian(scope: Scope, opened: Opened) -> list[Known]:
         parts.append((ONE, slope))
     scope.apply("squeeze", term, tuple(parts), tuple(parts), level=Level.PLAIN)
     return facts + related(scope, "eq", alone(term), tuple(parts), Level.PLAIN)
+
+
+def under_tangent(scope: Scope, term: Term) -> list[Known]:
+    """The tail of a bell curve lies under the exponential that touches it where the tail starts."""
+    if term.op != "integral" or term.args[2] is not INFINITY or is_infinite(low := term.args[1]):
+        return []
+    opened = Opened(scope, term)
+    algebra, point = opened.algebra, opened.point
+    groups = grouped(algebra.polynomial(opened.body), opened.varies)
+    if len(groups) != 1 or (bell := monomial_term(next(iter(groups)))).op != "exp":
+        return []
+    slope = slope_at(algebra, bell.args[0], {point.name: low}, point.name)
+    if not opened.varies(slope_at(algebra, bell.args[0], {}, point.name)):
+        return []
+    if opened.leaves(bell) != [point] or not scope.holds(call("lt", slope, 0)):
+        return []
+    above = opened.of(opened.at(opened.body, low) * call("exp", slope * (point - low)))
+    facts = with_antiderivative(scope, Opened(scope, above), opened.body_of(above) / slope)
+    return facts and facts + related(scope, "le", alone(term), alone(above), Level.PLAIN)
 
 
 def cuts(scope: Scope, term: Term, middle: Term, level: Level = Level.QUICK) -> list[Known]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from lemmacheck.kernel.operators.algebra import Algebra, written
 from lemmacheck.search.operators.scope import Known, Scope
 from lemmacheck.search.operators.shapes import gap_of, grouped
-from lemmacheck.terms.tree import BINDERS, RELATIONS, SCALAR_OPS, Term, subterms
+from lemmacheck.terms.tree import BINDERS, ONE, RELATIONS, SCALAR_OPS, Term, conjuncts, subterms
 
 QUANTIFIERS = ("forall", "forall_real", "all")
 _MAX_VALUES = 6
@@ -78,10 +78,10 @@ def _matches(algebra: Algebra, name: str, pattern: Term, term: Term) -> Iterator
                 yield from _matches(algebra, name, *pair)
     elif pattern.op in ("add", "mul", "neg", "div") and not algebra.is_vector(pattern):
         for value in () if algebra.is_vector(term) else _solved(algebra, name, pattern - term):
-            yield _cancelled(algebra, value)
+            yield cancelled(algebra, value)
 
 
-def _cancelled(algebra: Algebra, value: Term) -> Term:
+def cancelled(algebra: Algebra, value: Term) -> Term:
     """A guess at a value, so `x/x` may be dropped."""
     result = {}
     for monomial, weight in algebra.polynomial(value).items():
@@ -90,10 +90,22 @@ def _cancelled(algebra: Algebra, value: Term) -> Term:
     return written(result)
 
 
+def _any_value(algebra: Algebra, formula: Term) -> list[Term]:
+    """For a formula that says the same at every value: some that may be in its range."""
+    if formula.op == "all":
+        return [formula.args[1]]
+    guards = conjuncts(formula.args[0].args[0]) if formula.args[0].op == "implies" else ()
+    gaps = (gap_of(guard) for guard in guards if guard.op in RELATIONS)
+    ends = [end for gap in gaps for end in _solved(algebra, formula.name, gap)]
+    return [(ends[0] + ends[1]) / 2] if len(ends) > 1 else [end + 1 for end in ends] or [ONE]
+
+
 @lru_cache(maxsize=2000)
 def values_for(algebra: Algebra, formula: Term, terms: tuple[Term, ...]) -> list[Term]:
     """The values of a bound name at which a part of the formula becomes one of the terms."""
     name, parts = formula.name, list(subterms(formula.args[0]))
+    if name not in core(formula).free:
+        return _any_value(algebra, formula)
     inner = {part.name for part in parts if part.op in BINDERS} - {name}
     patterns = [p for p in parts if name in p.free and p.op not in (*SCALAR_OPS, *QUANTIFIERS)]
     hits: dict[Term, set[Term]] = {}

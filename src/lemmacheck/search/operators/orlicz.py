@@ -6,8 +6,9 @@ from itertools import permutations
 from lemmacheck.kernel.operators.algebra import written
 from lemmacheck.kernel.operators.law import at, exists
 from lemmacheck.kernel.operators.probability import orlicz_moment
+from lemmacheck.search.operators.linearity import alone, related
 from lemmacheck.search.operators.matching import said_of
-from lemmacheck.search.operators.pool import Pool
+from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope, Shown
 from lemmacheck.search.operators.shapes import (
     gap_of,
@@ -16,7 +17,7 @@ from lemmacheck.search.operators.shapes import (
     monomial_term,
     solutions,
 )
-from lemmacheck.terms.tree import ONE, Term, call
+from lemmacheck.terms.tree import ONE, Term, bind, call
 
 
 def _norm(variable: Term) -> Term:
@@ -36,6 +37,43 @@ def moments(scope: Scope, term: Term) -> Iterator[Known]:
         yield from scope.apply("orlicz_scale", term, scale)
 
 
+def second_moment(scope: Scope, term: Term) -> list[Known]:
+    """`E[X^2] <= log(2)*psi2norm(X)^2`: Jensen at each scale above the norm, which may be 0."""
+    if term.op != "psi2norm" or not scope.holds(exists(mean := call("E", term.args[0] ** 2))):
+        return []
+    name, log2 = scope.search.fresh("c"), call("log", 2)
+
+    def at_scale(scale: Term) -> Term:
+        above = call("and", call("gt", scale, 0), call("ge", scale, term))
+        return call("implies", above, call("le", mean, log2 * scale**2))
+
+    general = bind("forall_real", name.name, at_scale(name))
+    entered = scope.entered(general)
+    (scale,) = entered.indices
+    above, said = at_scale(scale).args
+    inner = entered.assuming(above)
+    line = ((2 / scale**2, mean), (2 - 2 * log2, call("E", ONE)))
+    facts = inner.apply("orlicz_scale", term, scale)
+    facts += related(inner, "le", line, alone(orlicz_moment(term, scale)), Level.PLAIN)
+    if not inner.have(said, inner.scalar(said, facts + inner.given, 1)):
+        return []
+    between = call("sqrt", mean / (2 * log2))
+    facts = [f for value in (term, between) for f in scope.apply("specialise", general, value)]
+    bound = call("le", mean, log2 * term**2)
+    facts = scope.have(bound, scope.scalar(bound, facts + scope.apply("meaning", term), 1))
+    if scope.holds(exists(size := call("E", call("abs", *term.args)))):
+        for first in (size, call("E", *term.args)):
+            line = ((2 * first, first), (-(first**2), call("E", ONE)))
+            facts += related(scope, "le", line, alone(mean), Level.PLAIN)
+    return facts
+
+
+def stated_moments(pool: Pool) -> list[Known]:
+    """The definitions of the norms in the hypotheses, which count as hypotheses on means."""
+    norms = [term for term in pool.of("psi2norm") if term in pool.claimed or pool.is_stated(term)]
+    return [fact for term in norms for fact in facts_of(moments, pool.scope, term)]
+
+
 def finite_moment(scope: Scope, term: Term) -> list[Term]:
     return [orlicz_moment(term, term + 1)] if scope.apply("orlicz_scale", term, term + 1) else []
 
@@ -44,6 +82,10 @@ def triangle(scope: Scope, term: Term) -> list[Known]:
     if term.op != "psi2norm":
         return []
     (body,), algebra = term.args, scope.algebra
+    if body is ONE:
+        return scope.apply(
+            "orlicz_at_most", term, 1 / call("sqrt", call("log", 2)), level=Level.PLAIN
+        )
     if body.op == "abs":
         return scope.apply("orlicz_triangle", term, ((ONE, _norm(*body.args)),))
     if body.op == "sum":

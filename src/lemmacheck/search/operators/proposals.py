@@ -122,6 +122,20 @@ def stationary_point(function: Any, x: Any) -> Any:
     return sympy.cancel(-rest / lead)
 
 
+def best_rate(function: Any, x: Any) -> Any:
+    """The positive stationary point of a function, if it is linear in `x`, `x^2` or `exp(x)`."""
+    slope = sympy.expand(sympy.numer(sympy.together(function.diff(x))))
+    y = sympy.Dummy(positive=True)
+    changes = [(x, y), (x**2, sympy.sqrt(y))]
+    changes += [(e, sympy.log(y) * x / e.args[0]) for e in slope.atoms(sympy.exp) if e.has(x)]
+    for part, back in changes:
+        linear = slope.subs(part, y)
+        if not linear.has(x) and linear.is_polynomial(y) and sympy.degree(linear, y) == 1:
+            lead, rest = sympy.Poly(linear, y).all_coeffs()
+            return back.subs(y, sympy.cancel(-rest / lead))
+    return None
+
+
 def crossing(function: Any, x: Any) -> Any:
     roots = sympy.solve(function, x, check=False)
     return next((root for root in roots if not root.could_extract_minus_sign()), None)

@@ -7,12 +7,15 @@ from typing import NamedTuple, TypeAlias
 
 from lemmacheck.kernel.proof import Goal, Proof, RejectedError
 from lemmacheck.search.operators import (
+    chernoff,
     comparisons,
+    discrete,
     independence,
     integrals,
     linearity,
     orlicz,
     probability,
+    relaxations,
     sums,
     tactics,
     tails,
@@ -64,10 +67,11 @@ _VALUES = Sources(
     [integrals.aligned, sums.equal_arguments, sums.product_pairs, orlicz.monotonicity],
 )
 _ESTIMATES = Sources(
-    [sums.integral_test, sums.product_bounds, tails.from_tails],
+    [sums.integral_test, sums.product_bounds, tails.from_tails, integrals.under_tangent],
     [
         integrals.by_its_bound,
         sums.at_limits,
+        sums.diagonals,
         probability.best_exponent,
         probability.in_the_limit,
         vectors.all_pairs,
@@ -97,14 +101,22 @@ _INSIDE: list[Sources | Tactic] = [
     Sources(joints=[comparisons.jensen], lasting=False),
     tangents.tangent,
 ]
+# These apply to few claims, and the general methods would spend long on those.
+_SPECIAL: list[Tactic] = [chernoff.of_compounds, tactics.recurrence, relaxations.restated]
 _FULL: list[Sources | Tactic] = [
-    *_INSIDE,
+    *_INSIDE[: _INSIDE.index(_BOUNDS) + 1],
+    *_SPECIAL,
+    *_INSIDE[_INSIDE.index(_BOUNDS) + 1 :],
     tangents.with_hypotheses,
     tactics.logarithms,
     orlicz.by_definition,
     Sources(joints=[comparisons.monotonicity], lasting=False),
     Sources([comparisons.chord], [vectors.gram], lasting=False),
     Sources([probability.moments], [probability.markov], lasting=False),
+    Sources([orlicz.second_moment, tails.from_capped_tails], [discrete.by_values], lasting=False),
+    chernoff.by_moments,
+    relaxations.second_moment,
+    relaxations.relaxed,
     tactics.induction,
     tactics.vanishing,
     tactics.both_ways,
@@ -122,7 +134,10 @@ def prove_with_operators(goal: Goal, prover: Prover, effort: int) -> Proof | Non
         if found := orlicz.bound_in(scope, part):
             search.norm_bounds.setdefault(scope.algebra.canonical(found[0]), []).append(found[1])
     with suppress(OutOfQuestions):
-        if shown := scope.closed(scope.show(goal.claim, Level.FULL)):
+        signs = tactics.implied_signs(scope)
+        inner = scope.knowing(signs) if signs else scope
+        shown = inner.show(goal.claim, Level.FULL)
+        if shown := scope.closed(inner.closed(shown) if signs else shown):
             return shown.proof
     return None
 

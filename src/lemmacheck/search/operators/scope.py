@@ -24,6 +24,7 @@ from lemmacheck.terms.tree import (
     FALSE,
     TRUE,
     Term,
+    bind,
     conjunction,
     conjuncts,
     free_names,
@@ -84,6 +85,7 @@ class Search:
     ranges: dict[str, list[Known]] = field(default_factory=dict)
     # How often a goal was met again while it was being tried.
     loops: int = 0
+    finite_facts: int = 0
     # "pointwise" while the goal is the pointwise form of another; "no induction" inside one.
     modes: frozenset[str] = frozenset()
 
@@ -159,6 +161,8 @@ class Scope:
         self._children: dict[Hashable, Scope] = {}
         self._shown: dict[Term, Shown | Level] = {}
         self._trying: set[tuple[Term, Level]] = set()
+        # A finiteness that failed in a loop is tried again only once more is known to be finite.
+        self._stuck: dict[Term, int] = {}
 
     def chain(self) -> Iterator[Scope]:
         scope: Scope | None = self
@@ -207,7 +211,8 @@ class Scope:
         step = Step(rule, arguments, tuple(sides), self, next(self.search.serials))
         facts = [Known(formula, step) for formula in conjuncts(gives)]
         for fact in facts:
-            self.known.setdefault(self.algebra.canonical(fact.formula), fact)
+            if self.known.setdefault(self.algebra.canonical(fact.formula), fact) is fact:
+                self.search.finite_facts += fact.formula.op == "finite"
         return facts
 
     def apply(self, rule: str, *arguments: Argument, level: Level = Level.QUICK) -> list[Known]:
@@ -253,6 +258,23 @@ class Scope:
             return [fact]
         return home.have(formula, home.show(formula, level))
 
+    def for_numbers(self, formula: Term, values: dict[Term, Term], effort: int) -> list[Known]:
+        """A scalar fact at some values, proved in plain names and with no hypotheses."""
+        *_, root = self.chain()
+        for name in values:
+            formula = bind("forall_real", name.name, formula)
+        if not (fact := root.lookup(formula)):
+            scope, body = root, formula
+            while body.op == "forall_real" and (entered := scope._enter(body)):
+                scope, body, *_ = entered
+            scope.have(body, scope.scalar(body, [], effort))
+            if not scope.lookup(body) or not root.lemma(formula):
+                return []
+        facts = [fact or Known(formula)]
+        for value in reversed(values.values()):
+            facts = facts and self.apply("specialise", facts[0].formula, value)
+        return facts
+
     def holds(self, formula: Term, level: Level = Level.QUICK) -> bool:
         return self.home(formula).show(formula, level) is not None
 
@@ -275,7 +297,7 @@ class Scope:
             level = Level.QUICK
         if (before is not None and before >= level) or self.depth > _MAX_DEPTH:
             return None
-        if (claim, level) in self._trying:
+        if (claim, level) in self._trying or self._stuck.get(claim) == self.search.finite_facts:
             self.search.loops += 1
             return None
         self._trying.add((claim, level))
@@ -286,6 +308,8 @@ class Scope:
             self._trying.discard((claim, level))
         if shown or claim.op != "finite" or loops == self.search.loops:
             self._shown[claim] = shown or level
+        else:
+            self._stuck[claim] = self.search.finite_facts
         return shown
 
     def directly(self, claim: Term) -> Shown | None:

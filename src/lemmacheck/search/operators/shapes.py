@@ -22,6 +22,7 @@ from lemmacheck.terms.tree import (
     free_names,
     fresh_name,
     substitute,
+    total,
     var,
 )
 
@@ -55,6 +56,19 @@ def replaced(algebra: Algebra, term: Term, changes: Mapping[Term, Term]) -> Term
 
 def monomial_term(monomial: Monomial) -> Term:
     return written({monomial: Fraction(1)})
+
+
+def logarithm(term: Term) -> Term:
+    match term.op:
+        case "exp":
+            return term.args[0]
+        case "mul":
+            return total(map(logarithm, term.args))
+        case "div":
+            return logarithm(term.args[0]) - logarithm(term.args[1])
+        case "pow":
+            return term.args[1] * logarithm(term.args[0])
+    return ZERO if term is ONE else ONE if term.op == "e" else call("log", term)
 
 
 def gap_of(relation: Term) -> Term:

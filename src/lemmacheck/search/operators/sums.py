@@ -1,7 +1,7 @@
 """Facts about sums, products and extremes over a range of integers."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from lemmacheck.kernel.operators.law import at, in_order, same_range
 from lemmacheck.search.operators import proposals
@@ -134,6 +134,22 @@ def ends(pool: Pool) -> Iterator[Known]:
                 middle = low if algebra.equal(index, low) else algebra.canonical(high - 1)
                 yield from pool.scope.apply("split", term, middle)
             yield from pool.scope.apply("one_term", term, index)
+
+
+def diagonals(pool: Pool) -> Iterator[Known]:
+    """Take out the term at an outer index, if a hypothesis is only about different indices."""
+    scope, algebra = pool.scope, pool.algebra
+    universal = (fact.formula for fact in hypotheses(scope) if fact.formula.op in QUANTIFIERS)
+    if not any(part.op == "ne" for part in subterms(*universal)):
+        return
+    for term in (t for t in pool.claimed if t.op == "sum"):
+        for index in (index for index in pool.own_indices() if index.name in term.args[0].free):
+            if facts := scope.apply("split", term, index):
+                upto, after = facts[0].formula.args[1].args
+                if more := scope.apply("split", upto, algebra.canonical(index - 1)):
+                    for large, part in product(pool.ways(term), (after, more[0].formula.args[1])):
+                        pool.lean(part, large)
+                    yield from facts + more
 
 
 def _explicit(scope: Scope, term: Term) -> Opened | None:

@@ -13,13 +13,14 @@ from lemmacheck.search.operators.linearity import (
     related,
     sign,
 )
-from lemmacheck.search.operators.matching import ground_parts
+from lemmacheck.search.operators.matching import core, ground_parts, instance_at
 from lemmacheck.search.operators.pool import Pool, facts_of
-from lemmacheck.search.operators.scope import Known, Level, Shown
+from lemmacheck.search.operators.scope import Known, Level, Scope, Shown
 from lemmacheck.search.operators.shapes import (
     Opened,
     gap_of,
     is_comparison,
+    logarithm,
     operator_terms,
     outer_parts,
     replaced,
@@ -44,11 +45,13 @@ from lemmacheck.terms.tree import (
     number,
     rewrite,
     substitute,
+    subterms,
     total,
     var,
 )
 
 _EXTREMES = ("maxof", "minof", "exists", "all")
+_SIZES = ("abs", "norm", "P", "Var", "psi2norm")
 
 
 def through(pool: Pool, term: Term, value: Term, facts: list[Known]) -> Shown | None:
@@ -133,22 +136,9 @@ def logarithms(pool: Pool) -> Shown | None:
     if not facts or not is_comparison(pool.algebra, claim):
         return None
     changes = {pool.algebra.canonical(f.formula.args[0]): f.formula.args[1] for f in facts}
-    sides = [_logarithm(replaced(pool.algebra, side, changes)) for side in claim.args]
+    sides = [logarithm(replaced(pool.algebra, side, changes)) for side in claim.args]
     with scope.search.setting("no induction"):
         return concluded(pool, scope.lemma(claim.with_args(sides), Level.FULL), facts)
-
-
-def _logarithm(term: Term) -> Term:
-    match term.op:
-        case "exp":
-            return term.args[0]
-        case "mul":
-            return total(map(_logarithm, term.args))
-        case "div":
-            return _logarithm(term.args[0]) - _logarithm(term.args[1])
-        case "pow":
-            return term.args[1] * _logarithm(term.args[0])
-    return ZERO if term is ONE else ONE if term.op == "e" else call("log", term)
 
 
 def potential(pool: Pool) -> Shown | None:
@@ -217,6 +207,16 @@ def induction(pool: Pool) -> Shown | None:
             if scope.apply("induction", formula, level=Level.FULL):
                 scope.apply("specialise", formula, count)
                 return scope.directly(claim)
+    return None
+
+
+def recurrence(pool: Pool) -> Shown | None:
+    """Induction, if the claim is about a late entry of a sequence whose steps are given."""
+    late = {p.args[0] for p in ground_parts(pool.claim) if p.op == "index" and p.args[1].free}
+    for formula in (f.formula for f in pool.scope.given if f.formula.op in ("forall", "all")):
+        entries = [p.args[0] for p in subterms(formula) if p.op == "index" and len(p.args) == 2]
+        if any(entries.count(sequence) > 1 for sequence in late):
+            return induction(pool)
     return None
 
 
@@ -290,6 +290,22 @@ def degenerate(pool: Pool) -> Shown | None:
             if not scope.holds(positive) and not scope.holds(negation(positive)):
                 return scope.by_cases(positive, claim, Level.FULL)
     return None
+
+
+def implied_signs(scope: Scope) -> list[Known]:
+    """A name that bounds a size at every index is not negative, though no hypothesis says so."""
+    found: list[Known] = []
+    for formula in (f.formula for f in scope.given if f.formula.op in ("forall", "all")):
+        if (said := core(formula)).op not in ("le", "eq"):
+            continue
+        size, name = said.args
+        sized = size.op in _SIZES or (size.op == "E" and size.args[0].op in (*_SIZES, "pow"))
+        if sized and name.op == "var" and not scope.holds(claim := call("ge", name, 0)):
+            pool = Pool(scope, claim)
+            pool.add(instance_at(scope, formula, formula.args[1] if formula.op == "all" else ONE))
+            pool.saturate([definition, sign], [], wide=False)
+            found += scope.have(claim, pool.decide(0))
+    return found
 
 
 def vanishing(pool: Pool) -> Shown | None:

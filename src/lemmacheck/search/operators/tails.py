@@ -15,6 +15,7 @@ from lemmacheck.search.operators.scope import Known, Level, Scope
 from lemmacheck.search.operators.shapes import (
     Opened,
     gap_of,
+    is_defined,
     operator_terms,
     replaced,
     slope_at,
@@ -23,6 +24,7 @@ from lemmacheck.search.operators.shapes import (
 from lemmacheck.terms.tree import (
     INFINITY,
     ONE,
+    ZERO,
     Term,
     bind,
     call,
@@ -94,7 +96,7 @@ def layers(scope: Scope, term: Term) -> list[Known]:
     return facts and facts + same_mean(scope, mean, plain)
 
 
-def from_tails(scope: Scope, term: Term) -> Iterator[Known]:
+def from_tails(scope: Scope, term: Term, capped: bool = False) -> Iterator[Known]:
     """A bound on all the tails of a variable bounds the mean of a rising function of it."""
     if term.op != "E" or term.args[0].op == "ind":
         return
@@ -114,9 +116,19 @@ def from_tails(scope: Scope, term: Term) -> Iterator[Known]:
         level = var(name)
         for part, variable in solutions(scope.algebra, gap_of(event), partial(is_, level)):
             if part is level:
-                yield from _by_tail(
-                    scope, opened, call(event.op, variable, t), substitute(bound, {name: t})
-                )
+                beyond, above = call(event.op, variable, t), substitute(bound, {name: t})
+                yield from _by_tail(scope, opened, beyond, above)
+                # No probability is above 1, however large its bound is.
+                if capped and not _at_most_one(scope, substitute(above, {t.name: ZERO})):
+                    yield from _by_tail(scope, opened, beyond, call("min", 1, above))
+
+
+def _at_most_one(scope: Scope, value: Term) -> bool:
+    return is_defined(scope, value) and scope.holds(call("le", value, 1))
+
+
+def from_capped_tails(scope: Scope, term: Term) -> Iterator[Known]:
+    return from_tails(scope, term, capped=True)
 
 
 def _by_tail(scope: Scope, opened: Opened, event: Term, bound: Term) -> list[Known]:
@@ -132,6 +144,8 @@ def _by_tail(scope: Scope, opened: Opened, event: Term, bound: Term) -> list[Kno
         bind("integral", t.name, rate * f, 0, INFINITY) for f in (call("P", event), bound)
     )
     facts = facts_of(evaluation, scope, above)
+    if not scope.holds(exists(above)):
+        return []
     if not facts or not scope.apply("squeeze", tails, (), alone(above), level=Level.PLAIN):
         return []
     facts = facts + related(scope, "le", alone(tails), alone(above), Level.PLAIN)

@@ -12,6 +12,7 @@ from lemmacheck.search.operators.linearity import (
     related,
     sign,
 )
+from lemmacheck.search.operators.orlicz import stated_moments
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope, Shown
 from lemmacheck.search.operators.shapes import (
@@ -176,14 +177,14 @@ def with_hypotheses(pool: Pool) -> Shown | None:
     scope, algebra = pool.scope, pool.algebra
     if not is_comparison(algebra, pool.claim) or pool.claim.op == "eq":
         return None
-    gap = gap_of(pool.claim)
+    gap, more = gap_of(pool.claim), stated_moments(pool)
     for operator, *_ in families(scope, gap):
 
         def family(term: Term, operator: Term = operator) -> list[Term]:
             alike = (f for f in families(scope, term) if same_range(algebra, operator, f[0]))
             return next(alike, [])
 
-        stated = [f.formula for f in pool.stated if is_comparison(algebra, f.formula)]
+        stated = [f.formula for f in (*pool.stated, *more) if is_comparison(algebra, f.formula)]
         stated = [formula for formula in stated if family(formula)][:4]
         choices = [[gap_of(f), -gap_of(f)][: 1 + (f.op == "eq")] for f in stated]
         rests = [gap - total(parts) for parts in product(*choices) if len(parts) > 1]
@@ -197,7 +198,8 @@ def with_hypotheses(pool: Pool) -> Shown | None:
                 )
             rests += [gap - a / b * other for a, b in ratios if ZERO not in (a, b)]
         for rest in rests:
-            if shown := concluded(pool, tangent_facts(pool, "le", rest, family(rest), Level.PLAIN)):
+            facts = tangent_facts(pool, "le", rest, family(rest), Level.PLAIN)
+            if shown := concluded(pool, facts, more):
                 return shown
     return None
 

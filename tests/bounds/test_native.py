@@ -22,7 +22,7 @@ EXPONENTS = [*RANDOM.uniform(-700, 700, 500), *RANDOM.uniform(-2, 2, 1000), *SMA
 
 def applied(op, x):
     """None if the loop declines."""
-    loop = compile_loop(Term(op, (var("x"),)), constant(0), ["x"], ["x"])
+    loop = compile_loop(Term(op, (var("x"),)), constant(0), ["x"], {"x": np.float64})
     out = np.empty(len(x))
     return out if loop.fills(out, [np.array(x)]) else None
 
@@ -58,7 +58,8 @@ def test_one_lane_out_of_range_stops_the_loop(op, x):
 
 
 def test_the_loop_writes_its_points_and_no_others():
-    loop = compile_loop(Term("add", (var("x"), var("y"))), constant(0), ["x", "y"], ["x"])
+    total = Term("add", (var("x"), var("y")))
+    loop = compile_loop(total, constant(0), ["x", "y"], {"x": np.float64})
     for size in (WIDTH - 1, WIDTH, WIDTH + 1, 3 * WIDTH - 1):
         room = np.zeros(size + 2)
         filled = loop.fills(room[1:-1], [np.arange(2.0 * size)[::2], 0.5])
@@ -76,6 +77,20 @@ def test_large_arrays_are_compiled_and_still_checked(monkeypatch):
     m[777_777] = 2.5
     with pytest.raises(HypothesisError, match=r"m in Z fails at m = 2.5 \(index 777777\)"):
         bound(*claim)(m=m, delta=0.1)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_one_bound_takes_integers_of_any_type_and_rounds_none(monkeypatch, sign):
+    monkeypatch.setattr(evaluator, "COMPILE_FROM", 0)
+    function = bound("(m - n)*x", ["m != n"])
+    for kind in ("i8", "i4", "u8", ">i8", "f8", "i8"):
+        n = np.arange(1, 3 * WIDTH).astype(kind)
+        assert list(function(m=(n + 3).astype(kind), n=n, x=0.5)) == [1.5] * len(n)
+    for kind in ("i8", ">i8", "u8")[: 2 + (sign > 0)]:
+        n = np.arange(1, 3 * WIDTH) * sign
+        n[40] = 2**53 * sign
+        m = n + 3 * sign
+        assert list(function(m=m.astype(kind), n=n.astype(kind), x=0.5)) == [1.5 * sign] * len(n)
 
 
 @pytest.mark.parametrize("formula", ["log(x)", "sin(x)"])

@@ -61,7 +61,7 @@ class Evaluator:
     def __init__(self, term: Term, hypotheses: Sequence[Term], names: Sequence[str]) -> None:
         self.term, self.hypotheses, self.names = term, hypotheses, names
         self._programs: dict[_Layout, Program | None] = {}
-        self._loops: dict[_Layout, Loop | None] = {}
+        self._loops: dict[tuple[_Layout, tuple[type, ...]], Loop | None] = {}
 
     @cached_property
     def _scalar_program(self) -> Callable[..., tuple[float, float]]:
@@ -100,13 +100,13 @@ class Evaluator:
             self._programs[layout] = program
         return self._programs[layout]
 
-    def loop(self, columns: Mapping[str, Column]) -> Loop | None:
+    def loop(self, columns: Mapping[str, Column], arrays: Mapping[str, type]) -> Loop | None:
         """Only for columns that have a block program."""
-        if (layout := _Layout.of(columns)) not in self._loops:
+        if (key := (_Layout.of(columns), tuple(arrays.values()))) not in self._loops:
             value = lower(self.term)
             error = doubt(value, self.still_to_check(columns))
-            self._loops[layout] = compile_loop(value, error, self.names, layout.arrays)
-        return self._loops[layout]
+            self._loops[key] = compile_loop(value, error, self.names, arrays)
+        return self._loops[key]
 
     def still_to_check(self, columns: Mapping[str, Column]) -> list[Term]:
         known = {call("integer", var(name)) for name in columns if columns[name].is_integer}
@@ -129,7 +129,12 @@ class _Call:
             shapes = (f"{name} {c.given.shape}" for name, c in columns.items() if c.given.shape)
             raise InputError(f"the shapes do not broadcast: {', '.join(shapes)}") from None
         self.result = np.empty(self.shape)
-        self.arrays = [name for name, column in columns.items() if column.given.size > 1]
+        # The type in which each is read. The loop casts integers faster than numpy does.
+        self.arrays: dict[str, type] = {
+            name: np.int64 if column.given.dtype == np.int64 else np.float64
+            for name, column in columns.items()
+            if column.given.size > 1
+        }
         self.scalars = {
             name: float(column.numbers.flat[0])
             for name, column in columns.items()
@@ -141,7 +146,7 @@ class _Call:
         )
         self.program = evaluator.block_program(columns) if self.arrays and not inexact else None
         large = self.program is not None and self.result.size >= COMPILE_FROM
-        self.loop = evaluator.loop(columns) if large else None
+        self.loop = evaluator.loop(columns, self.arrays) if large else None
         self.starts = iter(range(0, self.result.size, BLOCK_SIZE))
         self.stopped = threading.Event()
         self.failures: dict[int, HypothesisError] = {}
@@ -169,7 +174,7 @@ class _Call:
         reader: Any = np.nditer(
             [self.result, *(self.columns[name].numbers for name in self.arrays)],
             flags=["external_loop", "buffered", "ranged"],
-            op_dtypes=[np.float64] * (1 + len(self.arrays)),
+            op_dtypes=[np.float64, *self.arrays.values()],
             order="C",
             buffersize=size,
         )
@@ -180,25 +185,33 @@ class _Call:
                     for operands in reader:
                         chunks = operands[1:] if self.arrays else ()
                         out = flat[start : start + (len(chunks[0]) if chunks else 1)]
-                        doubles = self.scalars | dict(zip(self.arrays, chunks, strict=True))
-                        if not self._quickly(doubles, out, buffers):
-                            self._in_parts(doubles, out, start)
+                        self._fill(dict(zip(self.arrays, chunks, strict=True)), out, start, buffers)
                         start += len(out)
         except BaseException:
             self.stopped.set()
             raise
 
+    def _fill(self, chunks: Mapping[str, Any], out: NDArray[Any], start: int, buffers: Any) -> None:
+        arguments = [chunks.get(name, self.scalars.get(name)) for name in self.columns]
+        # The loop itself tests the integers that it casts.
+        if self.loop and self._are_exact(chunks) and self.loop.fills(out, arguments):
+            return
+        doubles = {name: np.asarray(chunk, np.float64) for name, chunk in chunks.items()}
+        if not (self._are_exact(doubles) and self._quickly(self.scalars | doubles, out, buffers)):
+            self._in_parts(self.scalars | doubles, out, start)
+
+    def _are_exact(self, chunks: Mapping[str, Any]) -> bool:
+        """Whether no integer was rounded in those chunks that were cast to doubles."""
+        return all(
+            BLOCK.operations["size"](chunk) < EXACT_INTEGERS
+            for name, chunk in chunks.items()
+            if self.columns[name].is_wide_integer and chunk.dtype == np.float64
+        )
+
     def _quickly(self, doubles: Mapping[str, Any], out: NDArray[Any], buffers: Any) -> bool:
         if self.program is None:
             return False
-        for name in self.arrays:
-            if self.columns[name].is_wide_integer and (
-                BLOCK.operations["size"](doubles[name]) >= EXACT_INTEGERS
-            ):
-                return False
         arguments = [doubles[name] for name in self.columns]
-        if self.loop and self.loop.fills(out, arguments):
-            return True
         try:
             value, error = self.program.run(*arguments, out, *buffers[:, : len(out)])
         except _TROUBLE:

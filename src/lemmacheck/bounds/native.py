@@ -7,19 +7,30 @@ no text of a user's either.
 
 import ctypes
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lemmacheck.bounds.lanes import DOUBLES, OPERATIONS, TRUTHS, WIDTH, Listing, writing_to
+from lemmacheck.bounds.lanes import (
+    DOUBLES,
+    INTEGERS,
+    OPERATIONS,
+    TRUTHS,
+    WIDTH,
+    Lanes,
+    Listing,
+    writing_to,
+)
 from lemmacheck.bounds.program import generate
-from lemmacheck.bounds.rounding import BUDGET
+from lemmacheck.bounds.rounding import BUDGET, EXACT_INTEGERS
 from lemmacheck.terms.tree import Term, subterms
 
 # The first that reads `splat` and declares intrinsics by itself.
 _OLDEST_LLVM = (20,)
+# A turn is too long for the processor to look past. Fetching beyond an array's end is harmless.
+_FETCHED_AHEAD = range(1024, 1024 + 8 * WIDTH, 64)
 _COMPILING = threading.Lock()
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
 # The last turn overlaps the one before it, so that no turn reads past the end.
@@ -52,22 +63,25 @@ failed:
 class Loop:
     """Runs without the interpreter's lock."""
 
-    def __init__(self, engine: Any) -> None:
+    def __init__(self, engine: Any, types: Sequence[type]) -> None:
         # The engine owns the code.
-        self._engine = engine
+        self._engine, self._types = engine, types
         self._run = _SIGNATURE(engine.get_function_address("run"))
 
     def fills(self, out: NDArray[np.float64], arguments: Sequence[Any]) -> bool:
         """Whether every point is vouched for. Each array must be as long as `out`."""
-        inputs = [np.ascontiguousarray(argument, np.float64) for argument in arguments]
+        inputs = [np.ascontiguousarray(*pair) for pair in zip(arguments, self._types, strict=True)]
         addresses = (ctypes.c_void_p * len(inputs))(*(array.ctypes.data for array in inputs))
         return len(out) >= WIDTH and bool(self._run(addresses, out.ctypes.data, len(out)))
 
 
 def compile_loop(
-    value: Term, doubt: Term, names: Sequence[str], arrays: Collection[str]
+    value: Term, doubt: Term, names: Sequence[str], arrays: Mapping[str, type]
 ) -> Loop | None:
-    """None if there is no compiler, or an operation has no vector form."""
+    """None if there is no compiler, or an operation has no vector form.
+
+    The type of each array is float64 or int64.
+    """
     needed = {node.op for node in subterms(value, doubt) if node.args} - {"plus", "times"}
     if not needed <= OPERATIONS.keys():
         return None
@@ -80,10 +94,11 @@ def compile_loop(
     if llvm.llvm_version_info < _OLDEST_LLVM:
         return None
     with _COMPILING:
-        return Loop(_engine(llvm, _source(value, doubt, names, arrays)))
+        engine = _engine(llvm, _source(value, doubt, names, arrays))
+    return Loop(engine, [arrays.get(name, np.float64) for name in names])
 
 
-def _source(value: Term, doubt: Term, names: Sequence[str], arrays: Collection[str]) -> str:
+def _source(value: Term, doubt: Term, names: Sequence[str], arrays: Mapping[str, type]) -> str:
     listing = Listing()
     slots = [listing.emit(f"getelementptr ptr, ptr %inputs, i64 {i}") for i in range(len(names))]
     addresses = [listing.emit(f"load ptr, ptr {slot}") for slot in slots]
@@ -91,8 +106,7 @@ def _source(value: Term, doubt: Term, names: Sequence[str], arrays: Collection[s
     inputs = []
     for name, address in zip(names, addresses, strict=True):
         if name in arrays:
-            place = listing.emit(f"getelementptr double, ptr {address}, i64 %index")
-            lanes = listing.doubles(f"load {DOUBLES}, ptr {place}, align 1")
+            lanes = _loaded(listing, address, arrays[name])
         else:
             one = listing.emit(f"load <1 x double>, ptr {address}, align 1")
             spread = f"<1 x double> {one}, <1 x double> poison, <{WIDTH} x i32> zeroinitializer"
@@ -110,6 +124,19 @@ def _source(value: Term, doubt: Term, names: Sequence[str], arrays: Collection[s
         width=WIDTH,
         truths=TRUTHS,
     )
+
+
+def _loaded(listing: Listing, array: str, kind: type) -> Lanes:
+    place = listing.emit(f"getelementptr double, ptr {array}, i64 %index")
+    for offset in _FETCHED_AHEAD:
+        ahead = listing.emit(f"getelementptr i8, ptr {place}, i64 {offset}")
+        listing.lines.append(f"call void @llvm.prefetch.p0(ptr {ahead}, i32 0, i32 3, i32 1)")
+    if kind is np.float64:
+        return listing.doubles(f"load {DOUBLES}, ptr {place}, align 1")
+    whole = listing.emit(f"load {INTEGERS}, ptr {place}, align 1")
+    lanes = listing.doubles(f"sitofp {INTEGERS} {whole} to {DOUBLES}")
+    abs(lanes).require("lt", EXACT_INTEGERS)
+    return lanes
 
 
 def _engine(llvm: Any, source: str) -> Any:

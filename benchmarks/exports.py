@@ -13,9 +13,12 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 import lemmacheck
 from lemmacheck.report.text import table_lines
+
+ROUNDS = 5
 
 
 def timed(function, *arguments, **options):
@@ -43,10 +46,12 @@ def commands(targets, folder):
             sys.exit(done.stderr or f"{words[0]} met an error")
         return seconds
 
-    checking = run("check")
-    for suffix in ("tex", "html"):
-        whole = run("export", "-o", folder / f"whole.{suffix}")
-        yield f"`export -o whole.{suffix}` less `check`", whole - checking
+    exports = [("export", "-o", folder / f"whole.{suffix}") for suffix in ("tex", "html")]
+    # In turns, so that a slow spell of the machine falls on all alike.
+    rounds = [[run(*words) for words in [("check",), *exports]] for _ in range(ROUNDS)]
+    checking, *wholes = map(median, zip(*rounds, strict=True))
+    for words, whole in zip(exports, wholes, strict=True):
+        yield f"`export -o {words[-1].name}` less `check`", whole - checking
 
 
 def main():

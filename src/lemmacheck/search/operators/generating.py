@@ -30,6 +30,7 @@ from lemmacheck.search.operators.shapes import (
     monomial_term,
     replaced,
     solutions,
+    solved_for,
 )
 from lemmacheck.terms.tree import ONE, ZERO, Term, bind, call, number, product, total, var
 
@@ -93,8 +94,8 @@ def _instances(scope: Scope, formula: Term, exponent: Term) -> Iterator[Known]:
         for rate, part in _parts(scope, exponent)[1][:1]:
             for other, theirs in _parts(scope, pattern)[1]:
                 if theirs is part or formula.args[0].op in ("forall", "all"):
-                    found = solutions(algebra, other - rate, partial(is_, var(name)))
-                    values += [cancelled(algebra, v) for p, v in found if p is var(name)]
+                    found = solved_for(algebra, other - rate, var(name))
+                    values += [cancelled(algebra, value) for value in found]
     elif formula.op in ("forall", "all"):
         values = values_for(algebra, formula, tuple(ground_parts(exponent)))
     elif fact := scope.lookup(formula):

@@ -36,6 +36,12 @@ def alone(term: Term) -> Combination:
     return ((ONE, term),)
 
 
+def below_second_moment(scope: Scope, mean: Term, square: Term) -> list[Known]:
+    """`mean^2 <= square`, by the tangent of the parabola at the mean."""
+    line = ((2 * mean, mean), (-(mean**2), call("E", ONE)))
+    return related(scope, "le", line, alone(square), Level.PLAIN)
+
+
 def _halves(opened: Opened, term: Term) -> tuple[Polynomial, Polynomial]:
     """The constant and the varying terms of a sum."""
     polynomial = opened.algebra.polynomial(term)

@@ -6,7 +6,7 @@ from itertools import permutations
 from lemmacheck.kernel.operators.algebra import written
 from lemmacheck.kernel.operators.law import at, exists
 from lemmacheck.kernel.operators.probability import orlicz_moment
-from lemmacheck.search.operators.linearity import alone, related
+from lemmacheck.search.operators.linearity import alone, below_second_moment, related
 from lemmacheck.search.operators.matching import said_of
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope, Shown
@@ -63,8 +63,7 @@ def second_moment(scope: Scope, term: Term) -> list[Known]:
     facts = scope.have(bound, scope.scalar(bound, facts + scope.apply("meaning", term), 1))
     if scope.holds(exists(size := call("E", call("abs", *term.args)))):
         for first in (size, call("E", *term.args)):
-            line = ((2 * first, first), (-(first**2), call("E", ONE)))
-            facts += related(scope, "le", line, alone(mean), Level.PLAIN)
+            facts += below_second_moment(scope, first, mean)
     return facts
 
 

@@ -114,12 +114,16 @@ def antidifference(function: Any, k: Any) -> Any:
     return None if certificate is None else sympy.together((certificate * function).subs(k, k + 1))
 
 
-def stationary_point(function: Any, x: Any) -> Any:
-    slope = sympy.numer(sympy.together(sympy.expand_log(function, force=True).diff(x)))
+def _linear_root(slope: Any, x: Any) -> Any:
     if not slope.is_polynomial(x) or sympy.degree(slope, x) != 1:
         return None
     lead, rest = sympy.Poly(slope, x).all_coeffs()
     return sympy.cancel(-rest / lead)
+
+
+def stationary_point(function: Any, x: Any) -> Any:
+    slope = sympy.numer(sympy.together(sympy.expand_log(function, force=True).diff(x)))
+    return _linear_root(slope, x)
 
 
 def best_rate(function: Any, x: Any) -> Any:
@@ -130,9 +134,8 @@ def best_rate(function: Any, x: Any) -> Any:
     changes += [(e, sympy.log(y) * x / e.args[0]) for e in slope.atoms(sympy.exp) if e.has(x)]
     for part, back in changes:
         linear = slope.subs(part, y)
-        if not linear.has(x) and linear.is_polynomial(y) and sympy.degree(linear, y) == 1:
-            lead, rest = sympy.Poly(linear, y).all_coeffs()
-            return back.subs(y, sympy.cancel(-rest / lead))
+        if not linear.has(x) and (root := _linear_root(linear, y)) is not None:
+            return back.subs(y, root)
     return None
 
 

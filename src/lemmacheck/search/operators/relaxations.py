@@ -5,13 +5,18 @@ Each relaxation takes a term and whether it is to be bounded from above.
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from operator import is_
 from typing import TypeAlias
 
 from lemmacheck.kernel.operators.algebra import unfolded, written
 from lemmacheck.kernel.operators.law import LINEAR, at, exists, same_range
 from lemmacheck.search.operators import independence
-from lemmacheck.search.operators.linearity import alone, definition, related, sign
+from lemmacheck.search.operators.linearity import (
+    alone,
+    below_second_moment,
+    definition,
+    related,
+    sign,
+)
 from lemmacheck.search.operators.matching import cancelled
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Shown
@@ -23,7 +28,7 @@ from lemmacheck.search.operators.shapes import (
     operator_terms,
     outer_parts,
     replaced,
-    solutions,
+    solved_for,
 )
 from lemmacheck.search.operators.tactics import through
 from lemmacheck.search.operators.tangents import concluded
@@ -99,9 +104,8 @@ def _shares(pool: Pool, event: Term, whole: Term, opened: Opened) -> Iterator[Te
     for other in (t for t in pool.claimed if same_range(algebra, t, whole)):
         tails = operator_terms(at(algebra, other, opened.point))
         yield from (tail.args[0] for tail in tails if tail.op == "P")
-    key = algebra.canonical(whole)
-    for part, level in solutions(algebra, gap_of(event), partial(is_, key)):
-        if part is key and not algebra.is_random(level):
+    for level in solved_for(algebra, gap_of(event), whole):
+        if not algebra.is_random(level):
             share = cancelled(algebra, level / (high - low + 1))
             for op in ("gt", "lt") if event.op in ("gt", "lt") else ("ge", "le"):
                 yield call(op, opened.body, share)
@@ -188,12 +192,10 @@ def second_moment(pool: Pool) -> Shown | None:
             continue
         if term.args[0].op in ("ind", "pow") or True not in pool.ways(term):
             continue
-        key = algebra.canonical(term)
-        levels = [v for p, v in solutions(algebra, gap_of(claim), partial(is_, key)) if p is key]
+        levels = solved_for(algebra, gap_of(claim), term)
         if not levels or "second moment" in scope.search.modes or not scope.holds(exists(square)):
             continue
-        line = ((2 * term, term), (-(term**2), call("E", ONE)))
-        facts = related(scope, "le", line, alone(square), Level.PLAIN)
+        facts = below_second_moment(scope, term, square)
         with scope.search.setting("second moment"):
             found = facts and scope.lemma(call("le", square, _squared(levels[0])), Level.FULL)
         signs = [f for t in pool.claimed for f in facts_of(sign, scope, t)]

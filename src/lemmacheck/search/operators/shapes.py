@@ -167,6 +167,12 @@ def solutions(
             yield from solutions(algebra, atom.args[0] - call("log", value), varies)
 
 
+def solved_for(algebra: Algebra, gap: Term, atom: Term) -> list[Term]:
+    """The values of one name or operator term at which `gap` is 0."""
+    key = algebra.canonical(atom)
+    return [value for part, value in solutions(algebra, gap, lambda t: t is key) if part is key]
+
+
 def slope_at(algebra: Algebra, function: Term, values: Mapping[str, Term], name: str) -> Term:
     """A partial derivative at a point. At a kink it is that of one side."""
     constants = dict(values)

@@ -1,8 +1,6 @@
 """The layer cake: integrals of tail probabilities, and means from bounds on tails."""
 
 from collections.abc import Iterator
-from functools import partial
-from operator import is_
 
 from lemmacheck.kernel.operators.law import exists
 from lemmacheck.search.operators import proposals
@@ -20,6 +18,7 @@ from lemmacheck.search.operators.shapes import (
     replaced,
     slope_at,
     solutions,
+    solved_for,
 )
 from lemmacheck.terms.tree import (
     INFINITY,
@@ -113,14 +112,12 @@ def from_tails(scope: Scope, term: Term, capped: bool = False) -> Iterator[Known
         if event.op not in ("ge", "gt"):
             continue
         t = scope.search.fresh("t")
-        level = var(name)
-        for part, variable in solutions(scope.algebra, gap_of(event), partial(is_, level)):
-            if part is level:
-                beyond, above = call(event.op, variable, t), substitute(bound, {name: t})
-                yield from _by_tail(scope, opened, beyond, above)
-                # No probability is above 1, however large its bound is.
-                if capped and not _at_most_one(scope, substitute(above, {t.name: ZERO})):
-                    yield from _by_tail(scope, opened, beyond, call("min", 1, above))
+        for variable in solved_for(scope.algebra, gap_of(event), var(name)):
+            beyond, above = call(event.op, variable, t), substitute(bound, {name: t})
+            yield from _by_tail(scope, opened, beyond, above)
+            # No probability is above 1, however large its bound is.
+            if capped and not _at_most_one(scope, substitute(above, {t.name: ZERO})):
+                yield from _by_tail(scope, opened, beyond, call("min", 1, above))
 
 
 def _at_most_one(scope: Scope, value: Term) -> bool:

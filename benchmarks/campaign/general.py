@@ -157,6 +157,6 @@ def written_claims():
         for line in (CASES.parent / file).read_text().splitlines():
             if found := re.fullmatch(r"[\w-]+ \|(.*?)\|- ((?:[^|\[]|\[[^\]]*\])*?)( \| .*)?", line):
                 assume = tuple(part.strip() for part in found[1].split(";") if part.strip())
-                # No evaluator can tell whether a premise in words is met.
-                if "premise(" not in line:
+                # The evaluator cannot try a premise in words, or all the vectors of a space.
+                if "premise(" not in line and "forall vector" not in line:
                     yield Claim("general mutants", assume, found[2])

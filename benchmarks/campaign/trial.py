@@ -86,7 +86,8 @@ def attack(claim, verdict, random):
 
 def recheck(claim, judgement):
     verdict = str(judgement.verdict)
-    for bits in (100, 2000):
+    precisions = (100,) if "integral" in claim.claim else (100, 2000)
+    for bits in precisions:
         oracle.iv.prec = bits
         try:
             found = oracle.status(claim.assume, claim.claim, _world_of(judgement), bits)
@@ -94,14 +95,13 @@ def recheck(claim, judgement):
             found = "unclear"
         if found in (("false",) if verdict == "refuted" else ("undefined", "presumed")):
             return Finding(verdict, "confirmed")
-        # Quadrature sees neither a pole nor divergence, and a few points cannot fail a forall.
-        blind = re.search(_SAMPLED, claim.claim) or (
-            verdict == "undefined" and "integral" in claim.claim
-        )
-        if found not in ("unclear", "unsure") and not blind:
-            return Finding(verdict, "wrong", f"{found}, though {judgement.message}")
-        if "integral" in claim.claim:
-            break
+    # Quadrature sees neither a pole nor divergence, and a few points cannot fail a forall.
+    blind = re.search(_SAMPLED, claim.claim) or (
+        verdict == "undefined" and "integral" in claim.claim
+    )
+    # Only the last precision counts against it: sides with one enclosure are taken for equal.
+    if found not in ("unclear", "unsure") and not blind:
+        return Finding(verdict, "wrong", f"{found}, though {judgement.message}")
     return Finding(verdict)
 
 

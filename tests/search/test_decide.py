@@ -121,3 +121,8 @@ def test_a_counterexample_to_a_proved_step_is_a_loud_error(monkeypatch):
     monkeypatch.setattr(judge, "judge_proof", lambda *_: Judgement(Verdict.PROVED, ()))
     with pytest.raises(UnsoundError, match="proved, and also refuted"):
         outcome("x <= 10", ["x > 0"])
+
+
+def test_a_vast_power_of_a_base_near_one_is_not_written_out():
+    assert outcome("((1/2)^exp(x))^1 == (1/2)^exp(x)", ["x in N"]).verdict is Verdict.PROVED
+    assert outcome("((1/2)^exp(x))^2 == (1/2)^exp(x)", ["x in N"]).verdict is Verdict.REFUTED

@@ -54,6 +54,12 @@ def test_the_evaluator_catches_a_wrong_witness(assume, claim, witness, true_neig
     assert trial.recheck(Claim("", assume, claim), misnamed).check == "wrong"
 
 
+def test_the_evaluator_tells_apart_sides_that_agree_to_thirty_digits():
+    claim = Claim("", ("y > 0",), "log(y^(3/2)) == log(y^(3/(2 - 10^(-30))))")
+    judgement = judge_suggestion(read_problem(claim.claim, claim.assume), {"y": 2})
+    assert trial.recheck(claim, judgement).check == "confirmed"
+
+
 def test_the_evaluator_catches_hypotheses_wrongly_called_contradictory():
     assert trial.attack(Claim("", ("x > 1",), "x > 0"), "vacuous", Random(0)).check == "wrong"
 

@@ -32,8 +32,8 @@ def closeness(arithmetic: Arithmetic, claim: Term) -> Array:
     difference = right - left if claim.op in ("le", "lt") else left - right
     gap, error = arithmetic.values(difference)
     gap = abs(gap) if claim.op == "ne" else -abs(gap) if claim.op == "eq" else gap
-    size = sum(abs(arithmetic.values(part).mid) for part in summands(difference))
     with np.errstate(all="ignore"):
+        size = sum(abs(arithmetic.values(part).mid) for part in summands(difference))
         relative = ((gap + error) / np.where(size > 0, size, 1)).astype(float)
     return np.where(np.isnan(relative), np.inf, relative)
 

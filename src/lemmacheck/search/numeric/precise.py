@@ -58,7 +58,9 @@ _FAR, _TOLERANCE = _mp.mpf(10) ** 30, _mp.mpf(10) ** (8 - DIGITS)
 
 
 def _real_power(base: Any, exponent: Any) -> Any:
-    return base**exponent if not base or abs(exponent * _mp.mag(base)) < _FAR else _mp.nan
+    # mpmath writes out a whole exponent as an integer, whatever the base.
+    near = abs(exponent) < _FAR and (not base or abs(exponent * _mp.mag(base)) < _FAR)
+    return base**exponent if near else _mp.nan
 
 
 _MPMATH: dict[str, Callable[..., Any]] = {

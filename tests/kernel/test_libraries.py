@@ -12,7 +12,6 @@ GIVEN = "x != 1 - m^2, p^2 - 1 == x, r^2 == 2, x > 0, m > 0, r >= p"
 
 
 def by_z3(claim, given, engine):
-    solver.forget()
     proof = Proof("z3", ((), True, False, 9, engine, 20_000))
     return judge.judge_proof(read_problem(claim, given), proof)
 

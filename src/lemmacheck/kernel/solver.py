@@ -61,13 +61,13 @@ class Session:
 _replay = Session()
 
 
-def forget() -> None:
-    _replay.reset()
-
-
 def ask(script: str, engine: str, steps: int) -> Answer:
-    """The kernel's call, which always solves. The search has a Session of its own."""
-    answer = _replay.ask(script, engine, _SLACK * steps)
+    """The kernel's call, which always solves. The search has a Session of its own.
+
+    A context costs more than most calls, so one is kept. What it has seen steers it, so it gets
+    few steps, and a hard script goes to a new one.
+    """
+    answer = _replay.ask(script, engine, steps)
     if answer.status == "unknown" and not answer.timed_out:
         return Session().ask(script, engine, _SLACK * steps)
     return answer

@@ -12,7 +12,6 @@ def forget() -> None:
     """What z3 has seen steers its choices, so each problem starts afresh."""
     _session.reset()
     _answers.clear()
-    solver.forget()
 
 
 def ask(script: str, engine: str, steps: int) -> solver.Answer:

@@ -116,6 +116,6 @@ def _needed(problem: Problem, proof: Proof, note: Note | None) -> tuple[Term, ..
     """What a note lists is believed only if the proof stands on that alone."""
     if note is not None and note.needed is not None:
         listed = tuple(h for place, h in enumerate(problem.assume) if place in note.needed)
-        if suffice(problem, proof, listed):
+        if listed == problem.assume or suffice(problem, proof, listed):
             return listed
     return needed_hypotheses(problem, proof)

@@ -25,8 +25,9 @@ def needed_hypotheses(problem: Problem, proof: Proof) -> tuple[Term, ...]:
 
 def suffice(problem: Problem, proof: Proof, hypotheses: tuple[Term, ...]) -> bool:
     """Whether the proof stands on some of the hypotheses, with every declaration among them."""
-    declared = all(h in hypotheses for h in problem.assume if h.op == "declare")
-    return declared and _stands(judge.main_goal(replace(problem, assume=hypotheses)), proof)
+    if any(h.op == "declare" and h not in hypotheses for h in problem.assume):
+        return False
+    return _stands(judge.main_goal(replace(problem, assume=hypotheses)), proof)
 
 
 def _stands(goal: Goal, proof: Proof) -> bool:

@@ -39,6 +39,8 @@ def check_sources(
     """Raises InputError if one of `only` names nothing in any paper."""
     narrowings: list[Narrowing] = []
     sources = [source for source in sources if not only or isinstance(source, Manuscript)]
+    if not dry_run and any(isinstance(source, Manuscript) for source in sources):
+        runner.prepare()
     # Neighbouring statements go together, so that a lemma they share is checked once.
     for _, run in groupby(sources, type):
         group = list(run)

@@ -26,7 +26,7 @@ from lemmacheck.search.budget import Usage, limited_by
 from lemmacheck.search.outcome import Options, UnsoundError
 from lemmacheck.store.cache import Cache
 from lemmacheck.store.encoding import key_of
-from lemmacheck.store.records import Store, using
+from lemmacheck.store.records import Store, engine, using
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import allow_deep_trees
 
@@ -167,9 +167,15 @@ def _reply(connection: Connection, request: Request) -> Reply:
         return Reply("crashed", f"{type(error).__name__}: {error}"[:300], worn_out=True)
 
 
-def serve(descriptor: int) -> None:
+def serve(descriptor: int, ahead: bool) -> None:
+    """One that is started `ahead` of its first task loads what most tasks need."""
     _limit_self()
     allow_deep_trees()
+    if ahead:
+        # What cannot be loaded is reported when a task needs it.
+        with suppress(Exception):
+            _load("lemmacheck.search.decide")
+            engine()
     connection = Connection(descriptor)
     fresh_size = 0
     with suppress(EOFError, ConnectionError):

@@ -31,8 +31,8 @@ _START_SECONDS = 600.0
 _SLOWEST = 30
 _LONGEST_WAIT = 1e6
 _BOOTSTRAP = (
-    "import sys; sys.path[:] = sys.argv[2:]; "
-    "from lemmacheck.workers.inside import serve; serve(int(sys.argv[1]))"
+    "import sys; sys.path[:] = sys.argv[3:]; "
+    "from lemmacheck.workers.inside import serve; serve(int(sys.argv[1]), sys.argv[2] == 'True')"
 )
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -57,9 +57,10 @@ def _import_path() -> list[str]:
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, ahead: bool = False) -> None:
         mine, theirs = socket.socketpair()
-        command = [sys.executable, "-P", "-c", _BOOTSTRAP, str(theirs.fileno()), *_import_path()]
+        arguments = [str(theirs.fileno()), str(ahead), *_import_path()]
+        command = [sys.executable, "-P", "-c", _BOOTSTRAP, *arguments]
         with mine, theirs:
             try:
                 self._process = subprocess.Popen(
@@ -152,6 +153,11 @@ def borrow() -> Worker:
         if worker.alive:
             return worker
         worker.disconnect()
+
+
+def start_ahead(count: int) -> None:
+    """See that this many are idle or loading."""
+    _warm[:0] = [Worker(ahead=True) for _ in range(count - len(_warm))]
 
 
 def give_back(worker: Worker) -> None:

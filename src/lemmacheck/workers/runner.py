@@ -58,6 +58,10 @@ class Runner:
         self._busy: set[Worker] = set()
         self._closed = False
 
+    def prepare(self) -> None:
+        """Have a few workers load while the caller reads its input."""
+        processes.start_ahead(min(self.jobs, _KEPT_WARM) - len(self._busy))
+
     def decide(
         self, problems: Iterable[Problem], options: Options | None = None
     ) -> Iterator[Outcome]:

@@ -116,8 +116,9 @@ class Shapes:
 
     def small(self) -> Iterator[Shape]:
         if self.general and self.sizes:
+            table = np.array([[float(value) for _, value in row] for row in self.sizes])
             for turn, (outcomes, size, members) in enumerate(_GENERAL_OPENING):
-                sizes = min(self.sizes, key=lambda row: sum(abs(v - size) for _, v in row))
+                sizes = self.sizes[abs(table - size).sum(axis=1).argmin()]
                 yield replace(self._shape(sizes, outcomes, 1, 8, turn), members=members)
             return
         for outcomes, dimension, rank in _OPENING if self.sizes else ():
@@ -197,20 +198,21 @@ def _admissible_sizes(names: list[str], formulas: Formulas, random: Random) -> l
         if not term.free and (value := rational(term)) is not None and 2 < abs(value) < 10**100
         for step in (0, 1)
     }
-    values = [*_COUNTS, *sorted(written), *_UNUSUAL]
-    pool = list(dict.fromkeys(Fraction(str(value)) for value in values))
-    small = pool[:4] * 3 + pool[4:7] + [Fraction(0)]
-    rows = [(value,) * len(names) for value in pool]
+    values = list(dict.fromkeys(map(Fraction, (*_COUNTS, *sorted(written), *_UNUSUAL))))
+    # Fractions are slow, so a row holds the ranks of its values.
+    ranked = sorted(values)
+    pool = [ranked.index(value) for value in values]
+    small = pool[:4] * 3 + pool[4:7] + [ranked.index(Fraction(0))]
+    rows = [(rank,) * len(names) for rank in pool]
     if len(names) > 1:
         sources = random.choices([small, small + pool, pool], k=_DRAWS)
         rows += [tuple(random.choices(source, k=len(names))) for source in sources]
     own = conjunction(h for h in formulas.hypotheses if h.scalar and h.free <= set(names))
     whole = [call("integer", var(name)) for name in names if name.endswith("?")]
-    columns = dict(zip(names, np.array(rows, dtype=float).T, strict=True))
+    columns = dict(zip(names, np.array(ranked, dtype=float)[rows].T, strict=True))
     (held,) = Program([slack(conjunction([own, *whole]))])(columns)
     kept = {row for row, ok in zip(rows, held + np.zeros(len(rows)), strict=True) if ok > -ROUNDING}
-
-    def bulk(row: tuple[Fraction, ...]) -> tuple[Fraction, tuple[Fraction, ...]]:
-        return sum((abs(v) + 2 * (v <= 0) + v.denominator for v in row), Fraction(0)), row
-
-    return [tuple(zip(names, row, strict=True)) for row in sorted(kept, key=bulk)]
+    unit = math.lcm(*(v.denominator for v in ranked))
+    bulks = [int(unit * (abs(v) + 2 * (v <= 0) + v.denominator)) for v in ranked]
+    rising = sorted(kept, key=lambda row: (sum(bulks[rank] for rank in row), row))
+    return [tuple(zip(names, (ranked[rank] for rank in row), strict=True)) for row in rising]

@@ -66,12 +66,15 @@ def prove_orders(goal: Goal, prover: Prover, otherwise: Prove) -> Proof | None:
     """The claim is sealed."""
     relations = [part for part in conjuncts(goal.claim.args[0]) if has_orders(part)]
     tried = set()
-    for factor, power in _CONSTANTS:
+    for factor, power in ((1, 1), *_CONSTANTS):
         with suppress(RejectedError, ValueError, KeyError), work_limit(work_left() / 2):
             constant = constant_of(goal.claim, factor, power)
             values = tuple(value for part in relations for value in _values(part, constant))
+            if factor == 1:
+                # Many hold with no constant at all, and sample points soon show the others.
+                values = tuple(order.args[0] for order in occurrences(goal.claim.args[0]))
             (rest,) = premises(goal, "with_constant", values, factor, power)
-            if rest in tried or (rest.scalar and not prover.plausible(rest)):
+            if rest in tried or not (prover.plausible(rest) if rest.scalar else factor > 1):
                 continue
             tried.add(rest)
             if proof := prover.prove(rest, 4) if rest.scalar else otherwise(rest):

@@ -87,7 +87,8 @@ def _instances(pool: Pool, eager: bool) -> None:
     for term in pool.parts():
         terms[term.op].append(term)
     # A finiteness or a universal formula is no fact of the pool, but may call for a lemma.
-    whole = (fact.formula for fact in hypotheses(pool.scope) if pool.scope.search.general)
+    whole = (fact.formula for fact in hypotheses(pool.scope))
+    whole = (f for f in whole if pool.scope.search.general or f.op in ("forall", "all"))
     for formula in (pool.claim, *(f for f in whole if not f.free.isdisjoint(pool.names))):
         if not formula.scalar and formula not in terms[_head(formula)]:
             terms[_head(formula)].append(formula)

@@ -52,6 +52,7 @@ SCHEDULE = (
     Entry(variables.fewer, 1, 0.03, cost=1),
     Entry(both_sides.squares_of_products, 1, 0.05),
     Entry(congruence.peel, 1, 0.1),
+    Entry(congruence.from_a_bound, 1, 0.03, cost=0),
     Entry(both_sides.logs_of_hypotheses, 2, 0.2),
     Entry(both_sides.logs, 2, 0.1),
     Entry(calculus.to_threshold, 2, 0.15, cost=1),

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from lemmacheck.kernel import facts
-from lemmacheck.search.plans import BRIEF, OPEN, Plan, Searcher, apply, via
+from lemmacheck.kernel.proof import Goal
+from lemmacheck.search.plans import BRIEF, OPEN, Plan, Searcher, apply, having, via
 from lemmacheck.search.tactics.both_sides import ordered
-from lemmacheck.search.view import View
+from lemmacheck.search.view import INEQUALITIES, View
 from lemmacheck.terms.tree import Term, call, conjuncts
 
 _FACTS = {
@@ -57,3 +58,19 @@ def peel(prover: Searcher, view: View) -> Iterator[Plan]:
         _, smaller, larger = ordered(view.claim)
         if plan := _peeled(view, smaller, larger):
             yield plan if view.claim.op == "le" else via(call("le", smaller, larger), plan)
+
+
+def from_a_bound(prover: Searcher, view: View) -> Iterator[Plan]:
+    """A hypothesis bounds one side already, so its bound is compared with the claim's."""
+    if not view.is_inequality or view.is_strict:
+        return
+    _, smaller, larger = ordered(view.claim)
+    for known in (h for h in view.goal.hypotheses if h.op in INEQUALITIES):
+        _, low, high = ordered(known)
+        sides = (high, larger) if low is smaller else (smaller, low) if high is larger else None
+        if sides is None or sides[0].op != sides[1].op or sides[0].op not in _FACTS:
+            continue
+        gap, others = call("le", *sides), tuple(h for h in view.goal.hypotheses if h is not known)
+        if prover.plausible(Goal(others, gap)):
+            joined = apply("keep", (known, gap), then=[BRIEF])
+            yield having([(gap, apply("keep", others, then=[OPEN]))], joined)

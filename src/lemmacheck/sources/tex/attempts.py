@@ -16,7 +16,7 @@ from lemmacheck.sources.tex.sifting import Sieve
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import FALSE, Term, conjuncts
+from lemmacheck.terms.tree import FALSE, SCALAR_OPS, Term, conjuncts, subterms
 from lemmacheck.workers.runner import Runner
 
 FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
@@ -46,6 +46,12 @@ class Attempt:
     @property
     def failed(self) -> bool:
         return self.outcome.verdict in FAILED
+
+
+def _is_growth(problem: Problem) -> bool:
+    """Whether it is about numbers and their orders of growth alone, which no sample can test."""
+    parts = subterms(problem.claim, *problem.assume)
+    return {part.op for part in parts if part.op not in SCALAR_OPS} == {"big_o"}
 
 
 class Search:
@@ -107,7 +113,7 @@ class Search:
         options = replace(self.runner.options.share(BLINK), brief=True, refute_only=True)
         sieve = Sieve(partial(self.runner.decide_one, options=options), _TESTS * options.budget)
         few = ((attempt, sieve.sifted(attempt.posed)) for attempt in unsettled.values())
-        tested = (a for a in unsettled.values() if a.outcome.samples)
+        tested = (a for a in unsettled.values() if a.outcome.samples or _is_growth(a.problem))
         whole = ((a, a.posed) for a in tested if a.choice.also or not self.open[-1].failed)
         for attempt, posed in chain(few, whole):
             if posed is not None:
@@ -120,6 +126,8 @@ class Search:
     def _choices(self) -> Iterator[tuple[Choice, float]]:
         """Its own facts; the likeliest; all that are offered; and no claims, if they clash."""
         yield selection.own(self.step, self.offers), GLANCE
+        if (going_on := selection.continued(self.step, self.offers)) is not None:
+            yield going_on, GLANCE
         everything = selection.everything(self.offers)
         if shapes.is_scalar(self.step.statement):
             yield replace(everything, scalar=True), LOOK

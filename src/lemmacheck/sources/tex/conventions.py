@@ -5,6 +5,7 @@ those that merely keep the two sides apart do not count.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from lemmacheck.sources.tex import shapes
@@ -15,6 +16,7 @@ from lemmacheck.terms.rational import rational
 from lemmacheck.terms.sorts import NUMBER, Sorts
 from lemmacheck.terms.tree import (
     FLIPPED,
+    ONE,
     RELATIONS,
     UNIVERSAL,
     Term,
@@ -84,6 +86,7 @@ def conventions(
     ]
     found += _hidden_in_orders(claim, numbers)
     found += _centred(claim, hypotheses)
+    found += _extents(claim, sorts)
     stated = {*conjuncts(*hypotheses), claim, _flipped(claim)}
     stated |= {weakened(h) for h in stated if shapes.bound_on(h)} - {weakened(claim)}
     stated |= {
@@ -122,6 +125,38 @@ def _centred(claim: Term, hypotheses: Sequence[Term]) -> Iterator[Term]:
     for hypothesis in hypotheses:
         if (core := core_of(hypothesis)).op == "subgaussian" and core.args[0] not in means:
             yield rewrite(hypothesis, centred)
+
+
+def _extents(claim: Term, sorts: Sorts) -> Iterator[Term]:
+    """A sum from 1 runs over all the entries there are, and so over the one that is singled out."""
+    ends: dict[tuple[Term, int], set[Term]] = defaultdict(set)
+    singled: list[tuple[Term, int, Term]] = []
+    for part, binders in shapes.under_binders(claim):
+        if part.op in ("index", "entry", "cell") and part.args[0].op == "var":
+            ranges = {var(binder.name): _limits_of(binder) for binder in binders}
+            for place, index in enumerate(part.args[1:]):
+                if index in ranges:
+                    ends[part.args[0], place].add(ranges[index])
+                elif index.op == "var":
+                    singled.append((part.args[0], place, index))
+    last = {
+        key: whole.args[1]
+        for key, (whole, *others) in ends.items()
+        if not others and whole.op == "range" and whole.args[0] is ONE
+        if whole.args[1].op == "var" and whole.free <= claim.free
+    }
+    for (array, place), end in last.items():
+        sort = sorts.get(array.name, NUMBER)
+        if not sort.sequence and sort.kind.name != "number" and not any(sort.kind.sizes):
+            yield call("eq", call("columns" if place else "dim", array), end)
+    for array, place, index in singled:
+        if last.get((array, place), index) is not index:
+            yield call("le", index, last[array, place])
+
+
+def _limits_of(binder: Term) -> Term:
+    over = binder.args[1:]
+    return call("range", *over) if len(over) == 2 else over[0] if over else binder
 
 
 def _is_number(name: str, sorts: Sorts) -> bool:

@@ -10,6 +10,7 @@ from lemmacheck.sources.tex.blocks import Span
 from lemmacheck.sources.tex.chains import Chains
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.instances import match
+from lemmacheck.sources.tex.prose.functions import ANY_POINT, value_in, without_variable
 from lemmacheck.sources.tex.prose.kinds import Description, describe, is_not_real
 from lemmacheck.sources.tex.prose.names import (
     as_range,
@@ -24,6 +25,7 @@ from lemmacheck.sources.tex.prose.names import (
 )
 from lemmacheck.sources.tex.prose.predicates import (
     Predicate,
+    differing,
     is_parameter,
     is_restricted,
     words_for,
@@ -31,16 +33,27 @@ from lemmacheck.sources.tex.prose.predicates import (
 from lemmacheck.sources.tex.prose.sentences import FORMULA, Sentence
 from lemmacheck.sources.tex.recording import Saying
 from lemmacheck.syntax.latex.formula import read_tokens
-from lemmacheck.syntax.latex.scope import Findings, letter_of
+from lemmacheck.syntax.latex.scope import OF_FUNCTIONS, Findings, letter_of
 from lemmacheck.syntax.latex.tokens import Token
-from lemmacheck.terms.declarations import NUMBER
+from lemmacheck.terms.declarations import NUMBER, Sort
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import PROPOSITIONS, TRUE, Term, conjunction, conjuncts
+from lemmacheck.terms.kinds import REAL, function
+from lemmacheck.terms.tree import (
+    PROPOSITIONS,
+    TRUE,
+    Term,
+    call,
+    conjunction,
+    conjuncts,
+    fresh_name,
+    var,
+)
 
 _PARTICULAR = re.compile(
     r"\bthe (?:\w+ )?(?:first|last|smallest|largest|least|unique|optimal|best|m(?:in|ax)im)"
     r"|such that|for which|attain|achiev|random"
 )
+_FUNCTION = Sort.of(function(REAL))
 _ASIDE = re.compile(r"\b(?:in|into|of|on|to|at|by) $")
 
 
@@ -93,6 +106,9 @@ class Entering:
             aside = _ASIDE.search(self.sentence.round(index)[0])
             saying = replace(saying, introducing=saying.introducing and not aside)
             self._describe(index, names, saying, listed=True)
+        elif properties := self._of_a_function(index, findings):
+            plain = replace(_at_any_point(saying), defining=False, introducing=False)
+            self.recorder.state(conjunction(properties), findings, plain)
         elif saying.defining and any(token.text == "=" for token in tokens):
             first = keys_in(tokens, only_first=True)
             # One entry that cannot be read leaves the definition of the others.
@@ -100,6 +116,7 @@ class Entering:
             self.recorder.unread(first, saying, () if single else first)
         elif has_relation(tokens) or (saying.supposed and index not in self._described):
             self.recorder.unread(keys_in(tokens), saying)
+        self._neighbours(index, names, saying)
         self.recorder.not_real(in_other_fields(tokens), saying)
         if (length := length_of_list(tokens)) is not None and not saying.supposed:
             plain = replace(saying, defining=False, introducing=False, guards=())
@@ -107,6 +124,32 @@ class Entering:
         if is_fixed:
             numbers = frozenset(name.name for name in names if name.op == "var")
             self.blocks.add(Fact(TRUE, saying.place, numbers=numbers), saying.span)
+
+    def _of_a_function(self, index: int, findings: Findings) -> list[Term]:
+        """The properties in "f(x) is convex"."""
+        value = value_in(self.sentence.formulas[index].tokens, self.ledger.scope(), findings)
+        predicate = self._predicate(index) if value else None
+        words = value and predicate and without_variable(predicate.words, value, self.sentence)
+        if value is None or not words:
+            return []
+        found = describe(value.subject, words, _FUNCTION, self._quantity)
+        return [term for term in found.facts if term.op in (*OF_FUNCTIONS, "every")]
+
+    def _neighbours(self, index: int, names: Sequence[Term], saying: Saying) -> None:
+        """Two lists that differ only at one place."""
+        found = differing(self.sentence, index)
+        if found is None or any(name.op != "var" for name in names):
+            return
+        formulas, scope = self.sentence.formulas, self.ledger.scope()
+        *lists, places = (subjects(formulas[at].tokens, scope, Findings()) for at in found[1:])
+        both = [name for each in (names, *lists) for name in each if name.op == "var"]
+        if len(both) == 2 and len(places) == 1 and places[0].op == "var":
+            other = var(fresh_name("i", places[0].free))
+            same = call("eq", *(call("index", name, other) for name in both))
+            plain = replace(saying, defining=False, introducing=False, general=other.free)
+            self.recorder.state(
+                call("implies", call("ne", other, *places), same), Findings(), plain
+            )
 
     def _subjects_of(self, facts: Sequence[Fact]) -> list[Term]:
         """In `x = y > 0` or `a, b > 0`: the names that the words after it are about."""
@@ -188,6 +231,8 @@ class Entering:
         names = subjects(self.sentence.formulas[index].tokens, self.ledger.scope(), findings)
         said = (shapes.subject_of(part) for part in self.relations(index) or ())
         names = names or [name for name in said if name is not None][:1]
+        if not names and self.blocks.top.kind != "theorem":
+            self.claim(self._of_a_function(index, findings), findings, _at_any_point(saying))
         self.recorder.seen.update(map(shapes.key_of, names))
         self._restrict(index, names, replace(saying, span=Span.CASE))
         predicate = self._predicate(index) if names else None
@@ -209,6 +254,10 @@ class Entering:
             elif not any(_says(fact, term) for fact in known):
                 fact = Fact(term, saying.place, findings=findings, on_event=saying.on_event)
                 self.chains.keep(self.recorder.claimed(replace(fact, general=saying.general)))
+
+
+def _at_any_point(saying: Saying) -> Saying:
+    return replace(saying, general=saying.general | ANY_POINT.free)
 
 
 def _says(fact: Fact, term: Term) -> bool:

@@ -8,6 +8,7 @@ from itertools import islice
 from lemmacheck.kernel.operators.law import within
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.facts import Offer
+from lemmacheck.syntax.latex.scope import GRADIENT
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.tree import (
     BINDERS,
@@ -56,6 +57,13 @@ class Targets:
         self.free = free_names(*terms)
         for term in terms:
             for part, binders in shapes.under_binders(term):
+                if part.op == "apply" and part.args[0].name.startswith(GRADIENT):
+                    # What is said of a function at some point may be wanted for its gradient there.
+                    value = part.with_args(
+                        [var(part.args[0].name[len(GRADIENT) :]), *part.args[1:]]
+                    )
+                    self.by_shape.setdefault(_shape(value), {})[value, binders] = None
+                    self.parts.add(value)
                 if part.args and part.op not in PROPOSITIONS:
                     self.by_shape.setdefault(_shape(part), {})[part, binders] = None
 
@@ -71,6 +79,9 @@ class Targets:
             for arg in term.args[:1] if term.op in BINDERS else term.args:
                 found = self._quantities(arg)
                 bound = var(term.name) if term.op in BINDERS else None
+                if term.op == "every":
+                    # What holds of f at every point is about f.
+                    found = (p.args[0] if p.op == "apply" and bound in p.args else p for p in found)
                 yield from (part for part in found if part is not bound) if bound else found
         elif term.free or term.op in shapes.ATOMS:
             yield term

@@ -9,6 +9,7 @@ from lemmacheck.sources.tex.facts import Offer
 from lemmacheck.sources.tex.instances import Premise, Targets, instances
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.sources.tex.unfolding import Unfolding, defines, without_abbreviations
+from lemmacheck.syntax.latex.scope import OF_FUNCTIONS
 from lemmacheck.terms.tree import RELATIONS, Term, conjuncts, core_of, subterms
 
 _LINEAR = ("add", "neg", "mul", "div")
@@ -72,6 +73,27 @@ def own(step: Step, offers: Sequence[Offer]) -> Choice:
         if is_commented(offer) or (offer.fact.kind == "hypothesis" and offer.fact.keys <= names)
     )
     return Choice(tuple(facts), tuple(filter(_is_let, offers)), scalar=True)
+
+
+def continued(step: Step, offers: Sequence[Offer]) -> Choice | None:
+    """Its own facts, the properties just recalled, and the latest bound on one of its sides.
+
+    No definition is put in, so that the step keeps the shape of the line before it.
+    """
+    recent = [(o, o.fact.term) for o in offers if o.recent and o.fact.term and not o.unmet]
+    bounds = [offer for offer, term in recent if _has_side(step.claim, term)]
+    recalled = [offer for offer, term in recent if term.op in (*OF_FUNCTIONS, "every")]
+    plain = own(step, offers)
+    chosen = (*bounds[:1], *recalled)
+    return Choice((*plain.facts, *chosen), plain.rules, lean=True) if chosen else None
+
+
+def _has_side(claim: Term, known: Term) -> bool:
+    """Whether the two bound one quantity in one direction."""
+    if known.op not in shapes.ORDERS or claim.op not in shapes.ORDERS:
+        return False
+    sides = known.args if known.op[0] == claim.op[0] else known.args[::-1]
+    return any(ours is theirs for ours, theirs in zip(claim.args, sides, strict=True))
 
 
 def everything(offers: Sequence[Offer]) -> Choice:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from lemmacheck.syntax.latex.scope import AVERAGES, OPAQUE, Findings, labels, letter_of
+from lemmacheck.syntax.latex.scope import AVERAGES, GRADIENT, OPAQUE, Findings, labels, letter_of
 from lemmacheck.terms.rational import rational
 from lemmacheck.terms.tree import (
     BINDERS,
@@ -151,7 +151,7 @@ def keys(term: Term) -> frozenset[str]:
     if term.op == "index":
         return term.args[0].free
     if term.op == "var":
-        return term.free
+        return term.free | {term.name.removeprefix(GRADIENT)}
     inner = frozenset[str]().union(*map(keys, term.args))
     if term.op in BINDERS:
         return inner & term.free | frozenset(labels(term))

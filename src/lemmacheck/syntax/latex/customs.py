@@ -14,6 +14,7 @@ from lemmacheck.syntax.latex.scope import (
     GRADIENT,
     HILBERT,
     HISTORY,
+    OF_FUNCTIONS,
     OPAQUE,
     UNDER,
     UNSTATED,
@@ -60,6 +61,7 @@ class Customs:
 
     def settle(self, claims: int) -> None:
         """The first terms are the claims."""
+        self._sections()
         applied = [part for part in operators(*self.terms[:claims]) if part.op == "apply"]
         heads = {(_stem(term.args[0]).name, len(term.args)) for term in applied}
         if any((GRADIENT + name, count) in heads for name, count in heads):
@@ -76,6 +78,30 @@ class Customs:
 
     def _parts(self, *ops: str) -> list[Term]:
         return [part for part in dict.fromkeys(operators(*self.terms)) if part.op in ops]
+
+    def _sections(self) -> None:
+        """Where `f(w, z)` has a property in w, it is `f_for(z)(w)`, and has its gradient in w."""
+        subjects = (term.args[0] for term in self._parts(*OF_FUNCTIONS))
+        values = (term for term in subjects if term.op == "apply" and len(term.args) > 2)
+        heads = {(term.args[0].name, len(term.args)) for term in values}
+
+        def curried(term: Term) -> Term:
+            if term.op in OF_FUNCTIONS and term.args[0] in made:
+                return term.with_args((term.args[0].args[0], *term.args[1:]))
+            written = term.args[0].name if term.op == "apply" else ""
+            name = written.removeprefix(GRADIENT)
+            if not name or (name, len(term.args)) not in heads:
+                return term
+            section = call("apply", var(f"{name}_for"), *term.args[2:])
+            value = call(
+                "apply", section if name == written else call("grad", section), term.args[1]
+            )
+            made.add(value)
+            return value
+
+        made: set[Term] = set()
+        if heads:
+            self._change(curried)
 
     def _along_reals(self) -> None:
         """A sequence whose index is integrated over is a function."""

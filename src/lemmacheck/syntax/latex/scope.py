@@ -24,6 +24,9 @@ HILBERT = r"H_cal|H|K|H_cal_[kK]|L\^2|L_2"
 # `x_1, \dots, x_t` after a bar is entry t of the fields `history1_x`.
 HISTORY = "history"
 OTHER_NORM = "norm"
+# The properties that only a function has. Said of `f(w, z)`, they are of it as a function of w.
+OF_FUNCTIONS: tuple[str, ...] = ("convex", "concave", "smooth", "strongly_convex", "differentiable")
+OF_FUNCTIONS += ("twice_differentiable", "lipschitz", "increasing", "decreasing")
 _HIDING = {*AVERAGES, *OPAQUE, "norm", "dot", "apply", "occurs"} | OPERATORS.keys() - NUMERIC.keys()
 _ARITHMETIC = frozenset({"add", "mul", "div", "neg", "pow", "sqrt", "exp", "log", "min", "max"})
 

@@ -9,6 +9,7 @@ from lemmacheck.syntax.latex.ranges import enumerated, limit, name_list
 from lemmacheck.syntax.latex.reader import Reader
 from lemmacheck.syntax.latex.scope import UNSTATED, letter_of
 from lemmacheck.terms.declarations import Sort, declaration
+from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.kinds import REAL, Kind, function, matrix, vector
 from lemmacheck.terms.parser import is_real
 from lemmacheck.terms.tree import (
@@ -21,6 +22,7 @@ from lemmacheck.terms.tree import (
     call,
     conjunction,
     conjuncts,
+    core_of,
     disjunction,
     substitute,
     subterms,
@@ -73,15 +75,15 @@ def set_of(parser: Reader, nodes: Nodes, place: Node) -> Term:
     if first.symbol not in (*_NUMBER_SETS, r"\emptyset") and not first.encloses("(", "[", r"\{"):
         return parser.quantity(nodes, place)
     kind, condition = _described(parser, _MEMBER, nodes)
-    conditions = conjuncts(condition)
+    parts = conjuncts(condition)
     whole = call("space", *filter(None, kind.sizes)) if kind != REAL else call("reals")
-    if call("integer", _MEMBER) in conditions:
-        whole, conditions = call("integers"), tuple(c for c in conditions if c.op != "integer")
-    if [part.op for part in conditions] == ["ge", "le"] and whole.op == "reals":
-        return call("interval", *(part.args[1] for part in conditions))
+    if call("integer", _MEMBER) in parts:
+        whole, parts = call("integers"), tuple(part for part in parts if part.op != "integer")
+    if [part.op for part in parts] == ["ge", "le"] and whole.op == "reals":
+        return call("interval", *(part.args[1] for part in parts))
     name = next(var(n) for n in ("u", "v", "w", "member") if n not in condition.free)
-    said = substitute(conjunction(conditions), {_MEMBER.name: name})
-    return bind("those", name.name, said, whole) if conditions else whole
+    said = substitute(conjunction(parts), {_MEMBER.name: name})
+    return bind("those", name.name, said, whole) if parts else whole
 
 
 def _combined(parser: Reader, nodes: Nodes) -> Term:
@@ -122,8 +124,15 @@ def _braced(parser: Reader, group: Node) -> Term:
             return bind("those", names[0], condition, whole)
     if len(names) == 1 and signs and spelled(signs[:1]) in known.RELATIONS:
         with parser.binding(*names):
-            both = conjunction(parser.proposition(part, group) for part in (head, said))
-        return bind("those", names[0], both, unstated(parser, names[0], both))
+            guard, condition = (parser.proposition(part, group) for part in (head, said))
+        whole = unstated(parser, names[0], guard, condition)
+        # The condition has to be defined only where the guard holds, as in {t > 0 : 1/t < 2}.
+        if any(
+            names[0] in need.free and core_of(need).op != "integer"
+            for need in conditions(condition)
+        ):
+            return bind("those", names[0], condition, bind("those", names[0], guard, whole))
+        return bind("those", names[0], conjunction([guard, condition]), whole)
     sides, signs = split(said, known.ALL_RELATIONS)
     names = name_list(sides[0])
     if len(names) != 1 or spelled(signs) != r"\in" or has(said, {","}):

@@ -128,6 +128,12 @@ _LEMMAS = (
         eager=False,
     ),
     lemma(
+        "self_bounding",
+        "smooth(f, L) and all(c <= f(z), z, whole(x)) implies norm(grad(f)(x))^2 <= 2*L*(f(x) - c)",
+        "smooth(f, L); grad(f)(x); all(f(z) >= c, z, S)",
+        "smooth(f, L); grad(f)(x); forall real z: f(z) >= c",
+    ),
+    lemma(
         "least_in_set",
         "convex_set(K) and x in K and y in K and differentiable(f) and all(f(y) <= f(z), z, K)"
         " implies dot(grad(f)(y), x - y) >= 0",

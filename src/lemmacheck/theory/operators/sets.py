@@ -185,6 +185,8 @@ _OPERATORS = (
     ),
 )
 
+_ALL_BUT_K = ("forall i: i != k implies p(i)", "all(x != k implies p(x), x, a, b)")
+
 
 def _listed(body: str, over: str) -> str:
     """The pattern of a sum over a set, once its definition is put in."""
@@ -316,6 +318,18 @@ _LEMMAS = (
         rewrites=True,
     ),
     lemma(
+        "sum_of_one_term",
+        "k in range(a, b) and all(x != k implies B(x) == 0, x, a, b)"
+        " implies sum(B(x), x, a, b) == B(k)",
+        *(f"sum(B(x), x, a, b); {others}" for others in _ALL_BUT_K),
+    ),
+    lemma(
+        "sums_but_one_term",
+        "k in range(a, b) and all(x != k implies B(x) == C(x), x, a, b)"
+        " implies sum(B(x), x, a, b) - B(k) == sum(C(x), x, a, b) - C(k)",
+        *(f"sum(B(x), x, a, b); sum(C(x), x, a, b); {others}" for others in _ALL_BUT_K),
+    ),
+    lemma(
         "sum_one_member",
         "finite(S) and y in S and all(B(x) >= 0, x, S) implies B(y) <= sum(B(x), x, S)",
         f"{_listed('B(x)', 'S')}; y in S",
@@ -357,4 +371,4 @@ _LEMMAS = (
         rewrites=True,
     ),
 )
-THEORY = Theory(_OPERATORS, _LEMMAS, {"B p": "formula", "S A": "set(T)", "y z": "T"})
+THEORY = Theory(_OPERATORS, _LEMMAS, {"B C p": "formula", "S A": "set(T)", "y z": "T"})

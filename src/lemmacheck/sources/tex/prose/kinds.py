@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
-from lemmacheck.syntax.latex.scope import letter_of
+from lemmacheck.syntax.latex.scope import OF_FUNCTIONS, letter_of
 from lemmacheck.syntax.latex.sets import WHOLE_SPACE
 from lemmacheck.terms import kinds
 from lemmacheck.terms.declarations import NUMBER, Sort, declaration
@@ -37,7 +37,7 @@ _NOT_REAL = re.compile(
     r"|elements? of (?:an?|the) (?:\w+ )?(?:group|ring)\b)"
 )
 _SIGNS = (
-    (r"non-? ?negative", "ge"),
+    (r"non?-? ?negative", "ge"),
     (r"non-? ?positive", "le"),
     (r"non-? ?zero", "ne"),
     (r"positive(?![ -](?:semi|def))", "gt"),
@@ -277,7 +277,9 @@ def describe(
     reader.rest = reader.rest.replace("probability vector vector", "vector probability vector")
     found = reader.kind()
     facts += reader.properties(found, words)
-    if found.kind == kinds.REAL:
+    if any(fact.op in OF_FUNCTIONS for fact in facts):
+        facts += [_everywhere(op, subject) for phrase, op in _SIGNS if reader.said(phrase)]
+    elif found.kind == kinds.REAL:
         facts += [call(op, subject, 0) for phrase, op in _SIGNS if reader.said(phrase)]
         if counted := reader.said(r"integers?|(natural) numbers?|^the (?:total )?number(?= of)"):
             facts += [call("integer", subject), *[call("ge", subject, 0)] * bool(counted[1])]
@@ -297,6 +299,13 @@ def describe(
     )
     whole = reader.whole and not _FILLERS.sub("", reader.rest)
     return Description(tuple(facts), whole, bool(numbered) and found == NUMBER, "", vague)
+
+
+def _everywhere(op: str, function: Term) -> Term:
+    """The sign of a function at every point; of `f(w, z)`, at every w."""
+    point = var(fresh_name("u", function.free))
+    head, _, *others = function.args if function.op == "apply" else (function, point)
+    return bind("every", point.name, call(op, call("apply", head, point, *others), 0), WHOLE_SPACE)
 
 
 def _monotone(reader: _Reader, entry: Term) -> Iterator[Term]:

@@ -33,6 +33,12 @@ _RESTRICTING = re.compile(
     r"|decay|decrease|increase|become|behave|dominate|coincide|agree|commute|live|fall|shrink)s?"
     r"|vanish(?:es)?|sums? to|adds? up|takes? values?|do(?:es)? not|cannot|must)\b"
 )
+_PLACE = r"(?:(?:the|their|its|a|one|single) )*(?:[a-z]+ )?\$(?P<place>\d+)\$"
+_DIFFERING = re.compile(
+    r"\$(?P<first>\d+)\$(?: and \$(?P<second>\d+)\$)?,? (?:[a-z-]+ ){0,6}?differ(?:s|ing)? "
+    rf"(?:from \$(?P<other>\d+)\$ )?(?:only |exactly )?(?:in|at|on) (?:only |exactly )?{_PLACE}"
+)
+_ONLY_THERE = re.compile(r"\b(?:only|neighbou?r(?:ing|s)?|adjacent)\b")
 _NEARBY = 120
 
 
@@ -74,6 +80,18 @@ def _noun_in(before: str) -> str:
     noun = _NOUN.search(before[max(stops, default=0) :])
     # In "assume that the matrix has a condition number k", only the last words are of k.
     return _NEW_PHRASE.split(noun[0])[-1].strip() if noun else ""
+
+
+def differing(sentence: Sentence, index: int) -> list[int] | None:
+    """In "x and y differ only at j", with x at the index: the formulas of the lists, and of j."""
+    found = _DIFFERING.match(sentence.text, sentence.text.find(f"${index}$"))
+    if found is None or not _ONLY_THERE.search(sentence.text[: found.end() + 30]):
+        return None
+    after = sentence.text[found.end() :]
+    # "In k places" counts them, and "at i and j" names two.
+    if re.match(r" (?:\w+ )?\w+(?:ies|[^s]s)\b(?<!\bis)|(?: ?-?th)?(?: \w+)?,? (?:and|or) ", after):
+        return None
+    return [int(at) for at in found.groups() if at]
 
 
 def is_parameter(sentence: Sentence, index: int) -> bool:

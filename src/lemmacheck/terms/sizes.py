@@ -96,6 +96,10 @@ def sized(problem: Problem) -> Problem:
             raise SortError(error.cause, _without_unknowns(error.term)) from None
     if not general:
         return problem
+    for measure, size in (h.args for h in stated if h.op == "eq" and h.args[1].op == "var"):
+        # To say `dim(x) == n` is to name a size that was left open.
+        if measure.op in ("dim", "columns") and sorts.get(size.name, NUMBER) == NUMBER:
+            unknowns.same(kinds.of(measure.args[0]).sizes[measure.op == "columns"] or size, size)
     everything = list(subterms(*stated, problem.claim))
     taken = {term.name for term in everything if term.op == "var" or term.op in BINDERS}
     names: dict[Term, Term] = {}

@@ -8,9 +8,10 @@ from dataclasses import replace
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Span
 from lemmacheck.sources.tex.chains import Chains
+from lemmacheck.sources.tex.events import Display
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.instances import match
-from lemmacheck.sources.tex.prose.functions import ANY_POINT, value_in, without_variable
+from lemmacheck.sources.tex.prose.functions import value_in, without_variable
 from lemmacheck.sources.tex.prose.kinds import Description, describe, is_not_real
 from lemmacheck.sources.tex.prose.names import (
     as_range,
@@ -20,6 +21,7 @@ from lemmacheck.sources.tex.prose.names import (
     keys_in,
     length_of_list,
     listed_entry,
+    ordered_list,
     quantified,
     subjects,
 )
@@ -28,6 +30,7 @@ from lemmacheck.sources.tex.prose.predicates import (
     differing,
     is_parameter,
     is_restricted,
+    partner,
     words_for,
 )
 from lemmacheck.sources.tex.prose.sentences import FORMULA, Sentence
@@ -39,13 +42,16 @@ from lemmacheck.terms.declarations import NUMBER, Sort
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.kinds import REAL, function
 from lemmacheck.terms.tree import (
+    ONE,
     PROPOSITIONS,
     TRUE,
     Term,
+    bind,
     call,
     conjunction,
     conjuncts,
     fresh_name,
+    substitute,
     var,
 )
 
@@ -77,6 +83,8 @@ class Entering:
     def _parsed(self, tokens: Sequence[Token], findings: Findings) -> Term | None:
         with suppress(InputError):
             return read_tokens(as_range(tokens), self.ledger.scope(), findings)
+        if has_dots(tokens) and (ordered := ordered_list(tokens, self.ledger.scope(), findings)):
+            return ordered
         # Of `c = A^{-1} b \in \R^d`, the equation can be read by itself.
         signs = [place for place, token in enumerate(tokens) if token.text in ("=", r"\in")]
         if [tokens[place].text for place in signs] == ["=", r"\in"]:
@@ -127,13 +135,27 @@ class Entering:
 
     def _of_a_function(self, index: int, findings: Findings) -> list[Term]:
         """The properties in "f(x) is convex"."""
-        value = value_in(self.sentence.formulas[index].tokens, self.ledger.scope(), findings)
+        tokens, scope = self.sentence.formulas[index].tokens, self.ledger.scope()
+        if tokens and tokens[0].text == r"\nabla":
+            return self._of_a_gradient(index, tokens[1:], findings)
+        value = value_in(tokens, scope, findings)
         predicate = self._predicate(index) if value else None
         words = value and predicate and without_variable(predicate.words, value, self.sentence)
         if value is None or not words:
             return []
-        found = describe(value.subject, words, _FUNCTION, self._quantity)
-        return [term for term in found.facts if term.op in (*OF_FUNCTIONS, "every")]
+        found = describe(value.subject, words, _FUNCTION, self, {})
+        # Of one value, "positive" says nothing of the others.
+        is_function = value.is_dotted or any(term.op in OF_FUNCTIONS for term in found.facts)
+        return [term for term in found.facts if term.op != "declare" and is_function]
+
+    def _of_a_gradient(self, index: int, tokens: Sequence[Token], findings: Findings) -> list[Term]:
+        value = value_in(tokens, self.ledger.scope(), findings)
+        names = [value.subject] if value else subjects(tokens, self.ledger.scope(), findings)
+        predicate = self._predicate(index) if len(names) == 1 else None
+        if predicate is None or not predicate.is_said:
+            return []
+        found = describe(names[0], f"with gradient {predicate.words}", _FUNCTION, self, {})
+        return [term for term in found.facts if term.op == "smooth"]
 
     def _neighbours(self, index: int, names: Sequence[Term], saying: Saying) -> None:
         """Two lists that differ only at one place."""
@@ -167,63 +189,92 @@ class Entering:
         self._described.update(map(int, FORMULA.findall(predicate.words)))
         return predicate
 
-    def _restrict(self, index: int, names: Sequence[Term], saying: Saying) -> None:
-        if names and is_restricted(self.sentence, index):
-            self.recorder.unread(map(shapes.key_of, names), saying)
-
     def _describe(self, index: int, names: Sequence[Term], saying: Saying, listed: bool) -> None:
         """`listed`: the formula is only the names, so that the words are all that is said."""
         predicate = self._predicate(index)
         if predicate is None:
             return
         words, plain = predicate.words, replace(saying, defining=False, introducing=False)
-        self._restrict(index, names, plain)
         fresh = listed and saying.introducing
         for name in names:
             key = shapes.key_of(name)
             if fresh and predicate.is_said and re.match("an? |any |arbitrary", words):
                 self.recorder.renew(name, saying)
-            found = self._description(name, words)
+            found = self._description(name, words, index, names)
             # A list with dots is read as its entry i, and what is said of that holds for all.
             dotted = (
                 listed and name.op == "index" and has_dots(self.sentence.formulas[index].tokens)
             )
             general = plain.general | (name.args[-1].free if dotted else frozenset())
+            defines = [t for t in found.facts if fresh and t.op == "eq" and t.args[0] is name]
             for term in found.facts:
-                self.recorder.state(term, self.read(index)[1], replace(plain, general=general))
+                how = replace(saying if term in defines else plain, general=general)
+                self.recorder.state(term, self.read(index)[1], _at_any_point(how))
             if found.is_random:
                 keys = frozenset({key, letter_of(key)})
                 self.blocks.add(Fact(TRUE, saying.place, names=keys, random=keys), saying.span)
             if not found.whole or (saying.supposed and listed and not found.facts):
                 particular = saying.defining and predicate.is_said and _PARTICULAR.search(words)
                 anew = fresh and words.startswith("the ") and self.recorder.is_defined(key)
-                self.recorder.unread([key], plain, [key] * bool(listed and (particular or anew)))
-            elif (fresh or (key in self._new and found.facts)) and name.op == "var":
+                redefined = listed and (particular or anew) and not defines
+                self.recorder.unread([key], plain, [key] * bool(redefined))
+            elif not predicate.is_said and is_restricted(self.sentence, index):
+                self.recorder.unread([key], plain)
+            elif (fresh or (key in self._new and found.facts)) and name.op == "var" and not defines:
                 real = Findings(real=set() if found.facts else {key}) if found.is_number else None
                 self.recorder.introduce([key], saying if fresh else plain, real)
             self.recorder.not_real([key] * is_not_real(words), saying)
             self.recorder.seen.add(key)
 
-    def _description(self, subject: Term, words: str) -> Description:
+    def _description(
+        self, subject: Term, words: str, index: int, names: Sequence[Term]
+    ) -> Description:
         letter = letter_of(shapes.key_of(subject))
         known = self.ledger.families() if subject.args else self.ledger.scope().sorts
         sort = replace(known.get(letter, NUMBER), sequence=False)
-        found = describe(subject, words, sort, self._quantity)
+        found = describe(subject, words, sort, self, self._beside(subject, index, names))
         if found.meaning:
             settings = self.ledger.settings
             meanings = {**settings.meanings, letter: found.meaning}
             self.ledger.configure(replace(settings, meanings=meanings))
         return found
 
-    def _quantity(self, index: int) -> Term | None:
-        """In "of diameter at most $D > 0$" it is D."""
-        term, findings = self.read(index)
-        parts = self.relations(index)
-        if parts is not None:
-            return shapes.subject_of(parts[0]) if parts else None
-        if term is None:
-            return listed_entry(self.sentence.formulas[index].tokens, self.ledger.scope(), findings)
-        return shapes.indexed(term, findings)
+    def _beside(self, subject: Term, index: int, names: Sequence[Term]) -> dict[str, Term]:
+        """The other name of a pair, and the sum of a list."""
+        formulas, scope = self.sentence.formulas, self.ledger.scope()
+        if (length := length_of_list(formulas[index].tokens)) is not None and subject.args:
+            return {"total": bind("sum", subject.args[-1].name, subject, ONE, length.args[0])}
+        other = partner(self.sentence, index)
+        pair = [
+            *names,
+            *(subjects(formulas[other].tokens, scope, Findings()) if other is not None else ()),
+        ]
+        plain = len(pair) == 2 and not any(
+            has_dots(formulas[at].tokens) for at in (index, other or index)
+        )
+        return {"y": pair[pair[0] is subject]} if plain else {}
+
+    def quantity(self, index: int, subject: Term) -> Term | None:
+        """In "of diameter at most $D > 0$" it is D. A list goes with a subject that is one."""
+        formula, (term, findings) = self.sentence.formulas[index], self.read(index)
+        if (parts := self.relations(index)) is not None:
+            named = shapes.subject_of(parts[0]) if parts else None
+            return None if isinstance(formula, Display) else named
+        if term is None and subject.op == "index":
+            return listed_entry(formula.tokens, self.ledger.scope(), findings)
+        return term and shapes.indexed(term, findings)
+
+    def membership(self, index: int, member: Term) -> Term | None:
+        """That something lies in the set which a formula is, unless that is a whole space."""
+        tokens, findings = self.sentence.formulas[index].tokens, Findings()
+        spare = next((letter for letter in "uvwxyz" if all(t.text != letter for t in tokens)), "")
+        if has_relation(tokens) or not tokens:
+            return None
+        lead = [Token(text, tokens[0].position) for text in (spare, r"\in")]
+        said = self._parsed([*lead, *tokens], findings)
+        if said is None or any(part.op == "declare" for part in conjuncts(said)):
+            return None
+        return substitute(shapes.indexed(said, findings), {spare: member})
 
     def recall(self, index: int, saying: Saying) -> None:
         """`Since f is convex` claims a property."""
@@ -234,14 +285,15 @@ class Entering:
         if not names and self.blocks.top.kind != "theorem":
             self.claim(self._of_a_function(index, findings), findings, _at_any_point(saying))
         self.recorder.seen.update(map(shapes.key_of, names))
-        self._restrict(index, names, replace(saying, span=Span.CASE))
         predicate = self._predicate(index) if names else None
+        if names and is_restricted(self.sentence, index) and not (predicate and predicate.is_said):
+            self.recorder.unread(map(shapes.key_of, names), replace(saying, span=Span.CASE))
         if predicate is None or not predicate.words:
             return
         for name in names:
-            found = self._description(name, predicate.words)
+            found = self._description(name, predicate.words, index, names)
             if self.blocks.top.kind != "theorem" or not predicate.is_said:
-                self.claim(found.facts, findings, saying)
+                self.claim(found.facts, findings, _at_any_point(saying))
             if predicate.is_said and not found.whole:
                 self.recorder.unread([shapes.key_of(name)], replace(saying, span=Span.CASE))
 
@@ -257,7 +309,7 @@ class Entering:
 
 
 def _at_any_point(saying: Saying) -> Saying:
-    return replace(saying, general=saying.general | ANY_POINT.free)
+    return replace(saying, general=saying.general | shapes.ANY_POINT.free | shapes.ANY_POINTS.free)
 
 
 def _says(fact: Fact, term: Term) -> bool:

@@ -107,6 +107,8 @@ def match(pattern: Term, term: Term, names: frozenset[str], values: Values) -> b
         pairs = zip((body, *pattern.args[1:]), term.args, strict=True)
         found = all(match(*pair, names - {term.name}, values) for pair in pairs)
         return found and term.name not in free_names(*values.values())
+    if pattern.op == term.op == "apply" and pattern.args[-1] is shapes.ANY_POINTS:
+        term = term.with_args((term.args[0], shapes.arguments_of(term)))
     base, shift = shapes.offset(pattern)
     if shift and base is not None and base.op == "var":
         other, by = shapes.offset(term)

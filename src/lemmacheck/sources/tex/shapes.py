@@ -8,7 +8,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from lemmacheck.syntax.latex.scope import AVERAGES, GRADIENT, OPAQUE, Findings, labels, letter_of
+from lemmacheck.syntax.latex.scope import (
+    AVERAGES,
+    GRADIENT,
+    OPAQUE,
+    Findings,
+    labels,
+    letter_of,
+    sequence_stem,
+)
 from lemmacheck.terms.rational import rational
 from lemmacheck.terms.tree import (
     BINDERS,
@@ -30,6 +38,9 @@ from lemmacheck.terms.tree import (
 
 ATOMS = ("var", "index", "apply", *OPAQUE)
 ORDERS = ("le", "lt", "ge", "gt")
+# No paper has these names, so a fact holds at any value of them: one argument, or all there are.
+ANY_POINT, ANY_POINTS = var("cdot"), var("cdots")
+_ARGUMENTS = "arguments"
 GROWTHS = ("big_o", "big_omega", "big_theta", "little_o")
 
 
@@ -113,23 +124,30 @@ def shifted(base: Term | None, shift: Fraction) -> Term:
     return base + number(shift) if shift > 0 else base - number(-shift)
 
 
+def arguments_of(value: Term) -> Term:
+    """Those of `f(x, y)` as one term, which `tidied` takes apart again."""
+    return Term("listed", value.args[1:], _ARGUMENTS)
+
+
 def tidied(term: Term) -> Term:
     """With `x[t - 1 + 1]` as `x[t]`."""
 
     def tidy(node: Term) -> Term:
+        if node.op == "apply" and node.args[-1].value == _ARGUMENTS and node.args[-1].args:
+            return node.with_args((node.args[0], *node.args[-1].args))
         if node.op != "index" and node.op not in OPAQUE:
             return node
         return node.with_args(shifted(*offset(a)) if a.op == "add" else a for a in node.args)
 
-    return rewrite(term, tidy) if _has_sum_as_index(term) else term
+    return rewrite(term, tidy) if _is_untidy(term) else term
 
 
 @lru_cache(maxsize=20_000)
-def _has_sum_as_index(term: Term) -> bool:
+def _is_untidy(term: Term) -> bool:
     if term.scalar:
         return False
     own = (term.op == "index" or term.op in OPAQUE) and any(arg.op == "add" for arg in term.args)
-    return own or any(map(_has_sum_as_index, term.args))
+    return own or term.value == _ARGUMENTS or any(map(_is_untidy, term.args))
 
 
 @lru_cache(maxsize=5000)
@@ -153,6 +171,9 @@ def keys(term: Term) -> frozenset[str]:
     if term.op == "var":
         return term.free | {term.name.removeprefix(GRADIENT)}
     inner = frozenset[str]().union(*map(keys, term.args))
+    if term.op in ("distribution", "entry") and term.args[0].op == "var":
+        # It speaks of the coordinates, which are written as entries of a sequence.
+        return inner | {sequence_stem(term.args[0].name, 1)}
     if term.op in BINDERS:
         return inner & term.free | frozenset(labels(term))
     return inner | {term.name} if term.op in OPAQUE else inner

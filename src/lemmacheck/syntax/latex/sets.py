@@ -110,6 +110,9 @@ def _braced(parser: Reader, group: Node) -> Term:
         if has(items, known.ALL_RELATIONS):
             return call("listed", parser.proposition(items, group))
         pieces = split(items, {","})[0] if items else []
+        if len(pieces) == 1 and len(items) > 1 and items[0].symbol == r"\pm":
+            size = parser.quantity(items[1:], group)
+            return call("listed", -size, size)
         return call("listed", *(parser.quantity(piece, group) for piece in pieces))
     head, said = items[:at], items[at + 1 :]
     sides, signs = split(head, known.ALL_RELATIONS)

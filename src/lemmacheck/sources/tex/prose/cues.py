@@ -64,7 +64,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|tempt(?:ed|ing) to \w+|(?:we )?may (?:have|happen)|later,? we (?:will |shall )?assume"
      r"|(?:remove|ignore|discard|drop) (?:all|the|those|any)(?= (?:\w+ ){1,2}(?:with|where) \$)"
      r"|indicator (?:that|of)|(?<!on the )(?<!under the )(?:bad|good) event(?= where| that)"
-     r"|solv(?:e|es|ing)(?! (?:for|this|the))|of the form|tempting|wrong(?:ly)?|false(?:ly)?"),
+     r"|solv(?:e|es|ing)(?! (?:for|this|the))|of the form|tempting|wrong(?:ly)?|false(?:ly)?"
+     r"|(?:(?:un)?likely|(?:im)?possible|plausible|happens?|unclear) that"),
     (Mood.GOAL, rf"(?:wants?|wish|needs?|like|aim|going|have|has|suffices|sufficient|enough|remains"
      rf"|left|try|goal is|order) to(?: {_SHOW})?(?: that)?"
      rf"|(?:(?:^|(?<=, )|(?<=now )|(?<=next ))to {_SHOW}"

@@ -10,10 +10,8 @@ from lemmacheck.syntax.latex.formula import names_in, read_tokens
 from lemmacheck.syntax.latex.scope import Findings, Scope
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import Term, call, free_names, var
+from lemmacheck.terms.tree import Term, call, free_names
 
-# No fact of a paper speaks of this name, so it can be taken at any value.
-ANY_POINT = var("cdot")
 _VARIABLE = re.compile(
     r" (?:in|as an? (?:\w+ )?function of|with respect to|w\.?r\.?t\.?(?: to)?) (?:the \w+ )?"
     r"(?:\$(\d+)\$|(?:its|the) (\w+) (?:argument|variable|coordinate|component|parameter|entry))"
@@ -24,12 +22,13 @@ class Value(NamedTuple):
     term: Term
     # The name of its first argument.
     point: str
+    is_dotted: bool
 
     @property
     def subject(self) -> Term:
         """What a property is said of: the function itself, unless it has more arguments."""
         head, _, *others = self.term.args
-        return call("apply", head, ANY_POINT, *others) if others else head
+        return call("apply", head, shapes.ANY_POINT, *others) if others else head
 
 
 def value_in(tokens: Sequence[Token], scope: Scope, findings: Findings) -> Value | None:
@@ -47,7 +46,7 @@ def value_in(tokens: Sequence[Token], scope: Scope, findings: Findings) -> Value
     dotted = r"\cdot" in texts
     if not plain or point.name in free_names(head, *others) or (dotted and point.name != spare):
         return None
-    return Value(term, point.name)
+    return Value(term, point.name, dotted)
 
 
 def without_variable(words: str, value: Value, sentence: Sentence) -> str | None:

@@ -1,19 +1,33 @@
 """What a description such as "an L-smooth function" or "a positive integer" says of a name.
 
-A property is stated by the phrases in its record. The rest are here.
+A property is stated by the phrases in its record. Most of the rest are in the `phrasebook`.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Protocol
 
+from lemmacheck.sources.tex import shapes
+from lemmacheck.sources.tex.prose.phrasebook import NUMERALS, PHRASES, SIGNS, Phrase, in_usual_words
 from lemmacheck.syntax.latex.scope import OF_FUNCTIONS, letter_of
 from lemmacheck.syntax.latex.sets import WHOLE_SPACE
 from lemmacheck.terms import kinds
 from lemmacheck.terms.declarations import NUMBER, Sort, declaration
 from lemmacheck.terms.inference import signatures
-from lemmacheck.terms.tree import ONE, TWO, Term, bind, call, fresh_name, var
+from lemmacheck.terms.parser import pattern as template
+from lemmacheck.terms.tree import (
+    TWO,
+    Term,
+    bind,
+    call,
+    conjuncts,
+    fresh_name,
+    number,
+    substitute,
+    var,
+)
 from lemmacheck.theory.table import OPERATORS
 
 _FORMULA = r"\$(\d+)\$"
@@ -21,12 +35,13 @@ _FILLERS = re.compile(
     r"\b(?:an?|the|and|be|is|are|both|all|also|some|any|two|three|given|fixed|arbitrary|real"
     r"|numbers?|reals|scalars?|constants?|parameters?|absolute|universal|valued|strictly|of|that"
     r"|which|with|has|have|sequences?|continuous(?:ly)?|finitely many values|discrete|integrable"
-    r"|points?)\b|\W"
+    r"|points?|weights?|step[ -]sizes?)\b|\W"
 )
 _DOUBT = re.compile(
     r"\b(?:not|or|if|unless|possibly|necessarily|neither|almost|locally|respect|w\.?r\.?t|relative"
     r"|in expectation|conditionally|pairwise|piecewise|weakly|near|around|coordinate|approx\w+"
     r"|iff|whether|linearly|affinely|converted|proportion|said|wise|star|local|subject to|among"
+    r"|with \w+ probability(?! (?:vector|distribution|mass))"
     r"|(?:in|under) (?:the|an?|some) (?!euclidean)\S+ ?-? ?norm"
     # An adverb that we do not know makes another property of the one after it.
     r"|(?!(?:strict|strong|continuous|uniform|global|mutual|joint|infinite|sure|essential)ly)"
@@ -35,13 +50,6 @@ _DOUBT = re.compile(
 _NOT_REAL = re.compile(
     r"(?:an? |the )?(?:(?!of |with |on )[\w-]+ ){0,2}?(?:complex(?![a-z])|operators?(?! norm)\b"
     r"|elements? of (?:an?|the) (?:\w+ )?(?:group|ring)\b)"
-)
-_SIGNS = (
-    (r"non?-? ?negative", "ge"),
-    (r"non-? ?positive", "le"),
-    (r"non-? ?zero", "ne"),
-    (r"positive(?![ -](?:semi|def))", "gt"),
-    (r"negative(?![ -](?:semi|def))", "lt"),
 )
 _NOUNS = (
     (rf"(?:{_FORMULA} ?-? ?|sigma[ -])(?:algebra|field)s?|filtration", kinds.FIELD),
@@ -57,41 +65,40 @@ _MEANINGS = (
 )
 # What follows one of these is of something else: "the norm of a convex function".
 _HEAD_END = re.compile(r"\b(?:of|on|over|in|from|at|for|between|by|whose|that|which|having|with)\b")
-_OPTIMUM = r"(?:unique |global )?(m(?:in|ax))imi[sz]er"
-_OVER = rf"(?: (?:over|on|in) {_FORMULA})?"
-_VARIABLES = r"(?: random)?(?: variables?)?"
-_ON_A_SET = rf"(?:on|over) (?:an?|the) (?:finite )?(?:set|alphabet|domain) {_FORMULA}"
-_ATTRIBUTES = (
-    ("diameter", rf"diameter (?:of )?(?:at most |bounded by )?{_FORMULA}"),
-    (
-        "minimiser",
-        rf"(?<=with )(?:an? )?{_OPTIMUM} {_FORMULA}{_OVER}",
-    ),
-    (
-        "minimises",
-        rf"{_OPTIMUM} of (?:the (?:\w+ ){{1,2}})?{_FORMULA}{_OVER}",
-    ),
-    ("gradient", rf"{_FORMULA} ?-? ?lipschitz(?: continuous)? gradients?"),
-    (
-        "mean",
-        rf"(?:with|and|has) (?:finite )?(mean|expectation|variance)( at most)? {_FORMULA}",
-    ),
-    ("coin", rf"bernoulli{_VARIABLES} with (?:parameter|mean|success probability)s? {_FORMULA}"),
-    ("bit", r"bernoulli(?= random| variables?|$)"),
-    ("masses", rf"probability (?:distribution|mass function)s? {_ON_A_SET}"),
-    ("centred", r"cent(?:e)?red|(?:zero[ -]mean|mean[ -]zero)"),
-    ("unit", r"unit(?= vectors?| norm)"),
-    ("bounded", rf"bounded (?:by {_FORMULA} in absolute value|in absolute value by {_FORMULA})"),
-    ("le", rf"^(?:upper[ -]bounded|bounded (?:from )?above) by {_FORMULA}$"),
-    ("ge", rf"^(?:lower[ -]bounded|bounded (?:from )?below) by {_FORMULA}$"),
-    ("ge", rf"^(?:an?|the) upper[ -]bound (?:on|of|for) (?:the \w+ )?{_FORMULA}"),
-    ("le", rf"^(?:an?|the) lower[ -]bound (?:on|of|for) (?:the \w+ )?{_FORMULA}"),
-    ("lipschitz", rf"^the lips?chitz (?:constant|parameter) of (?:the function )?{_FORMULA}"),
-    ("smooth", rf"^the smoothness (?:constant|parameter) of (?:the function )?{_FORMULA}"),
-    ("subgaussian", rf"{_FORMULA} ?-? ?sub-?gaussian"),
-    ("subgaussian", rf"sub-?gaussian{_VARIABLES} with parameters? {_FORMULA}"),
-    ("proxy", rf"sub-?gaussian{_VARIABLES} with variance prox(?:y|ies) {_FORMULA}"),
+_OF_ANOTHER = re.compile(r"\b(?:of|from|for|between|by|whose|that|which|having|with|than)\b")
+_ENDING = r"(?=\s*(?:$|,|(?:and|with)\b))"
+# Any other word beside an adjective may change what that says: "a reverse martingale".
+_HARMLESS = (
+    r"(?:an?|the|and|both|all|two|some|of|strictly|unique|real|valued|finite|discrete|random|fixed"
+    r"|mutually|independent|i\.?i\.?d\.?|(?:square[ -])?integrable|measurable|continuous|bounded"
+    r"|non-? ?negative|positive|convex|concave|smooth|lipschitz|differentiable|strongly|norm|unit"
+    r"|(?:variable|vector|function|number|integer|sequence|point|event|(?:sub)?set|map|mapping"
+    r"|operator|weight|estimator|noise)s?|loss(?:es)?|matri(?:x|ces)|\$\d+\$)"
 )
+_AHEAD = re.compile(rf"(?:.*,)?(?:[ -]*\b{_HARMLESS}|[ -]*\$\d+\$)*[ -]*")
+_BEHIND = re.compile(
+    rf"(?:[ -]*{_HARMLESS}(?!\w))*"
+    r"(?: ?$|,| (?:and|with|valued|lying|summing|at (?:most|least))\b|(?<=function) on )"
+)
+_AFTER_A_NOUN = re.compile(r"(?:with|has|have|having|and|of|valued|lying|supported|summing) ")
+_BLANK = rf"\$\d+\$|\d+(?![.\d])|{'|'.join(NUMERALS)}"
+_OPTIMUM = r"(?:unique |global )?(m(?:in|ax))imizer of"
+_OVER = rf"(?: (?:over|on|in) {_FORMULA})?"
+_MINIMISES = rf"{_OPTIMUM} (?:the (?:\w+ ){{1,2}})?{_FORMULA}{_OVER}{_ENDING}"
+_HAS_MINIMISER = rf"(?<=with )(?:an? )?{_OPTIMUM} {_FORMULA}{_OVER}{_ENDING}"
+_NUMBERED = re.compile(
+    r"\b(?:fixed|deterministic|reals?|scalars?|constants?|parameters?|integers?|positive)\b"
+)
+_NO_FUNCTION = re.compile(r"\b(?:numbers?|reals?(?!-)|scalars?|constants?|integers?|variables?)\b")
+_USUALLY_FUNCTION = re.compile(r"(?:[fgF]|ell|phi|varphi|psi)(?:_|$)")
+
+
+class Formulas(Protocol):
+    """Reads the `$3$` in the words."""
+
+    def quantity(self, index: int, subject: Term) -> Term | None: ...
+
+    def membership(self, index: int, member: Term) -> Term | None: ...
 
 
 @dataclass(frozen=True)
@@ -131,11 +138,16 @@ def starts_description(words: str) -> bool:
     return bool(plain) or any(pattern.match(words) for pattern in patterns)
 
 
+@cache
+def _pattern(phrase: Phrase) -> re.Pattern[str]:
+    blanks = {name: f"(?P<{name}>{_BLANK})" for name in ("a", "b", "f", "S", "spread")}
+    ending = "" if phrase.adjective else _ENDING
+    return re.compile(rf"(?<![\w-])(?<!non )(?:{phrase.words.format(**blanks)})(?![\w-]){ending}")
+
+
 class _Reader:
-    def __init__(
-        self, subject: Term, words: str, sort: Sort, formula: Callable[[int], Term | None]
-    ) -> None:
-        self.subject, self.rest, self.sort, self.formula = subject, words, sort, formula
+    def __init__(self, subject: Term, words: str, sort: Sort, formulas: Formulas) -> None:
+        self.subject, self.rest, self.sort, self.formulas = subject, words, sort, formulas
         self.whole = True
 
     def said(self, phrase: str, anywhere: bool = False) -> re.Match[str] | None:
@@ -150,66 +162,105 @@ class _Reader:
         return found
 
     def term(self, index: str | None) -> Term | None:
-        found = self.formula(int(index)) if index else None
+        found = self.formulas.quantity(int(index), self.subject) if index else None
         self.whole &= found is not None or not index
         return found
 
-    def attributes(self) -> Iterator[Term | None]:
-        subject = self.subject
-        for name, phrase in _ATTRIBUTES:
-            while found := self.said(phrase, anywhere=name != "minimises"):
-                last = self.term(found[found.lastindex]) if found.lastindex else ONE
-                if last is not None:
-                    yield self._attribute(name, found, last, subject)
+    def phrases(self, beside: Mapping[str, Term]) -> Iterator[Term]:
+        """Each is taken out of the words, which may bring another up to the name itself."""
+        kind, before = self._kind_named(), ""
+        while before != self.rest:
+            before = self.rest
+            for phrase in PHRASES:
+                found = _pattern(phrase).search(self.rest)
+                if found is None or self._is_of_another(found, phrase, kind):
+                    continue
+                meant = (self._meant(phrase, found, x, beside) for x in self._bearers(phrase, kind))
+                if facts := [fact for fact in meant if fact is not None]:
+                    noun = found[0].split()[0] if phrase.noun == "same" else phrase.noun
+                    self.rest = f"{self.rest[: found.start()]}{noun} {self.rest[found.end() :]}"
+                    self.rest = " ".join(self.rest.split())
+                    self.whole &= phrase.complete
+                    yield from conjuncts(*facts)
 
-    def _attribute(self, name: str, found: re.Match[str], last: Term, subject: Term) -> Term | None:
-        x, y = (fresh_name(letter, subject.free | last.free) for letter in "uv")
-        match name:
-            case "diameter":
-                apart = call("le", call("norm", var(x) - var(y)), last)
-                return bind("every", x, bind("every", y, apart, subject), subject)
-            case "minimiser" | "minimises":
-                other, over = self.term(found[2]), last if found[3] else WHOLE_SPACE
-                if other is None:
-                    return None
-                function, point = (subject, other) if name == "minimiser" else (other, subject)
-                # A formula that is minimised by `\hat\theta` is one in `\theta`.
-                letter = point.name.partition("_")[0]
-                if function.op in ("var", "index"):
-                    value = call("apply", function, var(x))
-                elif letter in function.free and point.name not in function.free:
-                    x, value = letter, function
-                else:
-                    self.whole = False
-                    return None
-                return call("member", point, bind(f"arg{found[1]}", x, value, over))
-            case "gradient":
-                return call("smooth", subject, last)
-            case "mean":
-                moment = call("Var" if found[1] == "variance" else "E", subject)
-                return call("le" if found[2] else "eq", moment, last)
-            case "le" | "ge":
-                return call(name, subject, last)
-            case "lipschitz" | "smooth":
-                return call(name, last, subject) if last.op in ("var", "index") else None
-            case "subgaussian" | "proxy":
-                # Authors write both sigma and its square for the one variance proxy.
-                squared = name == "proxy" or (last.op == "pow" and last.args[1] is TWO)
-                self.rest += " random variable"
-                return call("subgaussian", subject, last if squared else last**2)
-            case "coin" | "bit":
-                self.rest += " random variable"
-                values = call("or", call("eq", subject, 0), call("eq", subject, 1))
-                return call("bernoulli", subject, last) if name == "coin" else values
-            case "masses":
-                mass = call("apply", subject, var(x))
-                signs = bind("every", x, call("ge", mass, 0), last)
-                return call("and", signs, call("eq", bind("sum_over", x, mass, last), 1))
-            case "centred":
-                return call("eq", call("E", subject), 0)
-            case "unit":
-                return call("eq", call("norm", subject), 1)
-        return call("le", call("abs", subject), last)
+    def _is_of_another(self, found: re.Match[str], phrase: Phrase, kind: str) -> bool:
+        ahead = re.sub(r"^\W*(?:an? )?(?:[\w-]+ )?sequence of", "", self.rest[: found.start()])
+        if _AFTER_A_NOUN.match(found[0]):
+            return bool(_OF_ANOTHER.search(ahead))
+        if _HEAD_END.search(ahead):
+            return True
+        # Whatever a positive number is called, it is positive.
+        if phrase.noun == "same" or (phrase in SIGNS and kind == "number"):
+            return bool(re.search(r"(?<!strict)ly $", ahead))
+        behind = _BEHIND.match(self.rest, found.end()) or not phrase.adjective
+        return not (behind and _AHEAD.fullmatch(ahead))
+
+    def _kind_named(self) -> str:
+        """What the name is, by the nouns, the properties, its sort or its letter."""
+        head = _HEAD_END.split(re.sub("sequence of", "", self.rest))[0]
+        nouns = [(found.start(), kind) for noun, kind in _NOUNS if (found := re.search(noun, head))]
+        if nouns or self.sort.kind != kinds.REAL:
+            return min(nouns, key=lambda pair: pair[0])[1].name if nouns else self.sort.kind.name
+        by_letter = _USUALLY_FUNCTION.match(shapes.key_of(self.subject).replace("[", "_"))
+        shaped = any(n in OF_FUNCTIONS and p.search(head) for p, n, _ in _properties())
+        is_function = (by_letter or shaped) and not _NO_FUNCTION.search(head)
+        return "function" if is_function and "sequence" not in self.rest else "number"
+
+    def _bearers(self, phrase: Phrase, kind: str) -> list[Term]:
+        """What the phrase is said of: the name, or its values."""
+        subject = self.subject
+        if phrase.of == "values" and kind == "function":
+            values = subject if subject.op == "apply" else call("apply", subject, shapes.ANY_POINTS)
+            # The losses of a sequence are as often numbers.
+            return [values, subject] if subject.op == "index" else [values]
+        if phrase.of == "vector":
+            small = shapes.key_of(subject)[0].islower()
+            return [subject] * (kind == "vector" or (kind == "number" and small))
+        return [subject] * (phrase.of == "any" or kind == "number")
+
+    def _meant(
+        self, phrase: Phrase, found: re.Match[str], subject: Term, beside: Mapping[str, Term]
+    ) -> Term | None:
+        if blank := found.groupdict().get("S"):
+            index = blank.strip("$")
+            return self.formulas.membership(int(index), subject) if index != blank else None
+        values = {"x": subject, **beside}
+        for name, blank in found.groupdict().items():
+            if (value := self._filling(name, blank) if blank else subject) is None:
+                return None
+            values[name] = value
+        values |= _neighbours(subject, values.get("a"))
+        says = template(phrase.says)
+        return substitute(says, values) if says.free <= values.keys() else None
+
+    def _filling(self, name: str, blank: str) -> Term | None:
+        if not blank.startswith("$"):
+            return number(NUMERALS[blank] if blank in NUMERALS else int(blank))
+        value = self.formulas.quantity(int(blank.strip("$")), self.subject)
+        if value is None or (name == "f" and value.op not in ("var", "index")):
+            return None
+        # Authors write both sigma and its square for the one variance proxy.
+        squared = value.op == "pow" and value.args[1] is TWO
+        return value**2 if name == "spread" and not squared else value
+
+    def optimum(self) -> Iterator[Term]:
+        for phrase in (_HAS_MINIMISER, _MINIMISES):
+            found = self.said(phrase, anywhere=phrase is _HAS_MINIMISER)
+            other = self.term(found[2]) if found else None
+            over = self.term(found[3]) if found and found[3] else WHOLE_SPACE
+            if found is None or other is None or over is None:
+                continue
+            pair = (self.subject, other)
+            function, point = pair if phrase is _HAS_MINIMISER else pair[::-1]
+            # A formula that is minimised by `\hat\theta` is one in `\theta`.
+            name, value = point.name.partition("_")[0], function
+            if function.op in ("var", "index"):
+                name = fresh_name("u", self.subject.free | other.free | over.free)
+                value = call("apply", function, var(name))
+            elif name not in function.free or point.name in function.free:
+                self.whole = False
+                continue
+            yield call("member", point, bind(f"arg{found[1]}", name, value, over))
 
     def kind(self) -> Sort:
         sort, listed = self.sort, self.subject.op == "index"
@@ -259,28 +310,39 @@ def _may_be(wanted: kinds.Kind, name: str, sort: Sort) -> bool:
     )
 
 
+def _neighbours(subject: Term, other: Term | None) -> dict[str, Term]:
+    """The entries round that of the subject, in its own sequence and in another."""
+    if subject.op != "index" or len(subject.args) != 2:
+        return {}
+    stem, place = subject.args
+    found = {"x_next": call("index", stem, place + 1)}
+    if other is not None and other.op == "index" and len(other.args) == 2:
+        found["a_now"] = call("index", other.args[0], place)
+        found["a_last"] = call("index", other.args[0], place - 1)
+    return found
+
+
 def describe(
-    subject: Term, words: str, sort: Sort, formula: Callable[[int], Term | None]
+    subject: Term, words: str, sort: Sort, formulas: Formulas, beside: Mapping[str, Term]
 ) -> Description:
-    """`sort` is what the name is known to be. `formula` reads the `$3$` in the words."""
+    """`sort` is what the name is known to be. `beside` has the phrasebook's `y` and `total`."""
     for phrase, meaning in _MEANINGS:
         if re.fullmatch(rf"(?:the )?(?:{phrase})(?: function)?", words):
             return Description(whole=True, meaning=meaning)
+    words = in_usual_words(words)
     if _DOUBT.search(words):
         return Description()
-    words = re.sub(r"bounded[ -](?:from )?(above|below)(?! by)", r"bounded-\1", words)
-    reader = _Reader(subject, words, sort, formula)
-    facts = [fact for fact in reader.attributes() if fact is not None]
+    reader = _Reader(subject, words, sort, formulas)
+    facts = [*reader.optimum(), *reader.phrases(beside)]
     reader.rest = re.sub(
         r"probability (vector|distribution)", r"probability \1 vector", reader.rest
     )
     reader.rest = reader.rest.replace("probability vector vector", "vector probability vector")
     found = reader.kind()
     facts += reader.properties(found, words)
-    if any(fact.op in OF_FUNCTIONS for fact in facts):
-        facts += [_everywhere(op, subject) for phrase, op in _SIGNS if reader.said(phrase)]
-    elif found.kind == kinds.REAL:
-        facts += [call(op, subject, 0) for phrase, op in _SIGNS if reader.said(phrase)]
+    if any(fact.op == "smooth" for fact in facts):
+        facts = [_at_every_point(fact) for fact in facts]
+    if found.kind == kinds.REAL:
         if counted := reader.said(r"integers?|(natural) numbers?|^the (?:total )?number(?= of)"):
             facts += [call("integer", subject), *[call("ge", subject, 0)] * bool(counted[1])]
         if subject.op == "index" and len(subject.args) == 2:
@@ -293,19 +355,17 @@ def describe(
     if found != sort and not vague:
         name = letter_of(subject.args[0].name) if subject.args else subject.name
         facts.insert(0, declaration(name, replace(found, sequence=bool(subject.args))))
-    numbered = re.search(
-        r"\b(?:fixed|deterministic|reals?|scalars?|constants?|parameters?|integers?|positive)\b",
-        words,
-    )
     whole = reader.whole and not _FILLERS.sub("", reader.rest)
-    return Description(tuple(facts), whole, bool(numbered) and found == NUMBER, "", vague)
+    is_number = bool(_NUMBERED.search(words)) and found == NUMBER
+    return Description(tuple(facts), whole, is_number, "", vague)
 
 
-def _everywhere(op: str, function: Term) -> Term:
-    """The sign of a function at every point; of `f(w, z)`, at every w."""
-    point = var(fresh_name("u", function.free))
-    head, _, *others = function.args if function.op == "apply" else (function, point)
-    return bind("every", point.name, call(op, call("apply", head, point, *others), 0), WHOLE_SPACE)
+def _at_every_point(fact: Term) -> Term:
+    """A bound on a smooth function tells of its gradient, through points that no step names."""
+    name = fresh_name("u", fact.free)
+    anywhere = substitute(fact, {p.name: var(name) for p in (shapes.ANY_POINT, shapes.ANY_POINTS)})
+    is_bound = fact.op in shapes.ORDERS and anywhere is not fact
+    return bind("every", name, anywhere, WHOLE_SPACE) if is_bound else fact
 
 
 def _monotone(reader: _Reader, entry: Term) -> Iterator[Term]:

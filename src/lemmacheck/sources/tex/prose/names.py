@@ -13,7 +13,19 @@ from lemmacheck.syntax.latex.scope import Findings, Scope
 from lemmacheck.syntax.latex.spelling import Name, take_name
 from lemmacheck.syntax.latex.tokens import Token, without_unicode
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import ONE, Term, call, substitute, var
+from lemmacheck.terms.tree import (
+    ONE,
+    TWO,
+    ZERO,
+    Term,
+    bind,
+    call,
+    conjunction,
+    free_names,
+    fresh_name,
+    substitute,
+    var,
+)
 
 _AFTER_NAMES = {r"\in", "<", ">", r"\le", r"\ge", r"\leq", r"\geq", "=", ":", ".", r"\quad", "\\\\"}
 ASSIGNING = (r"\gets", r"\leftarrow", r"\longleftarrow")
@@ -96,6 +108,40 @@ def subjects(tokens: Sequence[Token], scope: Scope, findings: Findings) -> list[
     return [] if dotted else found
 
 
+def ordered_list(tokens: Sequence[Token], scope: Scope, findings: Findings) -> Term | None:
+    """`a_1 \\ge a_2 \\ge \\dots \\ge a_n \\ge 0`: the order of any two, and the bounds."""
+    pieces: list[list[Token]] = [[]]
+    ops = []
+    for token in tokens:
+        op = known.RELATIONS.get(known.SYNONYMS.get(token.text, token.text))
+        if op in shapes.ORDERS:
+            ops.append(op)
+            pieces.append([])
+        else:
+            pieces[-1].append(token)
+    gaps = [at for at, piece in enumerate(pieces) if has_dots(piece)]
+    if len(gaps) != 1 or not 0 < gaps[0] < len(ops) or len({op[0] for op in ops}) > 1:
+        return None
+    try:
+        before, after = (
+            [shapes.indexed(read_tokens(piece, scope, findings), findings) for piece in half]
+            for half in (pieces[: gaps[0]], pieces[gaps[0] + 1 :])
+        )
+    except InputError:
+        return None
+    stem = after[0].args[:1] if after[0].op == "index" and len(after[0].args) == 2 else None
+    written = [t.args[1] for t in (*before, *after) if t.op == "index" and t.args[:1] == stem]
+    early = [t.args[1] for t in before if t.op == "index" and t.args[:1] == stem]
+    if not stem or early not in ([ZERO], [ONE], [ZERO, ONE], [ONE, TWO]) or not written[-1].free:
+        return None
+    i, j = (var(fresh_name(letter, free_names(*before, *after))) for letter in "ij")
+    order = call(f"{ops[0][0]}e", call("index", *stem, i), call("index", *stem, j))
+    pairs = bind("all", i.name, bind("all", j.name, order, i, written[-1]), early[0], written[-1])
+    neighbours = zip(ops, [*before, None, *after], [*before[1:], None, *after], strict=False)
+    links = (call(op, left, right) for op, left, right in neighbours if left and right)
+    return conjunction([pairs, *links])
+
+
 def length_of_list(tokens: Sequence[Token]) -> Term | None:
     """To write `x_1, \\dots, x_n` is to say that n is at least 1."""
     found = _LIST.match("".join(token.text for token in tokens if token.text not in " {}"))
@@ -128,11 +174,11 @@ def family_as_list(tokens: Sequence[Token]) -> Sequence[Token]:
     except InputError:
         return tokens
     scripts = [node.text for node in nodes[1:] if node.kind == "script"]
-    if "_" not in scripts or len(scripts) != len(nodes) - 1 or not nodes[0].encloses("(", r"\{"):
+    if len(scripts) != len(nodes) - 1 or not nodes[0].encloses("(", r"\{") or scripts == ["^"]:
         return tokens
-    index = next(node for node in nodes if node.text == "_").items[:1]
+    below = next((node.items[:1] for node in nodes[1:] if node.text == "_"), None)
     member = _FAMILY_MEMBER.fullmatch(spelled(nodes[0].items).replace(" ", ""))
-    if not member or member[1] != spelled(index):
+    if not member or member[1] not in (spelled(below) if below else "iknt"):
         return tokens
     texts = [token.text for token in tokens]
     start = next(at for at, text in enumerate(texts) if text in ("(", r"\{")) + 1

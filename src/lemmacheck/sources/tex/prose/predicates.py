@@ -8,7 +8,25 @@ from lemmacheck.sources.tex.prose.kinds import starts_description
 from lemmacheck.sources.tex.prose.names import has_relation
 from lemmacheck.sources.tex.prose.sentences import Sentence
 
-_COPULA = re.compile(r"\s*(?:(?:to )?be|is|are|being|denotes?|remains?|(?=ha(?:s|ve) ))\b")
+_COPULA = re.compile(
+    r"\s*(?:(?:to )?be|is|are|being|denotes?|remains?|(?=ha(?:s|ve) |takes? (?:its )?values "
+    r"|(?:lie|stay)s? (?:in|on|between) |belongs? to |m(?:in|ax)imi[sz]es? |sums? to "
+    r"|(?:(?:does|do) not|never) exceed))\b"
+)
+_OWN_CLAUSE = re.compile(r"\b(?:let|that|where|if|when|assume|suppose|since|then|and)\b")
+_GIVEN = re.compile(r"[ ,(]*(?:given|condition(?:ed|al|ally) on)\b")
+_TWO_BLANKS = re.compile(r"((?:between|m(?:in|ax)imum of) \S+) and ")
+# In "the norm of x is small", the verb is not x's.
+_OWNER = re.compile(
+    r"(?:\b(?!(?:each|both|all|any|sequence|sample|collection|family|pair)\b)"
+    r"(?P<noun>(?:(?:operator|spectral|frobenius|absolute|expected|second) )?[\w-]+)"
+    r" of (?:(?:the|each|every) (?:[\w-]+ ){0,2})?"
+    r"|\b(?:on|in|at|to|from|over|under|between|by|for|with|than|into|per|times|twice|half|plus"
+    r"|minus|around|against)(?: (?:the|an?|each|every)(?: [\w-]+){0,2})? "
+    r"|\b(?:(?:some|no|most|one|many|few|several|certain) (?:of the )?(?:[\w-]+ )?"
+    r"|(?:largest|smallest|best|worst|maximum|minimum|average|mean|expected|typical|total) ))$"
+)
+_OTHERS = re.compile(r"(?:\$\d+\$ ?(?:,|,? ?and) )+$")
 _ARTICLE = re.compile(r"\s*(?=an? |the |non-?empty )")
 _LISTED = re.compile(r"\s*(?:,|,? ?and) \$(\d+)\$(?! ?-)")
 _PREPOSITION = r" (?:with|having|of|on|over) (?:(?!(?:be|is|are|and|let|that|then) )[\w-]+ ){0,3}"
@@ -56,6 +74,7 @@ def words_for(sentence: Sentence, index: int) -> Predicate:
             break
         after = after[listed.end() :]
     # In "X with mean m is Gaussian", it is X that is Gaussian.
+    after = _TWO_BLANKS.sub(r"\1 & ", after)
     aside = _ATTRIBUTE.match(after)
     if aside and _COPULA.match(after[aside.end() :]):
         after = after[aside.end() :]
@@ -69,17 +88,31 @@ def words_for(sentence: Sentence, index: int) -> Predicate:
         e for e in _END.finditer(rest) if not e["comma"] or not starts_description(rest[e.end() :])
     )
     end = next((found.start() for found in ends), None)
+    if end is not None and (cues.WEAKENING.match(rest[end:]) or _GIVEN.match(rest[end:])):
+        return Predicate("in a weaker sense", True)
+    owner = _OWNER.search(re.sub(r"(?:\$\d+\$ and )+$", "", before[-_NEARBY:]))
+    if verb and owner and verb[0].strip() != "being" and not _OWN_CLAUSE.search(owner[0]):
+        return Predicate(f"with {owner['noun'] or 'another'} {rest[:end].strip()}", True)
     words = f"{_noun_in(before[-_NEARBY:])} {rest[:end]}{aside[0] if aside else ''}"
     return Predicate(words.strip(), bool(verb))
 
 
 def _noun_in(before: str) -> str:
-    before = re.sub(r"(?:\$\d+\$ ?(?:,|,? ?and) )+$", "", before)
+    before = _OTHERS.sub("", before)
     # The "set" of "we set $x = 1$" is known for a verb only by the formula after it.
     stops = (found.end() for found in cues.CUE.finditer(f"{before}$0$") if not found["formula"])
     noun = _NOUN.search(before[max(stops, default=0) :])
     # In "assume that the matrix has a condition number k", only the last words are of k.
     return _NEW_PHRASE.split(noun[0])[-1].strip() if noun else ""
+
+
+def partner(sentence: Sentence, index: int) -> int | None:
+    """The other formula in "x and y", if there are just the two."""
+    before, after = sentence.round(index)
+    if found := re.match(r" and \$(\d+)\$(?! ?-|,? and|,)", after):
+        return None if _OTHERS.search(before) else int(found[1])
+    found = re.search(r"(?<!, )(?<!and )\$(\d+)\$ and $", before)
+    return int(found[1]) if found else None
 
 
 def differing(sentence: Sentence, index: int) -> list[int] | None:

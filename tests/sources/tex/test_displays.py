@@ -111,7 +111,7 @@ def test_a_formula_is_read_whole(latex, expected):
         (r"a \le b + \text{(small terms)} + c", r"words"),
         (r"\eqref{x} - a \le b", r"words"),
         (r"\left(\begin{array}{cc} a & b \end{array}\right) \le 1", r"array"),
-        (r"a = \begin{cases} 1 & x > 0 \\ 0 & x \le 0 \end{cases}", r"cases"),
+        (r"a = \begin{cases} 1 \\ 0 \end{cases}", r"cases"),
         (r"f(\unknown) \le 1", r"\unknown"),
         (r"X \overset{d}{=} Y", r"not an exact relation"),
         (r"\le b", r"left side"),

@@ -198,7 +198,9 @@ def _admissible_sizes(names: list[str], formulas: Formulas, random: Random) -> l
         if not term.free and (value := rational(term)) is not None and 2 < abs(value) < 10**100
         for step in (0, 1)
     }
-    values = list(dict.fromkeys(map(Fraction, (*_COUNTS, *sorted(written), *_UNUSUAL))))
+    values = list(
+        dict.fromkeys([*map(Fraction, (*_COUNTS, *sorted(written))), *map(Fraction, _UNUSUAL)])
+    )
     # Fractions are slow, so a row holds the ranks of its values.
     ranked = sorted(values)
     pool = [ranked.index(value) for value in values]

@@ -10,10 +10,10 @@
 | `formulas` | Reads links as terms. |
 | `prose/` | Sentences, and what their words say of each formula. |
 | `paper`, `record` | Read the events once, into steps. |
-| `narration`, `entering`, `comments` | What a sentence or a comment puts in force. |
+| `narration`, `entering`, `wording`, `comments` | What a sentence or a comment puts in force. |
 | `chains`, `steps` | The steps of a formula, and the facts that they claim. |
 | `facts`, `recording`, `ledger`, `blocks` | Facts: what they hold for, and how long. |
-| `derivatives` | What a prime means on a function that the paper defines. |
+| `derivatives` | What a prime or a gradient means on a function that the paper defines. |
 | `citations` | What a step refers to, and what a statement's proof has shown. |
 | `offering` | Gathers the facts that a step may use. |
 | `selection`, `recursions`, `sifting` | Choose the facts of one attempt. |

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from lemmacheck.sources.tex import shapes
-from lemmacheck.syntax.latex.scope import OPAQUE, UNSTATED, limits, names_outside
+from lemmacheck.syntax.latex.scope import OPAQUE, UNSTATED, bare_letter, limits, names_outside
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.kinds import REAL
 from lemmacheck.terms.rational import rational
@@ -33,11 +33,8 @@ from lemmacheck.terms.tree import (
 
 _COUNTS = ("n", "m", "N", "M", "K", "T", "d", "k")
 _BROUGHT_IN = re.compile(rf"^(?:density|first_in|norm|opaque)_|{UNSTATED}$|^outcome")
+_MASS = re.compile(r"(?:[pqP]|pi)(?:_hat)?_given\d*|[pq]")
 _FRACTIONS = ("delta", "epsilon", "varepsilon", "gamma", "p", "q", "rho")
-
-
-def _letter(name: str) -> str:
-    return name.partition("_")[0]
 
 
 def _said(hypotheses: Sequence[Term]) -> tuple[set[str], set[str]]:
@@ -72,13 +69,13 @@ def conventions(
     found = [call("ge", var(n), 1) for n in numbers if n in counts and n not in low]
     found += [call("gt", var(n), 0) for n in numbers if n not in counts and n not in low]
     found += map(_bare, filter(_may_be_presumed, conditions(claim)))
-    found += [call("ge", var(n), 1) for n in numbers if _letter(n) in _COUNTS and n not in low]
+    found += [call("ge", var(n), 1) for n in numbers if bare_letter(n) in _COUNTS and n not in low]
     parts = set(subterms(*whole))
     # A limit below 1 would make its sum empty.
     sizes = (n for n in numbers if n not in counts)
-    fractions = (n for n in sizes if _letter(n) in _FRACTIONS or 1 - var(n) in parts)
+    fractions = (n for n in sizes if bare_letter(n) in _FRACTIONS or 1 - var(n) in parts)
     found += [
-        call("lt", var(n), 1) for n in fractions if n not in high and _letter(n) not in _COUNTS
+        call("lt", var(n), 1) for n in fractions if n not in high and bare_letter(n) not in _COUNTS
     ]
     found += _entry_signs(claim, [n for n in names if _is_number(n, sorts) and n not in low])
     found += [
@@ -87,6 +84,7 @@ def conventions(
     found += _hidden_in_orders(claim, numbers)
     found += _centred(claim, hypotheses)
     found += _extents(claim, sorts)
+    found += _masses(claim)
     stated = {*conjuncts(*hypotheses), claim, _flipped(claim)}
     stated |= {weakened(h) for h in stated if shapes.bound_on(h)} - {weakened(claim)}
     stated |= {
@@ -152,6 +150,24 @@ def _extents(claim: Term, sorts: Sorts) -> Iterator[Term]:
     for array, place, index in singled:
         if last.get((array, place), index) is not index:
             yield call("le", index, last[array, place])
+
+
+def _masses(claim: Term) -> Iterator[Term]:
+    """Where `p(x)` or `P(y | x)` is summed over all x or y, it is a distribution."""
+    for part, binders in shapes.under_binders(claim):
+        if part.op != "apply" or not _MASS.fullmatch(shapes.key_of(part)):
+            continue
+        conditional = "_given" in shapes.key_of(part)
+        for place, whole in enumerate(binders):
+            over = whole.args[-1]
+            if whole.op != "sum_over" or over.op != "var" or part.args[1] is not var(whole.name):
+                continue
+            inner = {binder.name for binder in binders[place + 1 :]}
+            if inner.isdisjoint(part.free) and (conditional or len(part.args) == 2):
+                sign = bind("every", whole.name, call("ge", part, 0), over)
+                for need in (sign, call("eq", whole.with_args((part, over)), 1)):
+                    if need.free <= claim.free:
+                        yield need
 
 
 def _limits_of(binder: Term) -> Term:

@@ -1,16 +1,25 @@
-"""After `f(x) = x^2`, a prime on f is its derivative, so that `f'(x) = 2x` is a step to check."""
+"""After `f(x) = x^2`, a prime on f is its derivative, so that `f'(x) = 2x` is a step to check.
+
+So is its gradient.
+"""
 
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.recording import Recorder, Saying
 from lemmacheck.terms.tree import Term, bind, call, subterms, var
 
 _PRIME = "_prime"
+# Of anything with a kink, a paper may mean a subgradient.
+_SMOOTH = {"var", "num", "index", "apply", "add", "neg", "mul", "div", "pow", "exp", "log", "sum"}
+_SMOOTH |= {"norm", "dot", "transpose"}
 
 
 def define_derivatives(claim: Term, recorder: Recorder) -> tuple[str, ...]:
     """Enters a definition for each primed function in the claim. Gives a note on each."""
-    heads = (part.args[0] for part in subterms(claim) if part.op == "apply")
-    names = dict.fromkeys(head.name for head in heads if head.op == "var")
+    heads = dict.fromkeys(part.args[0] for part in subterms(claim) if part.op == "apply")
+    for head in heads:
+        if head.op == "grad" and head.args[0].op == "var":
+            _state_gradient(head, recorder)
+    names = [head.name for head in heads if head.op == "var"]
     return tuple(
         f"a prime on {name.partition(_PRIME)[0]} is read as a derivative"
         for name in names
@@ -21,6 +30,24 @@ def define_derivatives(claim: Term, recorder: Recorder) -> tuple[str, ...]:
 def _definition(name: str, recorder: Recorder) -> Fact | None:
     said = recorder.ledger.about(name)
     return next((f for f in said if f.kind == "definition" and name in f.names), None)
+
+
+def _state_gradient(gradient: Term, recorder: Recorder) -> None:
+    """That of a function which is given by a formula is the derivative of the formula."""
+    name = gradient.args[0].name
+    parent = _definition(name, recorder)
+    if parent is None or parent.term is None or parent.term.args[0].op != "apply":
+        return
+    (_, *points), body = parent.term.args[0].args, parent.term.args[1]
+    smooth = all(part.op in _SMOOTH for part in subterms(body))
+    if len(points) != 1 or points[0].name not in parent.general or not smooth:
+        return
+    slope = bind("derivative", points[0].name, body, points[0])
+    equation = call("eq", call("apply", gradient, *points), slope)
+    if all(fact.term is not equation for fact in recorder.ledger.about(name)):
+        guards = (*parent.guards, parent)
+        saying = Saying(parent.place, general=parent.general, guards=guards)
+        recorder.state(equation, parent.findings, saying)
 
 
 def _derived(name: str, recorder: Recorder) -> Fact | None:

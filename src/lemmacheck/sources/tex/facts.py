@@ -33,6 +33,8 @@ class Fact:
     general: frozenset[str] = frozenset()
     # The hypotheses and definitions under which it was said.
     guards: tuple["Fact", ...] = ()
+    # If it is said of `x_1, ..., x_n`: n.
+    last: Term | None = None
     # The numbers of the steps that claim it. Several make a chain, of which it is the two ends.
     steps: tuple[int, ...] = ()
     # The names that it shows to be plain numbers, and those that it introduces as arbitrary.

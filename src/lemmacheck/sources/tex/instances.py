@@ -242,7 +242,9 @@ def _instance(
         return None
     needs = [shapes.tidied(substitute(guard, values)) for guard in guards]
     needs += [c for value in values.values() for c in conditions(value) if c.op != "integer"]
-    if any(shapes.compared(need) is False for need in needs):
+    last = offer.fact.last
+    listed = [call("le", values[name], last) for name in indices & values.keys() if last]
+    if any(shapes.compared(need) is False for need in (*needs, *listed)):
         return None
     needs = [need for need in needs if not is_met(need, round_it)]
     term = call("implies", conjunction(needs), term) if needs else term

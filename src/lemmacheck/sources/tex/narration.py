@@ -40,6 +40,7 @@ class Narration:
         self.sentence, self.chains, self.labels = sentence, chains, tuple(labels)
         self.recorder, self.blocks, self.ledger = chains.recorder, chains.blocks, chains.ledger
         self.entering = Entering(sentence, chains)
+        self.wording = self.entering.wording
         self.block, self.start = self.blocks.top, len(self.ledger.serials)
         self.lasting = not self.block.kind and bool(
             lasting or cues.EVERYWHERE.search(sentence.text)
@@ -67,6 +68,10 @@ class Narration:
         if unusual := frozenset(departures(self.sentence)):
             span = Span.BLOCK if self.block.kind or self.lasting else Span.SECTION
             self.blocks.add(Fact(TRUE, self._saying().place, unusual=unusual), span)
+        for index in map(int, cues.CHANGING.findall(text)):
+            tokens = self.sentence.formulas[index].tokens
+            if not has_relation(tokens) and (keys := keys_in(tokens, only_first=True)):
+                self.recorder.unread(keys, self._saying(), filter(self.recorder.is_defined, keys))
         for clause in clauses:
             self._clause(clause, tuple(branch))
         self._catch_up(len(self.sentence.formulas))
@@ -143,7 +148,7 @@ class Narration:
     def _of_several_values(self, mention: Mention, is_case: bool) -> list[str]:
         """The names that it only initialises, or defines once more in another case."""
         inline = mention.mood is Mood.LET and not isinstance(mention.formula, Display)
-        parts = self.entering.relations(mention.index) if inline else None
+        parts = self.wording.relations(mention.index) if inline else None
         heads = (part.args[0] for part in parts or () if part.op == "eq")
         names = [head.name for head in heads if head.op == "var"]
         if mention.cue.startswith("initial"):
@@ -156,7 +161,7 @@ class Narration:
 
     def _claims(self, clause: Clause, ranges: Ranges, supposed: Sequence[Mention]) -> None:
         for mention in (m for m in clause.givens if m.mood is Mood.AT):
-            for part in self.entering.relations(mention.index) or ():
+            for part in self.wording.relations(mention.index) or ():
                 if part.op == "eq" and part.args[0].op == "var":
                     self.at[part.args[0].name] = part.args[1]
         general, ranged = set[str](), set[str]()
@@ -179,7 +184,7 @@ class Narration:
             return mood is Mood.WHERE
         if has_defining_sign(mention.formula.tokens):
             return True
-        parts = self.entering.relations(mention.index)
+        parts = self.wording.relations(mention.index)
         if parts is None:
             return mood is Mood.WHERE or (mood is Mood.PLAIN and not in_proof and kind != "theorem")
         equations = [self.recorder.oriented(part) for part in parts]
@@ -208,7 +213,7 @@ class Narration:
         saying = replace(saying, span=Span.BLOCK if lasts else Span.SENTENCE)
         if mention.cue == "given" and not self.blocks.in_proof:
             saying = replace(saying, span=Span.BLOCK if self.block.kind else Span.SECTION)
-        parts = self.entering.relations(mention.index)
+        parts = self.wording.relations(mention.index)
         tokens = self.sentence.formulas[mention.index].tokens
         if any(part.op == "eq" for part in parts or ()):
             return self._enter(mention, replace(saying, supposed=True, introducing=False))
@@ -278,7 +283,7 @@ class Narration:
         if (assumed or (mention.cue == "consider" and not block.kind)) and not self.lasting:
             span = Span.CASE if block.kind else Span.SECTION
         elif mood is not Mood.LET or _REQUIRING.match(mention.cue):
-            parts = self.entering.relations(mention.index) or ()
+            parts = self.wording.relations(mention.index) or ()
             passing = any(p.op in shapes.ORDERS and not shapes.is_range(p) for p in parts)
             span = Span.SECTION if passing and not (block.kind or self.lasting) else span
         if not block.kind and self._gives_a_number(mention):
@@ -298,7 +303,7 @@ class Narration:
     def _gives_a_number(self, mention: Mention) -> bool:
         """In running text, `n = 1` is mostly a passing example."""
         inline = not isinstance(mention.formula, Display)
-        parts = self.entering.relations(mention.index) if inline else None
+        parts = self.wording.relations(mention.index) if inline else None
         bounds = filter(None, map(shapes.bound_on, parts or ()))
         return any(name.op == "var" and op == "eq" for name, op, _ in bounds)
 
@@ -344,7 +349,7 @@ class Narration:
             self._catch_up(mention.index)
             self.chains.read(formula, telling)
             return
-        parts, signs = self.entering.relations(mention.index), signs_in(formula.tokens)
+        parts, signs = self.wording.relations(mention.index), signs_in(formula.tokens)
         if parts is None and not has_relation(formula.tokens):
             if asserted:
                 self.entering.recall(mention.index, saying)
@@ -363,7 +368,7 @@ class Narration:
         ):
             self.chains.read(formula, telling)
         elif parts is not None:
-            self.entering.claim(parts, self.entering.read(mention.index)[1], saying)
+            self.entering.claim(parts, self.wording.read(mention.index)[1], saying)
             self.entering.recall(mention.index, saying)
         else:
             self.recorder.unread(keys_in(formula.tokens), replace(saying, span=Span.CASE))

@@ -25,7 +25,8 @@ from lemmacheck.sources.tex.events import (
 )
 from lemmacheck.sources.tex.narration import Narration
 from lemmacheck.sources.tex.prose import cues
-from lemmacheck.sources.tex.prose.names import ASSIGNING, family_as_list
+from lemmacheck.sources.tex.prose.lists import family_as_list
+from lemmacheck.sources.tex.prose.names import ASSIGNING
 from lemmacheck.sources.tex.prose.notation import log_base
 from lemmacheck.sources.tex.prose.sentences import Sentence, in_sentences, phrase
 from lemmacheck.sources.tex.record import Paper

@@ -17,6 +17,7 @@ from lemmacheck.terms.tree import TRUE, ZERO, Term, call, conjuncts, free_names,
 _COUNTER = re.compile(r"(?:[ijklst]|ell)(?:_prime)?")
 _INDEX = re.compile(r"(?:[a-zKMNT]|ell|tau)(?:_prime)?")
 _POINT = re.compile(r"(?:[uvwxyz]|theta)(?:_bf)?(?:_prime)?")
+_FAMILIES = {"concave": "convex", "decreasing": "increasing", "lt": "le", "gt": "ge"}
 _USUALLY_RANDOM = re.compile(r"[SUVWXYZ]|xi|zeta|tau")
 
 
@@ -36,6 +37,8 @@ class Saying:
     general: frozenset[str] = frozenset()
     ranged: frozenset[str] = frozenset()
     guards: tuple[Fact, ...] = ()
+    # The index at which the list that it is said of ends.
+    last: Term | None = None
     # The facts with a lower serial were said in earlier sentences.
     start: int = 0
 
@@ -77,7 +80,7 @@ class Recorder:
             key = [shapes.key_of(equation.args[0])]
             return self.unread(key, saying, key * saying.defining)
         fact = Fact(term, saying.place, saying.origin, findings=findings)
-        fact = replace(fact, supposed=saying.supposed, on_event=saying.on_event)
+        fact = replace(fact, supposed=saying.supposed, on_event=saying.on_event, last=saying.last)
         if equation is not None and saying.defining:
             fact, hidden = self._definition(replace(fact, term=equation), equation, saying)
         else:
@@ -107,7 +110,11 @@ class Recorder:
         hidden = [old for old in known if fact.redefines(old)]
         if saying.introducing:
             said = (old for old in known if self.ledger.serials[old] < saying.start)
-            hidden += [old for old in said if old.origin == "prose" and _is_range(old, head)]
+            hidden += [
+                old
+                for old in said
+                if old.origin == "prose" and (_is_range(old, head) or _is_property(old, head))
+            ]
         block = self.blocks.top
         outside = any(self.blocks.homes.get(old) is not block for old in known if old not in hidden)
         stated = block.statement and any(key in claim.keys for claim in block.statement.claims)
@@ -161,10 +168,10 @@ class Recorder:
             elif was and new:
                 found += [old] * (was[0] is subject and (was[1][0] == new[1][0] or old.supposed))
             elif term is None or term.op == "declare":
-                about = shapes.subject_of(old.term)
                 declares = old.term.op == "declare"
-                same = declares or (about is not None and shapes.key_of(about) == key)
-                found += [old] * (same and (term is None or declares))
+                same = declares or shapes.bearer_of(old.term) == key
+                anew = term is None or sort_declared(term).kind.name == "function"
+                found += [old] * (same and (anew or declares))
         return found
 
     def introduce(
@@ -191,6 +198,20 @@ class Recorder:
         """`Let f be a ...` starts afresh."""
         hidden = self._replaced(subject, None, saying)
         self.blocks.add(Fact(TRUE, saying.place), saying.span, hidden)
+
+    def supersede(self, term: Term, saying: Saying) -> None:
+        """`Let f be concave` ends an earlier `let f be convex`, as a new bound does an old one."""
+        key, family = shapes.bearer_of(term), _FAMILIES.get(term.op, term.op)
+        earlier = (f for f in self.ledger.about(key) if self.ledger.serials[f] < saying.start)
+        hidden = [
+            old
+            for old in earlier
+            if old.origin == "prose" and old.term is not None and old.term is not term
+            if _FAMILIES.get(old.term.op, old.term.op) == family
+            and old.term.args[0] is term.args[0]
+        ]
+        if hidden and term.op != "declare":
+            self.blocks.add(Fact(TRUE, saying.place), saying.span, hidden)
 
     def unread(self, names: Iterable[str], saying: Saying, defined: Iterable[str] = ()) -> Fact:
         """Something was said of the names. Of those in `defined`, it was a new definition."""
@@ -308,6 +329,13 @@ def _is_range(fact: Fact, head: Term) -> bool:
         return True
     found = fact.term is not None and fact.kind == "hypothesis" and fact.term.op in shapes.ORDERS
     return found and fact.term is not None and head in fact.term.args
+
+
+def _is_property(fact: Fact, head: Term) -> bool:
+    """Whether a hypothesis describes the function that `f(x) = ...` defines."""
+    if head.op != "apply" or fact.term is None or fact.kind != "hypothesis":
+        return False
+    return fact.term.op != "declare" and shapes.bearer_of(fact.term) == shapes.key_of(head)
 
 
 def _is_fresh_each_time(equation: Term) -> bool:

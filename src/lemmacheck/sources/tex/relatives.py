@@ -8,15 +8,11 @@ import re
 from functools import lru_cache
 
 from lemmacheck.sources.tex import shapes
-from lemmacheck.syntax.latex.scope import labels
+from lemmacheck.syntax.latex.scope import bare_letter, labels
 from lemmacheck.terms.tree import Term, subterms
 
 # A number can stand beside anything here, so these places say nothing of what a name is.
 _ANY_SORT = ("mul", "div", "pow", "neg")
-
-
-def _letter(name: str) -> str:
-    return re.split(r"[_\[]", name)[0]
 
 
 def _places(term: Term) -> dict[str, set[tuple[str, str]]]:
@@ -45,6 +41,6 @@ def tied(term: Term) -> frozenset[str]:
     return frozenset(
         name
         for name, own in places.items()
-        if _letter(name) in in_labels
+        if bare_letter(name) in in_labels
         or any(may_be_made_from(other, name) and own.isdisjoint(places[other]) for other in places)
     )

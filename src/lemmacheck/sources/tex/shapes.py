@@ -27,6 +27,7 @@ from lemmacheck.terms.tree import (
     TRUE,
     Term,
     call,
+    core_of,
     free_names,
     number,
     rewrite,
@@ -40,6 +41,8 @@ ATOMS = ("var", "index", "apply", *OPAQUE)
 ORDERS = ("le", "lt", "ge", "gt")
 # No paper has these names, so a fact holds at any value of them: one argument, or all there are.
 ANY_POINT, ANY_POINTS = var("cdot"), var("cdots")
+# The index of the entry that stands for a whole list.
+ANY_INDEX = var("i")
 _ARGUMENTS = "arguments"
 GROWTHS = ("big_o", "big_omega", "big_theta", "little_o")
 
@@ -218,6 +221,21 @@ def subject_of(fact: Term) -> Term | None:
         return found[0]
     first = fact.args[0] if fact.args and fact.op not in BINDERS else None
     return first if first is not None and first.op in ("var", "index") else None
+
+
+def bearer_of(fact: Term) -> str:
+    """The key of the one name that a fact describes: by a property, a range, or its values."""
+    core = core_of(fact)
+    described = core.args[0] if core.args else core
+    if core.op in RELATIONS and described.op == "abs":
+        described = described.args[0]
+    if described.op == "apply":
+        is_of_all = core is not fact or not described.free.isdisjoint(
+            (ANY_POINT.name, ANY_POINTS.name)
+        )
+        return key_of(described) * is_of_all
+    subject = subject_of(fact)
+    return key_of(subject) if subject is not None else ""
 
 
 def is_constant_entry(term: Term) -> bool:

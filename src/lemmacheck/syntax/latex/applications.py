@@ -10,7 +10,7 @@ from lemmacheck.syntax.latex.nodes import Cursor, Node, has, refuse, spelled, sp
 from lemmacheck.syntax.latex.opaque import dependencies, opaque, unread
 from lemmacheck.syntax.latex.ranges import name_list
 from lemmacheck.syntax.latex.reader import Reader
-from lemmacheck.syntax.latex.scope import GRADIENT, letter_of
+from lemmacheck.syntax.latex.scope import GRADIENT, letter_of, names_outside
 from lemmacheck.syntax.latex.spelling import Name, take_name
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import Term, call, var
@@ -44,6 +44,11 @@ def standard(parser: Reader, name: Name, bracket: Node) -> Term | None:
     if word in ("Cov", "cov") and signs == [","] and "_bf" not in spelled(bracket.items):
         first, second = (parser.quantity(piece, bracket) for piece in pieces)
         return call("E", (first - call("E", first)) * (second - call("E", second)))
+    if word in ("sign", "sgn") and not signs and scope.document and _is_number(parser, bracket):
+        x = parser.quantity(bracket.items, bracket)
+        above, below, at = (call("ind", call(op, x, 0)) for op in ("gt", "lt", "eq"))
+        # Authors differ on the sign of 0.
+        return above - below + at * opaque("sign(0)", ())
     if word in ("sd", "SD", "std") and not signs:
         return call("sqrt", call("Var", parser.quantity(bracket.items, bracket)))
     if letter in ("H", "I"):
@@ -59,6 +64,13 @@ def standard(parser: Reader, name: Name, bracket: Node) -> Term | None:
         what = "the Gamma function" if op == "gamma" else "one of distributions on a finite set"
         parser.notes.append(f"{word} is read as {what}")
     return call(op, *(parser.quantity(piece, bracket) for piece in pieces))
+
+
+def _is_number(parser: Reader, bracket: Node) -> bool:
+    """Of a vector, the sign is a vector."""
+    term = parser.quantity(bracket.items, bracket)
+    plain = names_outside(term, ("dot", "norm"))
+    return plain <= parser.scope.numbers
 
 
 def _with_subscript(parser: Reader, name: Name, bracket: Node) -> Term | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import CLOSINGS, OPENINGS, depths
@@ -12,6 +13,7 @@ from lemmacheck.syntax.latex.nodes import (
     Node,
     braced,
     has,
+    split,
     unbraced,
 )
 from lemmacheck.syntax.latex.signs import CHAINED, annotated, merged
@@ -55,6 +57,11 @@ def _between_dollars(tokens: list[Token]) -> list[Token]:
     if len(outer) != 2 or written(tokens[: outer[0]] + tokens[outer[1] + 1 :]).strip():
         return []
     return tokens[outer[0] + 1 : outer[1]]
+
+
+def _unpunctuated(cell: list[Node]) -> list[Node]:
+    kept = [node for node in cell if node.symbol not in known.LAYOUT]
+    return kept[: len(kept) - has(kept[-1:], known.PUNCTUATION)]
 
 
 class _Cleaner(Tape):
@@ -302,6 +309,8 @@ class _Cleaner(Tape):
         recent = self.tokens[max(self.index - 5, 0) : self.index - 1]
         before = [part.text for part in recent if part.text != " "]
         name = written(self.raw_argument(token))
+        if token.text == r"\begin" and name in ("cases", "dcases") and (found := self.cases(token)):
+            return [found]
         if token.text == r"\end":
             transparent = self.transparent.pop() if self.transparent else True
         else:
@@ -321,6 +330,22 @@ class _Cleaner(Tape):
             if name in ("alignedat", "array", "subarray"):
                 self.raw_argument(token)
         return []
+
+    def cases(self, token: Token) -> Node | None:
+        """A group for each value and each condition in turn. None if the rows are not such."""
+        texts = [each.text for each in self.tokens[self.index :]]
+        end = texts.index(r"\end") if r"\end" in texts else 0
+        if not end or r"\begin" in texts[:end]:
+            return None
+        nodes = _Cleaner(self.tokens[self.index : self.index + end], self.depth).row(None)
+        rows = [split(row, {"&"})[0] for row in split(nodes, {"\\\\"})[0] if row]
+        cells = [_unpunctuated(cell) for row in rows for cell in row]
+        if not rows or any(len(row) != 2 for row in rows) or has([*chain(*cells[::2])], CHAINED):
+            return None
+        self.index += end + 1
+        self.raw_argument(token)
+        groups = (braced(cell, token.position) for cell in cells)
+        return Node("command", r"\cases", token.position, tuple(groups))
 
     def text(self, token: Token) -> list[Node]:
         recent = self.tokens[max(self.index - 5, 0) : self.index - 1]

@@ -24,6 +24,7 @@ from lemmacheck.syntax.latex.scope import (
     operators,
     sequence_stem,
 )
+from lemmacheck.syntax.latex.sets import WHOLE_SPACE
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.declarations import Sort
 from lemmacheck.terms.kinds import FIELD
@@ -199,6 +200,8 @@ class Customs:
                 )
 
         def ranged(term: Term) -> Term:
+            if term.op in ("sup", "inf") and term.args[1] is WHOLE_SPACE and term.name in groups:
+                term = term.with_args((term.args[0], ranges[var(term.name + UNSTATED)]))
             if term.op in _RANGED and term.args[1].op == "range":
                 return bind(_RANGED[term.op], term.name, term.args[0], *term.args[1].args)
             return ranges.get(term, term)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from lemmacheck.syntax.latex import calculus, dots
+from lemmacheck.syntax.latex import calculus, cases, dots
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.averages import average, bracket_next, indicator
 from lemmacheck.syntax.latex.brackets import CONDITIONING
@@ -54,6 +54,8 @@ def _command(parser: Reader, cursor: Cursor) -> Term:
     if cursor.next.text == r"\frac" and calculus.is_derivative(parser, cursor.next):
         return calculus.derivative(parser, cursor)
     node = cursor.take()
+    if node.text == r"\cases":
+        return cases.by_cases(parser, node)
     if node.text == r"\binom" and has(node.items[1].items, {","}):
         top, pieces = node.items[0].items, split(node.items[1].items, {","})[0]
         whole, *counts = (call("factorial", parser.quantity(p, node)) for p in (top, *pieces))

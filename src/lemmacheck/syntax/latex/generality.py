@@ -4,7 +4,7 @@ What is proved of the general reading holds of every narrower one. What is a mat
 reported.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from lemmacheck.syntax.latex.cells import ANYTHING
@@ -34,11 +34,13 @@ from lemmacheck.terms.tree import (
     BINDERS,
     TRUE,
     Term,
+    bind,
     call,
     free_names,
     fresh_name,
     rewrite,
     substitute,
+    subterms,
     var,
 )
 
@@ -120,6 +122,7 @@ def generalise(
         (
             *every[count + len(hypotheses) :],
             *customs.added,
+            *_sup_norms(every, elaboration),
             *(call("is_norm", var(name)) for name in elaboration.norms),
         ),
         inexact,
@@ -135,6 +138,19 @@ def _are_of_numbers(terms: Sequence[Term], scope: Scope, findings: Findings) -> 
     names = names.union(letter_of(entry.args[0].name) for entry in entries)
     styled = any(BOLD.search(name) for name in names)
     return not styled and names.isdisjoint((*scope.sorts, *findings.beside_matrices))
+
+
+def _sup_norms(terms: Sequence[Term], elaboration: Elaboration) -> Iterator[Term]:
+    """The largest of the values of `f - g`, which are `f_at(x) - g_at(x)`, bounds each."""
+    tables = {name for name, kind in elaboration.stand_ins.items() if kind.parts == (REAL, REAL)}
+    point = var(fresh_name("u", free_names(*terms)))
+    for norm in dict.fromkeys(part for part in operators(*terms) if part.op == "norminf"):
+        (whole,) = norm.args
+        linear = all(part.op in ("var", "add", "neg") for part in subterms(whole))
+        if linear and {f"{name}_at" for name in whole.free} <= tables:
+            values = {name: call("apply", var(f"{name}_at"), point) for name in whole.free}
+            size = call("abs", substitute(whole, values))
+            yield bind("forall_real", point.name, call("le", size, norm))
 
 
 def _has_stand_in(elaboration: Elaboration) -> str:

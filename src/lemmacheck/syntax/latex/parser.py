@@ -18,7 +18,7 @@ from lemmacheck.syntax.latex.nodes import (
 from lemmacheck.syntax.latex.opaque import opaque, pattern, unread
 from lemmacheck.syntax.latex.ranges import name_list
 from lemmacheck.syntax.latex.reader import OPERATORS, Ends, Reader, never
-from lemmacheck.syntax.latex.scope import letter_of, names_outside
+from lemmacheck.syntax.latex.scope import REDEFINED, letter_of, names_outside
 from lemmacheck.syntax.latex.spelling import Name, is_transposition
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import EULER, MAX_DEPTH, ONE, ZERO, Term, call, product, total, var
@@ -306,6 +306,8 @@ class Parser(Reader):
         before, node = cursor.peek(-1), cursor.take()
         if sets.is_set([node]):
             return sets.set_of(self, [node], node)
+        if REDEFINED + node.text in self.scope.unusual:
+            raise refuse(f"the text has its own meaning for {node.text}.{node.closing}", node)
         if has(node.items, {",", ";", ":", r"\mid", "|", r"\to"}):
             return unread(self, [node], "a list or an interval")
         alone = before.kind == "symbol" and before.text in ("", *known.SIGNS)

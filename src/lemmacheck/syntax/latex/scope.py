@@ -24,6 +24,7 @@ HILBERT = r"H_cal|H|K|H_cal_[kK]|L\^2|L_2"
 # `x_1, \dots, x_t` after a bar is entry t of the fields `history1_x`.
 HISTORY = "history"
 OTHER_NORM = "norm"
+REDEFINED = "redefined "
 # The properties that only a function has. Said of `f(w, z)`, they are of it as a function of w.
 OF_FUNCTIONS: tuple[str, ...] = ("convex", "concave", "smooth", "strongly_convex", "differentiable")
 OF_FUNCTIONS += ("twice_differentiable", "lipschitz", "increasing", "decreasing")
@@ -38,6 +39,11 @@ def sequence_stem(name: str, arity: int) -> str:
 
 def letter_of(stem: str) -> str:
     return stem.partition("[")[0]
+
+
+def bare_letter(name: str) -> str:
+    """Without its accents, its subscript and its indices."""
+    return letter_of(name).partition("_")[0]
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,8 @@ class Scope:
     counts_to_t: bool = False
     # The names whose superscripts count steps, as in x^{k+1} = x^k - g^k.
     iterates: frozenset[str] = frozenset()
-    # What the prose gives another meaning: OTHER_NORM, e, pi, and capitals that may be matrices.
+    # What the prose gives another meaning: OTHER_NORM, e, pi, capitals that may be matrices, an
+    # operator or a bracket after REDEFINED, and `x^` if x has superscripts that count.
     unusual: frozenset[str] = frozenset()
     # Whether the prose or a dual norm shows that a plain norm need not be Euclidean.
     other_norm: bool = False

@@ -1,5 +1,6 @@
 """Sets as they are written, and what it says to be a member of one."""
 
+import re
 from dataclasses import replace
 from functools import partial, reduce
 
@@ -30,6 +31,7 @@ from lemmacheck.terms.tree import (
 )
 
 _OPERATIONS = {r"\cup": "union", r"\cap": "intersection", r"\setminus": "without"}
+_SPHERE = re.compile(r"S(?:_bb|_cal)?\^\{([dnmpk]) - 1\}")
 _NUMBER_SETS = (r"\R", r"\Z", r"\N")
 _SUCH_THAT = (":", r"\mid", "|", ";")
 _SIGN_MARKS = {"_{+}": "ge", "^{+}": "gt", "_{+ +}": "gt", "^{*}": "ne", r"_{\ge 0}": "ge"}
@@ -206,6 +208,9 @@ def membership(parser: Reader, member: Term, nodes: Nodes, place: Node) -> Term:
     if len(nodes) == 1 and (ends := enumerated(parser, nodes)):
         bounds = call("le", ends[0], member), call("le", member, ends[1])
         return conjunction([call("integer", member), *bounds])
+    if sphere := _SPHERE.fullmatch(spelled(nodes)):
+        space = declared(parser, member, vector(var(sphere[1])), place)
+        return conjunction([space, call("eq", call("norm", member), 1)])
     numeric = first.symbol in _NUMBER_SETS or (first.is_bracket and len(nodes) > 1)
     numeric = numeric or (first.encloses("(", "[") and has(first.items, {",", ";"}))
     if has(nodes, _OPERATIONS) or not numeric:

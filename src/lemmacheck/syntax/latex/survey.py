@@ -13,14 +13,16 @@ from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, descendants, has,
 from lemmacheck.syntax.latex.parser import Parser
 from lemmacheck.syntax.latex.scope import (
     OTHER_NORM,
+    REDEFINED,
     Findings,
     Scope,
     arithmetic_operands,
+    bare_letter,
     letter_of,
 )
 from lemmacheck.syntax.latex.spelling import is_transposition, letters, take_name
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import Term, free_names
+from lemmacheck.terms.tree import Term, free_names, subterms
 
 _COUNTER = re.compile(r"[ijklnst](?: [-+] [0-9]+)?")
 _RATIOS = ("gamma", "rho", "p", "q", "e")
@@ -68,10 +70,20 @@ class Survey:
                 term = proposition(parser, nodes, nodes[0])
             else:
                 term = parser.quantity(nodes, nodes[0])
+            if scope.unusual and not scope.exacting:
+                _require_usual(term, scope, nodes[0])
         except InputError as error:
             return Parsed(error, choices=tuple(parser.choices))
         notes = dict.fromkeys((*parser.choices.values(), *parser.notes))
         return Parsed(term, tuple(notes), tuple(parser.choices))
+
+
+def _require_usual(term: Term, scope: Scope, place: Node) -> None:
+    for part in subterms(term):
+        if REDEFINED + part.op in scope.unusual:
+            raise refuse(f"the text has its own meaning for the sign of {part.op}", place)
+        if part.op == "pow" and f"{part.args[0].name}^" in scope.unusual:
+            raise refuse(f"the superscript of {part.args[0].name} may be no power", place)
 
 
 def read_together(
@@ -171,16 +183,12 @@ def _iterates(lists: Sequence[Nodes], scope: Scope) -> frozenset[str]:
         name
         for name, found in powers.items()
         if all(map(_COUNTER.fullmatch, found))
-        if name not in scope.numbers and _letter(name) not in _RATIOS
+        if name not in scope.numbers and bare_letter(name) not in _RATIOS
     ]
     # So is \bar x^t beside those, or after them.
     plain = (name for name in counted if len(powers[name]) > 1 or name in marked)
-    letters = {*map(_letter, plain), *map(_letter, scope.iterates)}
-    return frozenset(name for name in counted if _letter(name) in letters)
-
-
-def _letter(name: str) -> str:
-    return name.partition("_")[0]
+    letters = {*map(bare_letter, plain), *map(bare_letter, scope.iterates)}
+    return frozenset(name for name in counted if bare_letter(name) in letters)
 
 
 def _is_capital(node: Node, scope: Scope) -> bool:

@@ -21,5 +21,12 @@ THEORY = Theory(
         ),
         *_from_one("inverse_square_sum", "1 <= ~ <= 2 - 1/n", "1/i^2"),
         *_from_one("roots", "2*n*sqrt(n)/3 <= ~ <= n*sqrt(n)", "sqrt(i)"),
+        lemma(
+            "soft_maximum",
+            "m in Z and n in Z and m <= n implies maxof(B(i), i, m, n)"
+            " <= log(sum(exp(B(i)), i, m, n)) <= maxof(B(i), i, m, n) + log(n - m + 1)",
+            "sum(exp(B(i)), i, m, n); maxof(B(i), i, m, n)",
+        ),
     ),
+    {"B": "formula"},
 )

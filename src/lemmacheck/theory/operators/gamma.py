@@ -167,6 +167,11 @@ _BINOMIAL = (
         "binomial(n, k)",
     ),
     lemma(
+        "binomials_up_to",
+        "n in N and d in N and 1 <= d <= n implies sum(binomial(n, k), k, 0, d) <= (e*n/d)^d",
+        "sum(binomial(n, k), k, 0, d)",
+    ),
+    lemma(
         "binomial_theorem",
         "n in N implies sum(binomial(n, k)*x^k*y^(n - k), k, 0, n) == (x + y)^n",
     ),

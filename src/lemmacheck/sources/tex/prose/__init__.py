@@ -7,6 +7,7 @@
 | `clauses` | Gives each formula its mood, and each claim the conditions and reasons said of it. |
 | `reasons` | The reason for one link of a chain: its mark, and what is said of that. |
 | `notation` | What a sentence says of the notation itself. |
-| `names`, `predicates` | The names in a formula, and the words that describe them. |
-| `kinds` | What "be a convex function" or "an integer" says of a name. |
+| `names`, `lists`, `functions` | The names in a formula, in a list, and in `f(x)`. |
+| `predicates` | The words that describe a formula. |
+| `kinds`, `phrasebook` | What "be a convex function" or "at most one" says of a name. |
 """

@@ -80,6 +80,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
     ("satisfies", r"satisf(?:y|ies)|obeys?|verif(?:y|ies)"),
     (Mood.ASSUME, r"assum(?:e|es|ed|ing)|suppos(?:e|ing)|without loss of generality|w\.?l\.?o\.?g"),
     (Mood.LET, r"let(?:ting)?|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|writ(?:e|ing)|fix(?:ing)?"
+     r"|abbreviat(?:e|ing)"
      rf"|(?:{_VERB}set|setting|put|putting|take|taking|choos(?:e|ing)|pick(?:ing)?|select(?:ing)?)"
      rf"{_OPERATION}(?=(?: [\w-]+){{0,5}}[ ,:]*\$)"
      r"|consider|introduc(?:e|ing)|initial(?:ly|i[sz]\w+)"
@@ -153,6 +154,11 @@ TURNING = re.compile(
 )
 # Before a condition with no claim of its own, it shows that a case is being opened.
 OPENING_A_CASE = re.compile(r"\W*(?:\w+\W+){0,2}(?:if|when|in|for|on|under)\b|.*(?:case|consider)")
+# What this is said of no longer has the value that it was given.
+CHANGING = re.compile(
+    r"\b(?:increase|increment|decrease|decrement|double|halve|update|reset|rescale|normali[sz]e)"
+    r" \$(\d+)\$"
+)
 CONTRADICTION = re.compile(r"contradiction|contrary|suppose (?:not|otherwise)|absurd")
 EVERYWHERE = re.compile(
     r"throughout|from now on|henceforth|in (?:the rest|what follows|this paper)"

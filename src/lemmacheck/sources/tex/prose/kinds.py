@@ -22,10 +22,12 @@ from lemmacheck.terms.tree import (
     Term,
     bind,
     call,
+    conjunction,
     conjuncts,
     fresh_name,
     number,
     substitute,
+    subterms,
     var,
 )
 from lemmacheck.theory.table import OPERATORS
@@ -49,7 +51,7 @@ _DOUBT = re.compile(
 )
 _NOT_REAL = re.compile(
     r"(?:an? |the )?(?:(?!of |with |on )[\w-]+ ){0,2}?(?:complex(?![a-z])|operators?(?! norm)\b"
-    r"|elements? of (?:an?|the) (?:\w+ )?(?:group|ring)\b)"
+    r"|elements? of (?:an?|the) (?:\w+ )?(?:group|ring)\b|permutations?$|quaternions?\b)"
 )
 _NOUNS = (
     (rf"(?:{_FORMULA} ?-? ?|sigma[ -])(?:algebra|field)s?|filtration", kinds.FIELD),
@@ -86,6 +88,7 @@ _OPTIMUM = r"(?:unique |global )?(m(?:in|ax))imizer of"
 _OVER = rf"(?: (?:over|on|in) {_FORMULA})?"
 _MINIMISES = rf"{_OPTIMUM} (?:the (?:\w+ ){{1,2}})?{_FORMULA}{_OVER}{_ENDING}"
 _HAS_MINIMISER = rf"(?<=with )(?:an? )?{_OPTIMUM} {_FORMULA}{_OVER}{_ENDING}"
+_ENDS = {"ge": "low", "gt": "low", "le": "high", "lt": "high"}
 _NUMBERED = re.compile(
     r"\b(?:fixed|deterministic|reals?|scalars?|constants?|parameters?|integers?|positive)\b"
 )
@@ -99,6 +102,8 @@ class Formulas(Protocol):
     def quantity(self, index: int, subject: Term) -> Term | None: ...
 
     def membership(self, index: int, member: Term) -> Term | None: ...
+
+    def relations(self, index: int) -> tuple[Term, ...] | None: ...
 
 
 @dataclass(frozen=True)
@@ -140,7 +145,7 @@ def starts_description(words: str) -> bool:
 
 @cache
 def _pattern(phrase: Phrase) -> re.Pattern[str]:
-    blanks = {name: f"(?P<{name}>{_BLANK})" for name in ("a", "b", "f", "S", "spread")}
+    blanks = {name: f"(?P<{name}>{_BLANK})" for name in re.findall(r"{([a-zS]+)}", phrase.words)}
     ending = "" if phrase.adjective else _ENDING
     return re.compile(rf"(?<![\w-])(?<!non )(?:{phrase.words.format(**blanks)})(?![\w-]){ending}")
 
@@ -204,6 +209,7 @@ class _Reader:
         by_letter = _USUALLY_FUNCTION.match(shapes.key_of(self.subject).replace("[", "_"))
         shaped = any(n in OF_FUNCTIONS and p.search(head) for p, n, _ in _properties())
         is_function = (by_letter or shaped) and not _NO_FUNCTION.search(head)
+        is_function = is_function and self.subject.op in ("var", "index")
         return "function" if is_function and "sequence" not in self.rest else "number"
 
     def _bearers(self, phrase: Phrase, kind: str) -> list[Term]:
@@ -214,21 +220,26 @@ class _Reader:
             # The losses of a sequence are as often numbers.
             return [values, subject] if subject.op == "index" else [values]
         if phrase.of == "vector":
-            small = shapes.key_of(subject)[0].islower()
+            small = shapes.key_of(subject)[:1].islower()
             return [subject] * (kind == "vector" or (kind == "number" and small))
         return [subject] * (phrase.of == "any" or kind == "number")
 
     def _meant(
         self, phrase: Phrase, found: re.Match[str], subject: Term, beside: Mapping[str, Term]
     ) -> Term | None:
-        if blank := found.groupdict().get("S"):
-            index = blank.strip("$")
-            return self.formulas.membership(int(index), subject) if index != blank else None
         values = {"x": subject, **beside}
         for name, blank in found.groupdict().items():
-            if (value := self._filling(name, blank) if blank else subject) is None:
+            if name in ("S", "ends"):
+                index = blank.strip("$")
+                within = self.formulas.membership(int(index), subject) if index != blank else None
+                if name == "S" or within is None:
+                    return within
+                ends = {_ENDS.get(part.op, ""): part.args[-1] for part in conjuncts(within)}
+                values |= ends
+            elif blank and (value := self._filling(name, blank)) is not None:
+                values[name] = value
+            elif blank:
                 return None
-            values[name] = value
         values |= _neighbours(subject, values.get("a"))
         says = template(phrase.says)
         return substitute(says, values) if says.free <= values.keys() else None
@@ -236,8 +247,12 @@ class _Reader:
     def _filling(self, name: str, blank: str) -> Term | None:
         if not blank.startswith("$"):
             return number(NUMERALS[blank] if blank in NUMERALS else int(blank))
-        value = self.formulas.quantity(int(blank.strip("$")), self.subject)
-        if value is None or (name == "f" and value.op not in ("var", "index")):
+        index = int(blank.strip("$"))
+        if name == "event":
+            parts = self.formulas.relations(index)
+            return conjunction(parts) if parts else None
+        value = self.formulas.quantity(index, self.subject)
+        if value is None or not _fits(name, value) or self.subject in subterms(value):
             return None
         # Authors write both sigma and its square for the one variance proxy.
         squared = value.op == "pow" and value.args[1] is TWO
@@ -310,6 +325,14 @@ def _may_be(wanted: kinds.Kind, name: str, sort: Sort) -> bool:
     )
 
 
+def _fits(blank: str, value: Term) -> bool:
+    """After "is", `n \\times n`, `C^2` and `N(0, 1)` are no values."""
+    if blank == "figure":
+        return value.op in ("num", "div", "add", "neg", "sqrt", "log", "min", "max", "sum")
+    is_name = value.op in ("var", "index")
+    return is_name if blank == "f" else blank != "compound" or not is_name
+
+
 def _neighbours(subject: Term, other: Term | None) -> dict[str, Term]:
     """The entries round that of the subject, in its own sequence and in another."""
     if subject.op != "index" or len(subject.args) != 2:
@@ -352,7 +375,7 @@ def describe(
     if found.kind.name == "matrix":
         reader.said(rf"{_FORMULA}|square")
     vague = found == replace(NUMBER, random=True) and "variable" not in words
-    if found != sort and not vague:
+    if found != sort and not vague and subject.op in ("var", "index"):
         name = letter_of(subject.args[0].name) if subject.args else subject.name
         facts.insert(0, declaration(name, replace(found, sequence=bool(subject.args))))
     whole = reader.whole and not _FILLERS.sub("", reader.rest)

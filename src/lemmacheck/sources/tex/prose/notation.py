@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lemmacheck.sources.tex.events import Display
 from lemmacheck.sources.tex.prose.predicates import words_for
 from lemmacheck.sources.tex.prose.sentences import Sentence
-from lemmacheck.syntax.latex.scope import OTHER_NORM
+from lemmacheck.syntax.latex.scope import OTHER_NORM, REDEFINED
 
 _BASE = re.compile(r"log(?:arithm)?s?\b[^$]*(?:\$\d+\$[^$]*)?\bbase[ -](?:(2|two|10)\b|\$(\d+)\$)")
 _BAR = r"(?:\\\||\\[lr]?Vert|\|\|)"
@@ -28,6 +28,24 @@ _MATRIX_WORD = re.compile(
     r"^(?:an? |the )?(?:\w+ )?(?:symmetric$|hessian|jacobian|laplacian|covariance|projector"
     r"|projection|transition kernel|tensor|\w+ matri)"
 )
+_ANY = r"(?:[a-zA-Z.]|\\[a-zA-Z]+?)"
+# A sign as it is shown, what we read it as, and the words that agree with that.
+_SIGNS = (
+    (rf"\[{_ANY}\]", "[", r"set|integers|numbers|indices|range|interval"),
+    (rf"\\{_ANY}\\", r"\{", "set|singleton|sequence|family"),
+    (rf"(?:\||\\lvert){_ANY}(?:\||\\rvert)", "abs", "^(?!.*determinant)"),
+    (rf"{_ANY}\\wedge{_ANY}", "min", r"min|smaller|logic|conjunction"),
+    (rf"{_ANY}\\vee{_ANY}", "max", r"max|larger|logic|disjunction"),
+    (rf"{_ANY}\^\+", "max", r"positive|max|pseudo|relu"),
+    (rf"\\Gamma\({_ANY}\)", "gamma", r"gamma|euler"),
+    (rf"{_ANY}!", "factorial", r"(?<!double )factorial"),
+    (rf"\\binom{_ANY}{_ANY}", "binomial", r"(?<!-)binomial|number of"),
+    (rf"\\langle{_ANY},{_ANY}\\rangle", "dot", r"inner|scalar|dot|pairing|dual|standard"),
+    (rf"\\(?:log|ln)(?:\({_ANY}\))?", "log", "^(?!.*(?:matrix|discrete|iterated|truncated))"),
+)
+_MEANS = re.compile(r" (?:to )?(?:denotes?|stands? for|means?|for) ((?:the|an?) [^,;]*)")
+_RAISED_LIST = re.compile(r"([a-zA-Z])\^1,(?:\1\^2,)?\\[lch]?dotsc?,\1\^[a-zA-Z]")
+_SHAPED = re.compile(r"(?:an? )?\$(\d+)\$")
 
 
 def _spelled(sentence: Sentence) -> list[str]:
@@ -58,6 +76,13 @@ def departures(sentence: Sentence) -> Iterator[str]:
         if is_inline and (found := _CONSTANT.match(formula)) and not _OF_A_CONSTANT.search(text):
             yield found[1] or found[2]
         if subjects := _SUBJECTS.match(formula):
-            rest = formula[subjects.end() :]
-            if _MATRIX_SIGN.search(rest) or _MATRIX_WORD.match(words_for(sentence, index).words):
+            rest, words = formula[subjects.end() :], words_for(sentence, index).words
+            shaped = (shape := _SHAPED.match(words)) and r"\times" in spelled[int(shape[1])]
+            if shaped or _MATRIX_SIGN.search(rest) or _MATRIX_WORD.match(words):
                 yield from (name.lstrip("\\") for name in re.findall(_CAPITAL, subjects[0]))
+        if listed := _RAISED_LIST.match(formula):
+            yield f"{listed[1]}^"
+        if is_inline and (meaning := _MEANS.match(sentence.round(index)[1])):
+            for shown_as, read_as, agreeing in _SIGNS:
+                if re.fullmatch(shown_as, formula) and not re.search(agreeing, meaning[1]):
+                    yield REDEFINED + read_as

@@ -1,8 +1,16 @@
 """The phrases that say something of a name, each with the formula that it stands for.
 
-In a formula `x` is the name, and `a` and `b` are what fills the blanks of the phrase. `y` is the
-name listed beside it, `total` the sum of its list, and `u`, `v`, `w` run over all points. If `x` is
-an entry of a sequence, `x_next` is the one after it, and `a_now` and `a_last` go with it.
+In a formula `x` is the name, and `y` the one listed beside it, and `total` the sum of its list.
+If `x` is an entry of a sequence, `x_next` is the one after it, and `a_now` and `a_last` go with it.
+
+| blank | what fills it |
+|---|---|
+| `a`, `b` | A formula or a numeral. |
+| `f` | A name. |
+| `compound`, `figure` | More than a name; and what can only be a number, such as a quotient. |
+| `spread` | A standard deviation or its square, which is what it stands for. |
+| `S`, `ends` | A set; an interval, from `low` to `high`. |
+| `event` | A relation. |
 """
 
 import re
@@ -38,6 +46,10 @@ _SYNONYMS = (
     (r"\b(martingale[\w ]*?) (?:with respect to|adapted to|w\.?r\.?t\.?)", r"\1 under"),
     (r"\b(?:(?:that|which) )?(?:sums?|summing|adds? up|adding up) to", "summing to"),
 )  # fmt: skip
+NAMED_VALUE = (
+    "the (?:sum|ratio|quantity|difference|product|number|constant|value|average|gap|expression"
+    "|term|integral|expectation|maximum|minimum|condition number|vector|matrix)"
+)
 NUMERALS = {"zero": 0, "one": 1, "two": 2}
 _COMPARISONS = {"at most": "<=", "at least": ">=", "less than": "<", "greater than": ">"}
 _MEASURES = {
@@ -110,6 +122,8 @@ _RANGES = (
     Phrase(f"^(?:an?|the) lower[ -]bound (?:on|of|for) {_THE}{{a}}", "x <= a"),
     Phrase("^the maximum of {a} & {b}", "x == max(a, b)"),
     Phrase("^the minimum of {a} & {b}", "x == min(a, b)"),
+    Phrase(f"^{NAMED_VALUE} {{compound}}$", "x == compound"),
+    Phrase("^{figure}$", "x == figure"),
     Phrase("summing to {a}", "total == a", "number"),
     Phrase("even(?= (?:positive )?(?:integer|number))", "x/2 in Z", adjective=True),
     Phrase("odd(?= (?:positive )?(?:integer|number))", "(x + 1)/2 in Z", adjective=True),
@@ -140,6 +154,7 @@ _CHANCE = (
     Phrase("identically distributed|(?:has|have) the same (?:distribution|law)", "same_law(x, y)"),
     Phrase("(?:has|have) the same (?:distribution|law) as {a}", "same_law(x, a)"),
     Phrase("(?:disjoint|mutually exclusive) events", "not (occurs(x) and occurs(y))"),
+    Phrase("^the event (?:that |where |on which )?{event}$", "x == set(event)"),
     Phrase("disjoint(?= (?:finite )?(?:sub)?sets)", "intersection(x, y) == set()", adjective=True),
     Phrase("probability (?:distribution|mass function)s? (?:on|over) (?:an?|the) (?:finite )?"
            "(?:set|alphabet|domain) {a}", "all(x(u) >= 0, u, a) and sum(x(u), u, a) == 1"),
@@ -184,6 +199,10 @@ _GEOMETRY = (
            "symmetric(a) implies x == lambda_max(a)", complete=False),
     Phrase(f"^the (?:smallest|minimum|minimal|least) eigenvalue of {_THE}{{a}}",
            "symmetric(a) implies x == lambda_min(a)", complete=False),
+    Phrase(f"{_WITH}eigenvalues at most {{a}}", "symmetric(x) implies lambda_max(x) <= a"),
+    Phrase(f"{_WITH}eigenvalues at least {{a}}", "symmetric(x) implies lambda_min(x) >= a"),
+    Phrase(f"{_WITH}eigenvalues (?:lying )?in {{ends}}",
+           "symmetric(x) implies low <= lambda_min(x) and lambda_max(x) <= high", complete=False),
     Phrase(f"{_WITH}orthonormal columns", "transpose(x)*x == identity()", noun="matrix"),
     Phrase("orthogonal project(?:ion matrix|or)", "symmetric(x) and x*x == x", noun="matrix"),
 )  # fmt: skip

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.kinds import starts_description
 from lemmacheck.sources.tex.prose.names import has_relation
+from lemmacheck.sources.tex.prose.phrasebook import NAMED_VALUE
 from lemmacheck.sources.tex.prose.sentences import Sentence
 
 _COPULA = re.compile(
@@ -15,6 +16,14 @@ _COPULA = re.compile(
 )
 _OWN_CLAUSE = re.compile(r"\b(?:let|that|where|if|when|assume|suppose|since|then|and)\b")
 _GIVEN = re.compile(r"[ ,(]*(?:given|condition(?:ed|al|ally) on)\b")
+_VALUE = rf"(?:{NAMED_VALUE} )?(\$\d+\$)"
+_LAST = r"(?=$|[,;]| and | so )"
+# `@@` stands for the name that is given to a formula.
+_NAMING = re.compile(
+    rf"\b(?:writ(?:e|ing) @@ for|denot(?:e|ing) by @@|(?:set(?:ting)?|fix(?:ing)?) @@ to)"
+    rf" {_VALUE}{_LAST}"
+    rf"|\b(?:denot|abbreviat)(?:e|ing) {_VALUE} by @@{_LAST}"
+)
 _TWO_BLANKS = re.compile(r"((?:between|m(?:in|ax)imum of) \S+) and ")
 # In "the norm of x is small", the verb is not x's.
 _OWNER = re.compile(
@@ -41,7 +50,9 @@ _NOUN = re.compile(
     r"(?:(?:\$\d+\$ ?)?[\w-]+,? ){0,5}?(?:integers?|reals?|numbers?|constants?|scalars?|vectors?"
     r"|matri(?:x|ces)|functions?|sets?|variables?|parameters?|positive|non-?negative|sequence) $"
 )
-_NEW_PHRASE = re.compile(r"(?<![\w-])(?:that|has|have|is|are|on|over|in|from|to|at|with) ")
+_NEW_PHRASE = re.compile(
+    r"(?<![\w-])(?:that|has|have|is|are|on|over|in|from|to|at|with|of(?= the)) "
+)
 _VAGUE = re.compile(
     r"\b(?:large|small|sufficiently|enough|close|near|almost|most|infinitely|suitabl[ey]|certain"
     r"|appropriate|even|odd|such|these|those|this|particular|special|other|remaining)\b(?! that)"
@@ -64,10 +75,15 @@ class Predicate(NamedTuple):
     words: str
     # Whether they say what the name is, and do not only stand before it.
     is_said: bool
+    # Those before it.
+    noun: str = ""
 
 
 def words_for(sentence: Sentence, index: int) -> Predicate:
     before, after = sentence.round(index)
+    noun = _noun_in(before[-_NEARBY:])
+    if named := _NAMING.search(f"{before[-_NEARBY:]}@@{after}"):
+        return Predicate(f"equal to {next(filter(None, named.groups()))}", True, noun)
     # In "let A and B be matrices", the description of B is that of A too.
     while listed := _LISTED.match(after):
         if has_relation(sentence.formulas[int(listed[1])].tokens):
@@ -92,9 +108,10 @@ def words_for(sentence: Sentence, index: int) -> Predicate:
         return Predicate("in a weaker sense", True)
     owner = _OWNER.search(re.sub(r"(?:\$\d+\$ and )+$", "", before[-_NEARBY:]))
     if verb and owner and verb[0].strip() != "being" and not _OWN_CLAUSE.search(owner[0]):
-        return Predicate(f"with {owner['noun'] or 'another'} {rest[:end].strip()}", True)
-    words = f"{_noun_in(before[-_NEARBY:])} {rest[:end]}{aside[0] if aside else ''}"
-    return Predicate(words.strip(), bool(verb))
+        words = f"{noun} with {owner['noun'] or 'another'} {rest[:end].strip()}"
+        return Predicate(words.strip(), True, noun)
+    words = f"{noun} {rest[:end]}{aside[0] if aside else ''}"
+    return Predicate(words.strip(), bool(verb), noun)
 
 
 def _noun_in(before: str) -> str:

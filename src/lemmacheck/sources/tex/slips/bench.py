@@ -15,7 +15,7 @@ from lemmacheck.sources.tex.unfolding import Unfolding
 from lemmacheck.sources.tex.verdicts import Decision
 from lemmacheck.syntax.latex.brackets import nest
 from lemmacheck.syntax.latex.nodes import Nodes
-from lemmacheck.syntax.latex.scope import OPAQUE, limits
+from lemmacheck.syntax.latex.scope import OPAQUE, letter_of, limits
 from lemmacheck.terms.tree import (
     BINDERS,
     Term,
@@ -34,10 +34,6 @@ _EQUAL, _APART = 1e-7, 1e-4
 _RIGID = {"sup": "extremum", "inf": "extremum", "P": "P", "argmin": "arg", "argmax": "arg"}
 _COUNTS = frozenset("ijkmnKNT")
 _SIGNED = frozenset("abcfghuvwxyzXYZ")
-
-
-def letter(name: str) -> str:
-    return name.partition("[")[0]
 
 
 def gap(point: Point, sides: Sides) -> float:
@@ -94,8 +90,8 @@ class Bench:
     @cached_property
     def roles(self) -> Roles:
         whole = Term("and", (*self.sides, *self._unfolded))
-        names = frozenset(map(letter, whole.free))
-        left, right = (set(map(letter, side.free)) for side in self.sides)
+        names = frozenset(map(letter_of, whole.free))
+        left, right = (set(map(letter_of, side.free)) for side in self.sides)
         counts = {name for name in whole.free if is_counter(name, whole)}
         sorts = self.decision.posed.sorts if self.decision.posed else {}
         random = {name for name in names if name in sorts and sorts[name].random}
@@ -186,7 +182,7 @@ class Bench:
     def is_hopeless(self, sides: Sides) -> bool:
         """Whether it fails for small, large and negative values alike."""
         chances = (t for t in subterms(*sides) if t.op in ("P", "Var", "Cov"))
-        if any(self.roles.random.isdisjoint(map(letter, chance.free)) for chance in chances):
+        if any(self.roles.random.isdisjoint(map(letter_of, chance.free)) for chance in chances):
             # The sample points hold constant what the author takes to be random.
             return False
         margins = self.margins(sides, self.points)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 
 from lemmacheck.sources.tex import shapes
-from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical, letter, with_side
+from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical, with_side
 from lemmacheck.sources.tex.slips.edits import Edit, Kind, keeps_names
 from lemmacheck.sources.tex.slips.findings import THRESHOLD, Finding
 from lemmacheck.sources.tex.slips.inquiry import Inquiry, as_printed, gives_a_reason, under
 from lemmacheck.sources.tex.slips.screen import Question, Variant
 from lemmacheck.syntax.latex.nodes import Nodes
+from lemmacheck.syntax.latex.scope import bare_letter
 from lemmacheck.terms.tree import Term
 
 # No fact turns a 2 into a 4, but one may well give x^2 = x, or x = y.
@@ -37,7 +38,7 @@ class _Candidate:
 
 def _mending(inquiry: Inquiry, bench: Bench, beside: list[Nodes]) -> list[Variant]:
     """Edits that change no name are few and tell most, so the others are tried only without one."""
-    needed = {letter(key).partition("_")[0] for key in bench.unmatched}
+    needed = {bare_letter(key) for key in bench.unmatched}
 
     def score(variant: Variant) -> float | None:
         return 0 if bench.agree(variant.sides) else None

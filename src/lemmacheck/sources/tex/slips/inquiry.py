@@ -10,7 +10,7 @@ from lemmacheck.sources.tex.document import Document
 from lemmacheck.sources.tex.layout import Link
 from lemmacheck.sources.tex.problems import pose
 from lemmacheck.sources.tex.record import Paper
-from lemmacheck.sources.tex.slips.bench import Bench, is_on_bench, letter
+from lemmacheck.sources.tex.slips.bench import Bench, is_on_bench
 from lemmacheck.sources.tex.slips.edits import Edit, symbol
 from lemmacheck.sources.tex.slips.findings import Decisions, Fix
 from lemmacheck.sources.tex.slips.mentions import inventory
@@ -21,6 +21,7 @@ from lemmacheck.sources.tex.source import Source
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.sources.tex.verdicts import Decision, decide
 from lemmacheck.syntax.latex.nodes import Nodes, descendants
+from lemmacheck.syntax.latex.scope import bare_letter
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.workers.runner import Runner
@@ -131,7 +132,7 @@ class Inquiry:
         """Whether nothing went unread about the names that an edit takes out or puts in."""
         nodes = descendants([*edit.old, *edit.new])
         letters = {node.text.partition("_")[0] for node in nodes if node.kind in ("letter", "word")}
-        unread = {letter(key).partition("_")[0] for key in bench.step.unread}
+        unread = {bare_letter(key) for key in bench.step.unread}
         return unread.isdisjoint(letters) if letters else not unread
 
     def change(self, edit: Edit) -> str:

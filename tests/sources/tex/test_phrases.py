@@ -1,0 +1,39 @@
+"""The ordinary ways to say a thing, and wordings that come near them but say something else."""
+
+from pathlib import Path
+
+import pytest
+
+from lemmacheck.sources.manuscripts import of_file
+from lemmacheck.sources.tex.paper import read_paper
+from lemmacheck.sources.tex.prose.phrasebook import PHRASES
+from lemmacheck.sources.tex.verdicts import decide
+from lemmacheck.terms.parser import pattern
+
+
+def lines(name):
+    return Path(__file__).with_name(name).read_text().splitlines()[1:]
+
+
+@pytest.fixture
+def last_step(tmp_path, runner):
+    def decided(text):
+        (path := tmp_path / "main.tex").write_text(text.replace("¶", "\n\n"))
+        return decide(read_paper(of_file(path).open(False)).steps[-1], runner)
+
+    return decided
+
+
+@pytest.mark.parametrize("text", lines("said.txt"))
+def test_what_the_words_say_is_used(last_step, text):
+    assert last_step(text).holds
+
+
+@pytest.mark.parametrize("text", lines("unsaid.txt"))
+def test_what_they_do_not_say_is_not(last_step, text):
+    assert not last_step(text).holds
+
+
+def test_every_phrase_stands_for_a_formula_about_its_subject():
+    for phrase in PHRASES:
+        assert not pattern(phrase.says).free.isdisjoint({"x", "x_next", "total"}), phrase

@@ -80,7 +80,7 @@ row_bound = paper.part(
     where=BABEL,
     claim="finite(row(k, D, l)) and row(k, D, l) <= c",
     proof=[
-        have("those(false, j, range(1, p)) in others(k, l)", only=["k >= 0", "p in Z", "p >= 1"]),
+        have("those(false, j, range(1, p)) in others(k, l)"),
         use(_least_bound, _OVERLAPS, r="those(false, j, range(1, p))"),
     ],
 )
@@ -189,10 +189,10 @@ paper.repaired(
             have("column(D, l) in S"),
             have("sum(dot(column(D, l), column(D, j))^2, j, 1, p) <= B"),
             have("sum(dot(column(D, l), column(D, j))^2, j, 1, p) <= 1 + 1/k"),
-            have("dot(column(D, l), column(D, l)) == 1", only="norm(column(D, l)) == 1"),
+            have("dot(column(D, l), column(D, l)) == 1"),
             every(
                 "W in others(k - 1, l)",
-                have("not l in W and sum(ind(j in W), j, 1, p) <= k - 1", only=[]),
+                have("not l in W and sum(ind(j in W), j, 1, p) <= k - 1"),
                 use(_frame, {"c[j]": "dot(column(D, l), column(D, j))"}),
             ),
             use(row_bound, k="k - 1", c="1 - 1/(2*k)"),

@@ -61,7 +61,7 @@ correlations = paper.part(
         every(
             "1 <= j <= k",
             have("abs(dot(d[j], x)) <= gamma", since="norm(d[j]) <= gamma"),
-            have("dot(d[j], x)^2 <= gamma^2", only="abs(dot(d[j], x)) <= gamma"),
+            have("dot(d[j], x)^2 <= gamma^2"),
         ),
         have("sum(dot(d[i], x)^2, i, 1, k) <= k*gamma^2"),
         have(

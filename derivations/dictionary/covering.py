@@ -83,7 +83,7 @@ lipschitz = paper.part(
         calc(
             "N(epsilon)",
             step("<= card(errors(C))", by=use(any_cover, W="errors(C)", r="epsilon")),
-            step("<= card(C)", only="finite(C)"),
+            step("<= card(C)"),
             "<= (4/rho)^(n*p)",
             "== (4*L/epsilon)^(n*p)",
         ),
@@ -123,7 +123,7 @@ _not_empty = paper.part(
     where={**COVERING, "F": ERRORS["F"]},
     claim="finite(N(epsilon)) and N(epsilon) >= 1",
     proof=[
-        have("fun(h(D_0, s), s, S) in F", only="D_0 in T"),
+        have("fun(h(D_0, s), s, S) in F"),
         use(at_least_one, u="fun(h(D_0, s), s, S)", r="epsilon"),
     ],
 )

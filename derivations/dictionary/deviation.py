@@ -57,16 +57,16 @@ roots = paper.part(
             corrected="r_2^2 - u*r_2 - 2*y*V_g/m == 0",
             erratum=Erratum("typo", "the roots have `3*n` for `3*m`"),
         ),
-        calc("sqrt(Delta)", step(">= sqrt(u^2)"), step("== u"), only=_POSITIVE),
+        calc("sqrt(Delta)", step(">= sqrt(u^2)"), step("== u")),
         have(
             "r_1 < 0",
             corrected="r_1 <= 0",
             only=_POSITIVE,
             erratum=Erratum("typo", "the lower root is 0 when the variance is"),
         ),
-        have("r_2 > 0", only=_POSITIVE),
-        have("r_2 <= epsilon", by=use(lemma36, a="u^2", b="8*y*V_g/m"), only=_POSITIVE),
-        have("0 <= epsilon^2 - 2*y/(3*m)*epsilon - 2*y*V_g/m", only=_POSITIVE),
+        have("r_2 > 0"),
+        have("r_2 <= epsilon", by=use(lemma36, a="u^2", b="8*y*V_g/m")),
+        have("0 <= epsilon^2 - 2*y/(3*m)*epsilon - 2*y*V_g/m"),
     ],
 )
 
@@ -85,16 +85,16 @@ single = paper.part(
     proof=[
         have("V_g >= 0", since="Var[g[1]] == V_g", only=_VARIANCE),
         have("0 <= E_g <= 1", since=["E[g[1]] == E_g", "0 <= g[1] <= 1"], only=[_RANGE, _MEAN]),
-        have("epsilon > 0", only=_POSITIVE),
-        every("1 <= i <= m", have("abs(X[i]) <= 1", only=[_RANGE, "0 <= E_g <= 1"])),
-        every("1 <= i <= m", have("E[X[i]] == 0", only=_MEAN)),
-        every("1 <= i <= m", have("Var[X[i]] == V_g", only=_VARIANCE)),
+        have("epsilon > 0"),
+        every("1 <= i <= m", have("abs(X[i]) <= 1")),
+        every("1 <= i <= m", have("E[X[i]] == 0")),
+        every("1 <= i <= m", have("Var[X[i]] == V_g")),
         calc(
             "sum(Var[X[i]], i, 1, m)/m",
-            step("== V_g", only=[*whole("m"), "all(Var[X[i]] == V_g, i, 1, m)"]),
-            step("== sqrt(V_g)^2", only="V_g >= 0"),
+            step("== V_g"),
+            step("== sqrt(V_g)^2"),
         ),
-        have("sum(X[i], i, 1, m)/m == E_g - g_bar", only=whole("m")),
+        have("sum(X[i], i, 1, m)/m == E_g - g_bar"),
         use(lemma32, c=1, sigma="sqrt(V_g)"),
         calc(
             "P[E_g - g_bar > epsilon]",
@@ -103,8 +103,8 @@ single = paper.part(
                 only=[*whole("m"), *_POSITIVE, "sum(X[i], i, 1, m)/m == E_g - g_bar"],
             ),
             step("<= exp(-m*epsilon^2/(2*sqrt(V_g)^2 + 2*1*epsilon/3))"),
-            step("== exp(-m*epsilon^2/(2*V_g + 2*epsilon/3))", only=[*_POSITIVE, "epsilon > 0"]),
-            step("<= exp(-y)", by=[roots, quadratic], only=[*_POSITIVE, "epsilon > 0"]),
+            step("== exp(-m*epsilon^2/(2*V_g + 2*epsilon/3))"),
+            step("<= exp(-y)", by=[roots, quadratic]),
         ),
     ],
 )
@@ -202,15 +202,15 @@ spread = paper.part(
         ),
         calc(
             "sqrt(Var[f]) - sqrt(Var[g])",
-            step("== sqrt(E[(f - E[f])^2]) - sqrt(E[(g - E[g])^2])", only=_SQUARE_INTEGRABLE),
+            step("== sqrt(E[(f - E[f])^2]) - sqrt(E[(g - E[g])^2])"),
             step(
                 "<= sqrt(E[(f - E[f] - (g - E[g]))^2])",
                 by=use(triangle, U="f - E[f] - (g - E[g])", W="g - E[g]"),
                 only=_SQUARE_INTEGRABLE,
             ),
-            step("<= R", only=_SPLIT),
+            step("<= R"),
             step("<= epsilon + abs(E[f - g])", since="E[(f - g)^2] <= epsilon^2", only=_BOTH),
-            step("<= 2*epsilon", since="E[f - g] == E[f] - E[g]", by=means, only=_BOTH),
+            step("<= 2*epsilon", since="E[f - g] == E[f] - E[g]", by=means),
         ),
     ],
 )
@@ -233,7 +233,6 @@ paper.sharp(
             step("== sqrt(E[(U + W)^2])"),
             step("<= sqrt(E[U^2]) + sqrt(E[W^2])", by=triangle),
             step("== sqrt(Var[g - f]) + sqrt(Var[f])"),
-            only=_SQUARE_INTEGRABLE,
         ),
         calc(
             "Var[g - f]",

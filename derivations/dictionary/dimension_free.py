@@ -63,7 +63,7 @@ _one_code = paper.part(
     proof=[
         use("example.line"),
         have("finite(h) and h == norm(outer(u, u) @ u - s*u)"),
-        have("norm(outer(u, u) @ u - s*u)^2 == 2 - 2*s", only=["entry(u, 1) == 1", "s^2 == 1"]),
+        have("norm(outer(u, u) @ u - s*u)^2 == 2 - 2*s"),
     ],
 )
 _zeros = paper.part(
@@ -111,7 +111,7 @@ paper.counterexample(
         use("example.line"),
         every(
             "j",
-            have("sigma[j]^2 == 1", only="rademacher(sigma[j])"),
+            have("sigma[j]^2 == 1"),
             use(_one_code, s="sigma[j]"),
         ),
         have(

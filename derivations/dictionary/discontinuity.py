@@ -29,9 +29,9 @@ theorem20 = paper.theorem(
             because="the signal has the parts `q_1`, `q_k` and `q_n` along `e_1`, along `e_k` "
             "and outside `e_1` to `e_k`; the new atom is `w*e_1 + l*q`",
         ),
-        have("w^2 + (t/2)^2 == 1", only="epsilon > 0", note="the old atom is a unit vector"),
-        have("l <= t/2", only=["epsilon > 0", "q_1 >= 0", *_UNIT_ATOM]),
-        have("t/2 + l <= epsilon", only=["epsilon > 0", "l <= t/2"], note="the distance"),
+        have("w^2 + (t/2)^2 == 1", note="the old atom is a unit vector"),
+        have("l <= t/2"),
+        have("t/2 + l <= epsilon", note="the distance"),
         have(
             "abs(q_n) > c",
             only=[*_UNIT_SIGNAL, "c > 0"],

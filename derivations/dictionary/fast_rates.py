@@ -250,8 +250,8 @@ monotone = paper.part(
     where=_K_AT,
     claim="K_0[d, m] <= K_0[d_0, m_0] and K[d, m] <= K[d_0, m_0]",
     proof=[
-        have("0 < 9/sqrt(m) + 2 <= 9/sqrt(m_0) + 2", only="1 <= m_0 <= m"),
-        have("0 < (d + 3)/(3*d) <= (d_0 + 3)/(3*d_0)", only="0 < d_0 <= d"),
+        have("0 < 9/sqrt(m) + 2 <= 9/sqrt(m_0) + 2"),
+        have("0 < (d + 3)/(3*d) <= (d_0 + 3)/(3*d_0)"),
         have("0 < K_0[d, m] <= K_0[d_0, m_0]"),
         use(_increasing, a="K_0[d, m]", b="K_0[d_0, m_0]"),
     ],

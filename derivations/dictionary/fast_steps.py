@@ -36,16 +36,16 @@ _NO_DEVIATION = "E_g - g_bar <= 2*y/(3*m) + sqrt(2*y*V_g/m)"
 _BASIC = ["m >= 1", "y > 0"]
 _A_TO_C = [
     "E_f - f_bar",
-    step("<= E_g + 1/m - (g_bar - 1/m)", only=_CLOSE_MEANS, label="a"),
-    step("== 2/m + E_g - g_bar", only="m >= 1"),
-    step("<= 2/m + sqrt(2*V_g*y/m) + 2*y/(3*m)", only=_NO_DEVIATION, label="b"),
+    step("<= E_g + 1/m - (g_bar - 1/m)", label="a"),
+    step("== 2/m + E_g - g_bar"),
+    step("<= 2/m + sqrt(2*V_g*y/m) + 2*y/(3*m)", label="b"),
     step(
         "<= 2/m + (sqrt(V_f) + 2/m)*sqrt(2*y/m) + 2*y/(3*m)",
         since="sqrt(2*V_g*y/m) == sqrt(V_g)*sqrt(2*y/m)",
         only=[*_BASIC, _CLOSE_SPREADS],
         label="c",
     ),
-    step("== sqrt(2*V_f*y/m) + 2/m*sqrt(2*y/m) + 2*y/(3*m) + 2/m", only=[*_BASIC, "V_f >= 0"]),
+    step("== sqrt(2*V_f*y/m) + 2/m*sqrt(2*y/m) + 2*y/(3*m) + 2/m"),
 ]
 _GIVEN = [*SIZES, *_CLOSE_MEANS, _CLOSE_SPREADS, "V_f <= E_f", _NO_DEVIATION]
 
@@ -57,7 +57,7 @@ steps = paper.part(
     where={**RATE, "r": "9/sqrt(m) + 2"},
     claim="E_f - f_bar <= sqrt(2*E_f*B) + K_0*B",
     proof=[
-        have("y >= 1 and y > 0", only=[*SIZES, "d >= 1"]),
+        have("y >= 1 and y > 0"),
         calc(
             *_A_TO_C,
             step(
@@ -106,7 +106,7 @@ any_d = paper.part(
         suppose("d >= 1", use(steps)),
         suppose(
             "d < 1",
-            have("0 < d <= y and y > 0", only=SIZES),
+            have("0 < d <= y and y > 0"),
             have(
                 "2/m*sqrt(2*y/m) + 2*y/(3*m) <= r*y/(3*m)",
                 corrected=together.claim,
@@ -121,8 +121,8 @@ any_d = paper.part(
             ),
             calc(
                 *_A_TO_C,
-                step("<= sqrt(2*V_f*y/m) + K_0*B", only=[*_BASIC, "V_f >= 0", together.claim]),
-                step("<= sqrt(2*E_f*B) + K_0*B", only=[*SIZES, "y > 0", "V_f >= 0", "V_f <= E_f"]),
+                step("<= sqrt(2*V_f*y/m) + K_0*B"),
+                step("<= sqrt(2*E_f*B) + K_0*B"),
             ),
         ),
     ),
@@ -149,14 +149,14 @@ solved = paper.part(
         ),
         calc(
             "E_f",
-            step("<= A + B + sqrt(2*A*B + B^2)", by=lemma34, only=IMPLICIT),
-            step("== f_bar + K_0*B + B + sqrt(2*B*f_bar + 2*B*K_0*B + B^2)", only=_SIGNS),
+            step("<= A + B + sqrt(2*A*B + B^2)", by=lemma34),
+            step("== f_bar + K_0*B + B + sqrt(2*B*f_bar + 2*B*K_0*B + B^2)"),
             step(
                 "<= f_bar + K_0*B + B + sqrt(2*B*f_bar) + sqrt(2*B*K_0*B + B^2)",
                 by=use(lemma36, a="2*B*f_bar", b="2*B*K_0*B + B^2"),
                 only=_SIGNS,
             ),
-            step("== f_bar + sqrt(2*f_bar*B) + (sqrt(2*K_0 + 1) + K_0 + 1)*B", only=_SIGNS),
+            step("== f_bar + sqrt(2*f_bar*B) + (sqrt(2*K_0 + 1) + K_0 + 1)*B"),
             step(
                 "<= (1 + beta)*f_bar + K*B",
                 only=[*_SIGNS, "beta > 0", "sqrt(2*f_bar*B) <= beta*f_bar + B/(2*beta)"],

@@ -52,7 +52,6 @@ def _enough(constant, ranges):
                     by=use(radius, L=constant, epsilon="epsilon/lambda"),
                 ),
                 step("== epsilon"),
-                only=[*HOELDER, "epsilon > 0", *ranges],
             ),
             have("N <= N_max", cited=_COVERING),
         ],

@@ -99,7 +99,7 @@ lemma29 = paper.lemma(
     proof=[
         calc(
             "norm(u - v)^2",
-            step("== dot(u, u) - dot(u, v) + dot(v, v) - dot(u, v)", only=[]),
+            step("== dot(u, u) - dot(u, v) + dot(v, v) - dot(u, v)"),
             step("<= 2*L*h^alpha"),
         ),
         calc(
@@ -109,7 +109,7 @@ lemma29 = paper.lemma(
                 by=use(_root, a="norm(u - v)", b="2*L*h^alpha"),
                 only="norm(u - v)^2 <= 2*L*h^alpha",
             ),
-            step("== sqrt(2*L)*h^(alpha/2)", only=[*HOELDER, "h >= 0"]),
+            step("== sqrt(2*L)*h^(alpha/2)"),
         ),
     ],
     note="`u` and `v` are the features of two points at distance `h`.",

@@ -59,9 +59,9 @@ scaled = paper.part(
     claim=norm_within("S", "k*w"),
     proof=[
         have("finite(E[V]) and E[V] <= 2", note="the definition of the norm"),
-        have("0 <= U <= V", only=["0 <= S <= k*T", "k > 0", "w > 0"]),
+        have("0 <= U <= V"),
         use(moments),
-        have(norm_within("S", "k*w"), only=["E[U] <= 2", "k > 0", "w > 0"]),
+        have(norm_within("S", "k*w")),
     ],
 )
 
@@ -76,9 +76,9 @@ dominated = paper.part(
         use(scaled, w="w + 1"),
         every(
             "real c > k*w",
-            have("c/k > w", only="k > 0"),
+            have("c/k > w"),
             use(scaled, w="c/k"),
-            have("psi2norm(S) <= c", only=["psi2norm(S) <= k*(c/k)", "k > 0"]),
+            have("psi2norm(S) <= c"),
         ),
     ],
 )
@@ -130,9 +130,9 @@ tail = paper.part(
             "c > 0",
             calc(
                 "P[X > 1/2]",
-                step("<= P[abs(X) > 1/2]", only="X >= 0"),
+                step("<= P[abs(X) > 1/2]"),
                 step("<= 1/(exp((1/2)^2/c^2) - 1)", by=use("lemma39", x="1/2")),
-                step("<= 1/(exp((1/2/w)^2) - 1)", only="c <= w"),
+                step("<= 1/(exp((1/2/w)^2) - 1)"),
             ),
         ),
         suppose("c <= 0"),

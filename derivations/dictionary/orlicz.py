@@ -54,14 +54,7 @@ _moment = paper.part(
             "integral(2*A*t/c^2*exp(-(B - 1/c^2)*t^2), t, 0, oo) == A/(B*c^2 - 1)",
             only=["A > 0", "c > 0", "B - 1/c^2 > 0"],
         ),
-        have(
-            f"{_TAIL} <= {_ENVELOPE}",
-            only=[
-                *_LIGHT_TAILS,
-                "c > 0",
-                "finite(integral(2*A*t/c^2*exp(-(B - 1/c^2)*t^2), t, 0, oo))",
-            ],
-        ),
+        have(f"{_TAIL} <= {_ENVELOPE}"),
         have(
             f"finite(E[exp(X^2/c^2)]) and E[exp(X^2/c^2)] == 1 + {_TAIL}",
             only=["c > 0", "finite(integral(2*t/c^2*exp(t^2/c^2)*P[abs(X) > t], t, 0, oo))"],
@@ -117,7 +110,7 @@ _tangent = paper.part(
         "exp(z/L)",
         step("== 2*exp(w/L)"),
         step("<= 2*(1 + (exp(w) - 1)/L)", only=["s > 0", "L >= 1"]),
-        step("== 2 + 2*(exp(z)/s - 1)/L", only=["s > 0", "L >= 1"]),
+        step("== 2 + 2*(exp(z)/s - 1)/L"),
     ),
 )
 _SCALE = [*_COUNT, "c > 0"]
@@ -135,10 +128,10 @@ _scaled = paper.part(
             "all(finite(E[exp(X[i]^2/c^2)]) and E[exp(X[i]^2/c^2)] <= 2, i, 1, m)",
             note="the definition of the norm",
         ),
-        have(_BELOW_SUM, only=_SCALE, note="the largest term is one of the non-negative terms"),
+        have(_BELOW_SUM, note="the largest term is one of the non-negative terms"),
         have("finite(E[Y]) and E[Y] <= 1 + m", only=[*_SCALE, _EACH, _BELOW_SUM]),
-        have("L >= 1", only=_COUNT),
-        use(_tangent, z="X_max^2/c^2", s="1 + m", L="L", only=[*_SCALE, "L >= 1"]),
+        have("L >= 1"),
+        use(_tangent, z="X_max^2/c^2", s="1 + m", L="L"),
         have(
             "finite(M) and M <= 2",
             only=[*_SCALE, "L >= 1", "E[Y] <= 1 + m", _BELOW_TANGENT],

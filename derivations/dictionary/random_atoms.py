@@ -60,11 +60,11 @@ _FROM_LEVY = [
         use(lemma43, T="-T", epsilon="x"),
         calc(
             "P[abs(X) >= x]",
-            step("<= P[T >= x] + P[-T >= x]", only="abs(X) <= abs(T)"),
-            step("<= A*exp(-B*x^2)", only=_TAILS),
+            step("<= P[T >= x] + P[-T >= x]"),
+            step("<= A*exp(-B*x^2)"),
         ),
     ),
-    have("A > 0 and B > 0", only=_DIMENSION),
+    have("A > 0 and B > 0"),
     use("lemma40"),
     calc(
         "psi2norm(X)",
@@ -89,7 +89,7 @@ sharp45 = paper.sharp(lemma45, where=_SHARP_W, proof=_FROM_LEVY)
 def _by_maximum(name, count, factor, each, bound):
     """Lemma 41 for `count` variables, each of which `each` bounds."""
     return [
-        have(f"{count} in Z and {count} >= 1 and {factor} > 0", only=_SIZES),
+        have(f"{count} in Z and {count} >= 1 and {factor} > 0"),
         every(f"1 <= j <= {count}", each),
         use(maximum, S=name, m=count, k=factor, W=bound),
     ]
@@ -117,7 +117,7 @@ _ROW = [
     ),
     calc(
         "S",
-        step("<= sum(Y[i], i, 1, k)", only="S <= sum(Y[i], i, 1, k)"),
+        step("<= sum(Y[i], i, 1, k)"),
         step(
             "<= k*maxof(abs(X[i]), i, 1, p - 1)",
             only=["all(Y[i] <= maxof(abs(X[i]), i, 1, p - 1), i, 1, k)", *_SIZES],
@@ -157,7 +157,7 @@ lemma46 = paper.lemma(
 paper.repaired(
     lemma46,
     claim=norm_within("S", _ROW_REPAIRED),
-    proof=[*_ROW, _then("S", _FROM_ROW, step("== k*W*sqrt(log2(p))", only=_SIZES))],
+    proof=[*_ROW, _then("S", _FROM_ROW, step("== k*W*sqrt(log2(p))"))],
 )
 
 _BABEL = [
@@ -215,13 +215,13 @@ paper.repaired(
     lemma44,
     proof=[
         *_over_rows(use(lemma46, S="X[j]"), _ROW_REPAIRED),
-        have("log2(1 + p) <= log2(3)*log2(p)", only="p >= 2"),
-        have(_ROOTS, only=["p >= 2", "log2(1 + p) <= log2(3)*log2(p)"]),
+        have("log2(1 + p) <= log2(3)*log2(p)"),
+        have(_ROOTS),
         _then(
             "mu_k",
             "1*(sqrt(log2(1 + p))*(k*W*sqrt(log2(p))))",
-            step("<= 2*W*k*log(p)", only=[_ROOTS, *_SIZES]),
-            step("<= a*k*log(p)/sqrt(n - 2)", only=_SIZES),
+            step("<= 2*W*k*log(p)"),
+            step("<= a*k*log(p)/sqrt(n - 2)"),
         ),
     ],
     note="The same bound, from the repaired Lemmas 41 and 46.",
@@ -235,7 +235,7 @@ sharp44 = paper.sharp(
     where=_SHARP_W,
     claim=norm_within("mu_k", _BY_PAIRS),
     proof=[
-        have("p*(p - 1)/2 in Z", only="p in Z"),
+        have("p*(p - 1)/2 in Z"),
         let(
             "X is random sequence",
             f"all({_inner_product('X[i]')}, i, 1, {_PAIRS})",
@@ -243,7 +243,7 @@ sharp44 = paper.sharp(
             because="X lists the inner products of all pairs, and the Babel function is at most k "
             "times the coherence",
         ),
-        have("p*(p - 1)/2 >= 1 and k > 0", only=_SIZES),
+        have("p*(p - 1)/2 >= 1 and k > 0"),
         every("1 <= j <= p*(p - 1)/2", use(sharp45, X="X[j]")),
         use(maximum, S="mu_k", m=_PAIRS),
     ],
@@ -260,12 +260,12 @@ paper.reading(
     claim=norm_within("mu_k", _ROOT_LOG),
     proof=[
         use(sharp44),
-        have(_FEW_PAIRS, since="1 + p*(p - 1)/2 <= p^2", only="p >= 2"),
+        have(_FEW_PAIRS, since="1 + p*(p - 1)/2 <= p^2"),
         _then(
             "mu_k",
             _BY_PAIRS,
-            step("<= k*(sqrt(3*log(p))*W)", only=[_FEW_PAIRS, *_SIZES]),
-            step("<= a*k*sqrt(log(p))/sqrt(n - 2)", only=_SIZES),
+            step("<= k*(sqrt(3*log(p))*W)"),
+            step("<= a*k*sqrt(log(p))/sqrt(n - 2)"),
         ),
     ],
     note="The reading in which the root covers the logarithm.",
@@ -277,13 +277,13 @@ _EXPONENT = "(n - 2)/(A*k*log(p))^2"
 def _by_tail(lemma, *first):
     return [
         use(lemma),
-        have("w > 0", only=_SIZES),
+        have("w > 0"),
         use(tail, X="mu_k"),
         *first,
         calc(
             "P[mu_k > 1/2]",
             step("<= 1/(exp((1/2/w)^2) - 1)"),
-            step("<= q", only=[*_SIZES, "0 < t <= (1/2/w)^2"]),
+            step("<= q"),
         ),
     ]
 
@@ -329,7 +329,7 @@ def _from_exponent(theorem, **reasons):
     return [
         use(theorem),
         have("0 < 1/(55*eta) <= t", only=[*_SIZES, _FEW_ATOMS, "eta > 0"], **reasons),
-        have("q <= 1/(exp(1/(55*eta)) - 1)", only="0 < 1/(55*eta) <= t"),
+        have("q <= 1/(exp(1/(55*eta)) - 1)"),
     ]
 
 

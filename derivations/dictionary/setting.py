@@ -64,7 +64,7 @@ smallest = paper.part(
     where=COVERING,
     claim="exists(card(G) <= K, G, covers(r))",
     proof=[
-        every("H in covers(r)", have("card(H) in Z", only="finite(H)")),
+        every("H in covers(r)", have("card(H) in Z")),
         use(_attained, _OF_COVERS),
     ],
 )

@@ -32,7 +32,7 @@ single = paper.part(
     claim="P[E_g - g_bar > t] <= exp(-2*m*t^2/B^2)",
     proof=calc(
         "P[E_g - g_bar > t]",
-        step("<= P[sum(-g[i], i, 1, m)/m - (-E_g) >= t]", only=whole("m")),
+        step("<= P[sum(-g[i], i, 1, m)/m - (-E_g) >= t]"),
         step(
             "<= exp(-2*m*t^2/B^2)",
             by=use("classical.hoeffding", {"X[i]": "-g[i]"}, a="-B", b=0, mu="-E_g"),

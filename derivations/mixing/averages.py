@@ -104,9 +104,9 @@ _walk = paper.part(
     proof=[
         every(
             "1 <= j <= mu",
-            have("E[w[j]] == 0 and E[w[j]^2] == 1", only="gaussian(w[j], 0, 1)"),
-            have("norm(E[w[j]*z[j]]) == 0", only="E[w[j]] == 0"),
-            have("E[norm(w[j]*z[j])^2] <= 1", only=["E[w[j]^2] == 1", "norm(z[j]) <= 1"]),
+            have("E[w[j]] == 0 and E[w[j]^2] == 1"),
+            have("norm(E[w[j]*z[j]]) == 0"),
+            have("E[norm(w[j]*z[j])^2] <= 1"),
             have("norm(E[w[j]*z[j]]) == 0 and E[norm(w[j]*z[j])^2] <= 1"),
         ),
         use(_centred, {"x[i]": "w[i]*z[i]"}),

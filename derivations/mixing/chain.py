@@ -23,10 +23,10 @@ _numbers = paper.part(
     proof=[
         every("1 <= i <= 2", have("sum(Q[i, l], l, 1, 2) == 1")),
         every("1 <= i <= 2", have("sum(p[k]*Q[k, i], k, 1, 2) == p[i]")),
-        every("1 <= i <= 2", have("sum(abs(Q[i, l] - p[l]), l, 1, 2) == 3/4", only=[])),
+        every("1 <= i <= 2", have("sum(abs(Q[i, l] - p[l]), l, 1, 2) == 3/4")),
         have("3/8 == sum(p[k]*sum(abs(Q[k, l] - p[l]), l, 1, 2), k, 1, 2)/2"),
-        have("sum(p[k]*v[k], k, 1, 2) == 0", only=[]),
-        every("1 <= i <= 2", have("w[i] == 3/4*v[i]", only=[])),
+        have("sum(p[k]*v[k], k, 1, 2) == 0"),
+        every("1 <= i <= 2", have("w[i] == 3/4*v[i]")),
         have("sum(p[k]*v[k]*w[k], k, 1, 2) == 3/4", only="all(w[k] == 3/4*v[k], k, 1, 2)"),
         every(
             "1 <= i <= 2",
@@ -50,9 +50,7 @@ _sign = paper.part(
 _BOTH_SAMPLES = [
     use(_numbers),
     use("classical.markov_chain", _STATES, K=2, X="C"),
-    every(
-        "h", use(_sign, z="entry(C[h], 1, 1)"), have("C[h] in A", only="entry(C[h], 1, 1)^2 == 1")
-    ),
+    every("h", use(_sign, z="entry(C[h], 1, 1)"), have("C[h] in A")),
     use("classical.copies", Y="C[1]", X="V"),
 ]
 
@@ -84,8 +82,8 @@ paper.counterexample(
         *_BOTH_SAMPLES,
         every(
             "u in W",
-            have("entry(u(1), 1, 1)^2 == 1 and entry(u(2), 1, 1)^2 == 1", only=[]),
-            have("abs(f(u)) <= M", only=["entry(u(1), 1, 1)^2 == 1", "entry(u(2), 1, 1)^2 == 1"]),
+            have("entry(u(1), 1, 1)^2 == 1 and entry(u(2), 1, 1)^2 == 1"),
+            have("abs(f(u)) <= M"),
         ),
         every(
             "u in W",
@@ -93,8 +91,8 @@ paper.counterexample(
                 "w in W",
                 suppose(
                     "all(u(j) == w(j), j, 1, mu)",
-                    have("u(1) == w(1) and u(2) == w(2)", only=[]),
-                    have("f(u) == f(w)", only=["u(1) == w(1)", "u(2) == w(2)"]),
+                    have("u(1) == w(1) and u(2) == w(2)"),
+                    have("f(u) == f(w)"),
                 ),
             ),
         ),
@@ -120,7 +118,7 @@ _agree = paper.part(
     claim="P[U >= 1] == 7/8",
     proof=[
         have("ind(U >= 1) == (1 + Y*W)/2"),
-        have("P[U >= 1] == (1 + E[Y*W])/2", only=["ind(U >= 1) == (1 + Y*W)/2", "finite(E[Y*W])"]),
+        have("P[U >= 1] == (1 + E[Y*W])/2"),
     ],
 )
 _never = paper.part(
@@ -137,9 +135,9 @@ paper.counterexample(
     {**_SAMPLE, "mu": 1, "n": 2, "H": 1, "epsilon": 1, "T": "set(0)", "f(t, s)": "entry(s, 1)"},
     proof=[
         *_BOTH_SAMPLES,
-        every("h", have("g(0, C[h]) == entry(C[h], 1, 1)", only=[])),
-        every("h", have("g(0, V[h]) == entry(V[h], 1, 1)", only=[])),
-        have("entry(V[1], 1, 1)^2 == 1", only="V[1] in A"),
+        every("h", have("g(0, C[h]) == entry(C[h], 1, 1)")),
+        every("h", have("g(0, V[h]) == entry(V[h], 1, 1)")),
+        have("entry(V[1], 1, 1)^2 == 1"),
         have(
             "entry(C[1], 1, 1)^2 == 1 and entry(C[2], 1, 1)^2 == 1", only=["C[1] in A", "C[2] in A"]
         ),
@@ -154,7 +152,7 @@ paper.counterexample(
             "g(0, V[1])^2 == 1",
             only=["entry(V[1], 1, 1)^2 == 1", "g(0, V[1]) == entry(V[1], 1, 1)"],
         ),
-        have("finite(E[g(0, V[1])])", since="abs(g(0, V[1])) <= 1", only="g(0, V[1])^2 == 1"),
+        have("finite(E[g(0, V[1])])", since="abs(g(0, V[1])) <= 1"),
         use(
             single,
             {"u(t)": "abs(E[g(t, X[1])] - sum(g(t, X[2*j - 1]) + g(t, X[2*j]), j, 1, mu)/(2*mu))"},
@@ -163,13 +161,13 @@ paper.counterexample(
         use(_agree, Y="entry(C[1], 1, 1)", W="entry(C[2], 1, 1)", a="E[g(0, C[1])]"),
         use(single, {"u(t)": "abs(E[g(t, Xi[1])] - sum(g(t, Xi[j]), j, 1, mu)/mu)/2"}, r=0),
         use(_never, Y="g(0, V[1])", a="E[g(0, V[1])]", c="epsilon/3 + 4*mu*beta"),
-        have("nonempty(T)", only=[]),
+        have("nonempty(T)"),
         every(
             "u in A",
             every(
                 "1 <= h <= b",
                 have("h == 1"),
-                have("entry(column(u, h), 1) == entry(u, 1, 1)", only="h == 1"),
+                have("entry(column(u, h), 1) == entry(u, 1, 1)"),
                 have("abs(entry(column(u, h), 1)) <= 1"),
             ),
         ),

@@ -109,7 +109,7 @@ _two_coins = paper.part(
             only=["F == (1 + sigma[1]*sigma[2])/8", "E[sigma[1]*sigma[2]] == 0"],
         ),
         have("abs(F - E[F]) >= 1/8"),
-        have("P[abs(F - E[F]) >= 1/8] == 1", only="abs(F - E[F]) >= 1/8"),
+        have("P[abs(F - E[F]) >= 1/8] == 1"),
     ],
 )
 paper.counterexample(
@@ -161,7 +161,7 @@ paper.variant(
                 by=use(_both, V="F", a="E[F]", q="exp(-2*epsilon^2/(mu*Delta^2))"),
             ),
             "== 2*exp(-x)^2",
-            step("<= exp(-x)", only="exp(-x) <= 1/2"),
+            step("<= exp(-x)"),
         ),
     ],
 )
@@ -186,7 +186,7 @@ def _inverting(tail, exponent, **label):
             "P[F >= E[F] + t]",
             "== P[F - E[F] >= t]",
             step("<=", exponent),
-            step("<= delta", only=[*LEVEL, "t >= 0"], **label),
+            step("<= delta", **label),
         ),
     ]
 

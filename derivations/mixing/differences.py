@@ -21,8 +21,8 @@ one_loss = paper.part(
     claim=f"l - (norm(X_prime - R)^2 + p) <= 2*({_SQUARES} + norm(X - X_prime)*Q)",
     proof=calc(
         "l - (norm(X_prime - R)^2 + p)",
-        step("<= norm(X - R)^2 - norm(X_prime - R)^2", only="l <= norm(X - R)^2 + p"),
-        step("== norm(X)^2 - norm(X_prime)^2 - 2*dot(X - X_prime, R)", only=[]),
+        step("<= norm(X - R)^2 - norm(X_prime - R)^2"),
+        step("== norm(X)^2 - norm(X_prime)^2 - 2*dot(X - X_prime, R)"),
         step(
             "<= 2*(max(norm(X)^2, norm(X_prime)^2) + norm(X - X_prime)*Q)",
             only="-dot(X - X_prime, R) <= norm(X - X_prime)*Q",
@@ -91,14 +91,7 @@ eq15 = paper.equation(
     proof=[
         every(
             "1 <= j <= N",
-            use(
-                one_loss,
-                l="l[j]",
-                R="R_prime[j]",
-                p="p_prime[j]",
-                Q="D_max*Y_1",
-                only=[f"all({_OPTIMAL[i]}, j, 1, N)" for i in (1, 5)],
-            ),
+            use(one_loss, l="l[j]", R="R_prime[j]", p="p_prime[j]", Q="D_max*Y_1"),
             use(
                 one_loss,
                 X="X_prime",
@@ -107,7 +100,6 @@ eq15 = paper.equation(
                 R="R[j]",
                 p="p[j]",
                 Q="D_max*Y_1",
-                only=[f"all({_OPTIMAL[i]}, j, 1, N)" for i in (3, 4)],
             ),
             have(f"abs(V[j] - V_prime[j]) <= 2*({_CHANGE})"),
         ),
@@ -149,14 +141,6 @@ _BOUNDS = [
 ]
 
 
-def _short(block, signals, index):
-    total = f"sum(norm({signals}[i])^2, i, 1, b) <= b"
-    return [
-        use(frobenius, x=signals),
-        have(f"norm({block})^2 <= b", only=[_OF_SIGNALS[index], total]),
-    ]
-
-
 eq16 = paper.equation(
     16,
     given=[*_BLOCKS, *_NORMED],
@@ -164,8 +148,10 @@ eq16 = paper.equation(
     where={"D_F": "sqrt(sum(norm(d[i])^2, i, 1, K))"},
     claim=" and ".join(_BOUNDS),
     proof=[
-        *_short("X", "x", 0),
-        *_short("X_prime", "x_prime", 1),
+        use(frobenius, x="x"),
+        have("norm(X)^2 <= b"),
+        use(frobenius, x="x_prime"),
+        have("norm(X_prime)^2 <= b"),
         have(
             "max(norm(X)^2, norm(X_prime)^2)*norm(X)^2 <= b",
             corrected=_BOUNDS[0],
@@ -180,7 +166,7 @@ eq16 = paper.equation(
                 only=[],
                 erratum=Erratum("typo", "`X` must be the larger of the two blocks"),
             ),
-            step("<= 2*b", only=_SHORT),
+            step("<= 2*b"),
         ),
         use(frobenius, x="d", b="K"),
         have("0 <= D_max", only=[_TOP_ATOM, *whole("K")]),
@@ -197,7 +183,7 @@ eq16 = paper.equation(
                 ],
                 only=[_TOP_ATOM, *whole("K")],
             ),
-            step("<= sqrt(K)", only=["sum(norm(d[i])^2, i, 1, K) <= K", *whole("K")]),
+            step("<= sqrt(K)"),
         ),
     ],
     note="`D_max` is read as the largest norm of an atom.",
@@ -223,12 +209,12 @@ paper.reading(
 
 _RANGES = [f"all(0 <= {loss}[j] <= b, j, 1, N)" for loss in ("l", "l_prime")]
 _PROOF = [
-    have("n > 0", only=SIZES),
+    have("n > 0"),
     use(eq16),
     calc(
         "abs(F - F_prime)",
         step("<= 2*(max(norm(X)^2, norm(X_prime)^2) + norm(X - X_prime)*(D_max*Y_1))/n", by=eq15),
-        step("<= 2*(b + 2*b*(sqrt(K)*M))/n", only=[*_BOUNDS, "0 <= Y_1", "n > 0"]),
+        step("<= 2*(b + 2*b*(sqrt(K)*M))/n"),
         step("<= Delta", only=SIZES, label="combined"),
     ),
 ]
@@ -264,7 +250,7 @@ repaired17 = paper.repaired(
     eq17,
     given=ONE_BLOCK_REPLACED,
     proof=[
-        have("n > 0", only=SIZES),
+        have("n > 0"),
         calc(
             "abs(F - F_prime)",
             step("<= b/n", by=sharp17),

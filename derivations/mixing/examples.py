@@ -99,7 +99,7 @@ coin_loss = paper.part(
             every(
                 "1 <= t <= b",
                 have("t == 1"),
-                have("entry(basis(1, 1), t) == 1", only="t == 1"),
+                have("entry(basis(1, 1), t) == 1"),
                 have(
                     "column(X[h], t) == (1 - sigma[h])/2*basis(1, 1)",
                     only="entry(basis(1, 1), t) == 1",
@@ -116,7 +116,7 @@ coin_loss = paper.part(
                     ),
                 ),
             ),
-            have("X[h] in A", only="all(norm(column(X[h], i)) <= 1, i, 1, b)"),
+            have("X[h] in A"),
             use(_constant, {"v[i]": "l(D_0, column(X[h], i))"}, c="(1 - sigma[h])/2"),
             have("X[h] in A and g(D_0, X[h]) == (1 - sigma[h])/2"),
         ),

@@ -26,14 +26,13 @@ hoelder = paper.part(
     claim="abs(sum(y[k]*w[k], k, 1, K)) <= M*u",
     proof=calc(
         "abs(sum(y[k]*w[k], k, 1, K))",
-        step("<= u*sum(abs(y[k]), k, 1, K)", only=["all(abs(w[k]) <= u, k, 1, K)", *whole("K")]),
-        step("<= M*u", only=["sum(abs(y[k]), k, 1, K) <= M", "u >= 0"]),
+        step("<= u*sum(abs(y[k]), k, 1, K)"),
+        step("<= M*u"),
     ),
 )
 
 _LINEAR = "sum(y[k]*w[k], k, 1, K)"
 _QUADRATIC = "sum(y[k]*sum(y[l]*H[k, l], l, 1, K), k, 1, K)"
-_ON_CODE = [*_CODE[3:], *whole("K")]
 
 increment = paper.part(
     "theorem1",
@@ -45,7 +44,7 @@ increment = paper.part(
     proof=[
         have("M_prime*v >= 0", since="M_prime >= 0", only=[_CODE[3], _CODE[6], *whole("K")]),
         use(hoelder, M="M_prime"),
-        every("1 <= j <= K", use(hoelder, {"w[k]": "H[j, k]"}, M="M_prime", u="v", only=_ON_CODE)),
+        every("1 <= j <= K", use(hoelder, {"w[k]": "H[j, k]"}, M="M_prime", u="v")),
         use(hoelder, {"w[k]": "sum(y[l]*H[k, l], l, 1, K)"}, M="M_prime", u="M_prime*v"),
         calc(
             "(sum(y[k]*sum(y[l]*H[k, l], l, 1, K), k, 1, K) - 2*sum(y[k]*w[k], k, 1, K))^2",
@@ -56,7 +55,7 @@ increment = paper.part(
                     "abs(sum(y[k]*sum(y[l]*H[k, l], l, 1, K), k, 1, K)) <= M_prime*(M_prime*v)",
                 ],
             ),
-            step("<= 8*M_prime^2*u^2 + 2*M_prime^4*v^2", only=[]),
+            step("<= 8*M_prime^2*u^2 + 2*M_prime^4*v^2"),
         ),
     ],
     note="For the code `y`, where `w[k]` is the change in the inner product of atom k with the "
@@ -165,7 +164,7 @@ _one_code = paper.part(
     where=LETTERS,
     claim="abs(norm(s - D @ a)^2 - norm(s - C @ a)^2) <= r",
     proof=[
-        have("sum(abs(entry(a, k)), k, 1, K) <= M_1", only=["norm1(a) <= M_1", *whole("K")]),
+        have("sum(abs(entry(a, k)), k, 1, K) <= M_1"),
         use("dictionary.proposition26.matrix", n="d", p="K", x="s"),
         use("dictionary.proposition26.matrix", D="C", n="d", p="K", x="s"),
         use(

@@ -138,7 +138,7 @@ loss_range = paper.part(
     proof=[
         calc("gamma*s", step("<= l"), step("<= norm(x)^2"), step("<= 1")),
         have("0 <= l <= 1"),
-        have("s <= M/max(1, gamma*M)", only=["gamma*s <= 1", "0 <= s <= M", "gamma >= 0"]),
+        have("s <= M/max(1, gamma*M)"),
     ],
     note="`v` is the reconstruction from an optimal code of l1 norm `s`, which does no worse than "
     "the code 0.",

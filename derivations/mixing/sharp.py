@@ -209,7 +209,7 @@ _room = paper.part(
                     "sqrt(log(2/delta)/2) <= sqrt(500)",
                 ],
             ),
-            step("<= 33*c^2*K^2", only="c*K >= 1"),
+            step("<= 33*c^2*K^2"),
         ),
     ],
 )

@@ -106,7 +106,7 @@ _rare = paper.part(
             only="all(sigma[i] == 1, i, 1, n) implies V > epsilon",
         ),
         use("dictionary.theorem6.heads", m="n"),
-        have("P[V > epsilon] <= P[V >= epsilon]", only=[]),
+        have("P[V > epsilon] <= P[V >= epsilon]"),
     ],
 )
 
@@ -188,7 +188,7 @@ _finite = paper.part(
                 have("0 <= g(r, z[2*k - 1]) + g(r, z[2*k]) <= 2"),
             ),
             have("0 <= L_n(r) <= 1"),
-            have("abs(abs(L(r) - L_n(r))) <= 1", only=["0 <= L_n(r) <= 1", "0 <= L(r) <= 1"]),
+            have("abs(abs(L(r) - L_n(r))) <= 1"),
         ),
         use(bounded, {"u(t)": "abs(L(t) - L_n(t))"}, c=1),
     ],

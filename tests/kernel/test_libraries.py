@@ -2,7 +2,7 @@
 
 import pytest
 
-from lemmacheck.kernel import judge, normal, polynomials, solver
+from lemmacheck.kernel import judge, normal, polynomials
 from lemmacheck.kernel.proof import Proof, RejectedError
 from lemmacheck.syntax.reading import read_problem
 

@@ -230,6 +230,11 @@ class Statement(Displayed):
         return self.siblings.get(f"{self.id}.repaired")
 
     @property
+    def is_detail(self) -> bool:
+        """Whether it is a part of a proof, a reading or a counterexample, and no result itself."""
+        return not set(self.variant.split(".")) <= {"", "repaired", "sharp"}
+
+    @property
     def counterexample(self) -> Statement | None:
         found = self.siblings.get(f"{self.same_as or self.id}.counterexample")
         return found if found and found.refutes else None

@@ -29,6 +29,8 @@ from lemmacheck.report.document.opening import final_theorems, main_table
 from lemmacheck.report.document.prose import note
 from lemmacheck.report.document.statements import derived_entry, lone_entry, name_of, short_id
 
+_MANY_DETAILS = 5
+
 
 def compose(
     results: Iterable[Result], title: str = "", constants: Iterable[DerivedConstant] = ()
@@ -117,7 +119,10 @@ def _entries(groups: list[list[Result]], statements: Mapping[str, Statement]) ->
 
 
 def _sections(entries: Iterable[Entry]) -> Iterator[Section]:
-    """One for each paper or file. A statement that could not be read stays with its paper."""
+    """One for each paper or file, and then the details of their proofs, so that results adjoin.
+
+    A statement that could not be read stays with its paper.
+    """
     listed = list(entries)
     papers = {o.statement.paper.id: o.statement.paper for e in listed if (o := e.result._outline)}
     members: dict[Heading, list[Entry]] = {}
@@ -127,8 +132,17 @@ def _sections(entries: Iterable[Entry]) -> Iterator[Section]:
         if outline is None and file.suffix == ".py":
             source = papers.get(entry.id.partition(".")[0], source)
         members.setdefault(source, []).append(entry)
+    later = []
     for source, its in members.items():
-        yield Section(source.title or source.id, note(source.authors), tuple(its))
+        title = source.title or source.id
+        details = [e for e in its if (o := e.result._outline) and o.statement.is_detail]
+        results = [entry for entry in its if all(entry is not detail for detail in details)]
+        if results and len(details) >= _MANY_DETAILS:
+            yield Section(title, note(source.authors), tuple(results))
+            later.append(Section(f"Details: {title}", (), tuple(details)))
+        else:
+            yield Section(title, note(source.authors), tuple(its))
+    yield from later
 
 
 def _cited(

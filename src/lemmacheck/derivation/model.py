@@ -231,8 +231,8 @@ class Statement(Displayed):
 
     @property
     def is_detail(self) -> bool:
-        """Whether it is a part of a proof, a reading or a counterexample, and no result itself."""
-        return not set(self.variant.split(".")) <= {"", "repaired", "sharp"}
+        """Whether it is neither a result as printed nor the repair of one."""
+        return self.variant not in ("", "repaired")
 
     @property
     def counterexample(self) -> Statement | None:

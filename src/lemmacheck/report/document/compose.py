@@ -1,5 +1,6 @@
 """The whole document: its sections, its errata, and what it takes on trust."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, product
@@ -26,6 +27,7 @@ from lemmacheck.report.document.model import (
     Trust,
 )
 from lemmacheck.report.document.opening import final_theorems, main_table
+from lemmacheck.report.document.precedents import Precedents
 from lemmacheck.report.document.prose import note
 from lemmacheck.report.document.statements import derived_entry, lone_entry, name_of, short_id
 
@@ -83,7 +85,10 @@ def _mentioned(heads: Sequence[Result]) -> dict[str, Statement]:
 
 def _outside_name(statement: Statement) -> str:
     name = name_of(statement)
-    return str(name) if name.own else statement.title or statement.id
+    if name.own or not statement.title:
+        return str(name) if name.own else statement.id
+    # A title of ours may be a whole sentence.
+    return statement.title if statement.cited else f"\u201c{statement.title}\u201d"
 
 
 def _entries(groups: list[list[Result]], statements: Mapping[str, Statement]) -> dict[str, Entry]:
@@ -92,6 +97,7 @@ def _entries(groups: list[list[Result]], statements: Mapping[str, Statement]) ->
     claims = count(1)
     entries: dict[str, Entry] = {}
     repeats: dict[str, int] = {}
+    earlier: dict[str, Precedents] = defaultdict(Precedents)
     present = {rows[0].id for rows in groups}
     for rows in groups:
         head = rows[0]
@@ -105,10 +111,12 @@ def _entries(groups: list[list[Result]], statements: Mapping[str, Statement]) ->
             if not name_of(statement).own and key not in letters:
                 letters[key] = next(alphabet)
             name = name_of(statement, letters.get(key, ""))
-            entries[id] = derived_entry(id, name, rows, outline, statements)
+            entries[id] = derived_entry(id, name, rows, statements, earlier[statement.paper.id])
             if statement.same_as in present:
                 same = Paragraph(("This is another id for ", Ref(statement.same_as), "."))
-                entries[id] = replace(entries[id], statement=(same,), verdict=(), proof=(), uses=())
+                entries[id] = replace(
+                    entries[id], statement=(same,), shortened=(), verdict=(), proof=(), uses=()
+                )
         elif isinstance(head, Derived):
             entries[id] = answer_entry(id, next(claims), head)
         else:

@@ -137,6 +137,8 @@ class Entry:
     # The hypotheses and definitions under which its formulas are to be read.
     assume: tuple[Term, ...] = ()
     definitions: tuple[tuple[Term, Term], ...] = ()
+    # The statement as it stands after others, if it can refer to what they have said.
+    shortened: tuple[Block, ...] = ()
 
     @property
     def sequences(self) -> frozenset[str]:

@@ -19,17 +19,18 @@ from lemmacheck.report.document.model import (
     Entry,
     Name,
     Paragraph,
+    Prose,
     Ref,
     Row,
     Scope,
     Strong,
 )
+from lemmacheck.report.document.precedents import Precedents
 from lemmacheck.report.document.proofs import Narrator
 from lemmacheck.report.document.prose import (
     all_said,
     declarations,
     formula,
-    listed,
     note,
     said,
     sentence,
@@ -68,15 +69,15 @@ def name_of(statement: Statement, letter: str = "") -> Name:
 
 
 def stated(
-    given: Sequence[Term], ours: Sequence[Term], definitions: Sequence[Term], claim: Term
+    given: Sequence[Term], ours: Sequence[Term], notation: Prose, claim: Term
 ) -> tuple[Block, ...]:
-    """`Let X be ... Suppose that ... Put ... Then`, and the claim."""
+    """`Let X be ... Suppose that ...`, the notation, `Then`, and the claim."""
     sorts = declarations([*given, *ours])
     given, ours = ([f for f in separate(facts) if f.op != "declare"] for facts in (given, ours))
     prose = sentence(("let ", *sorts)) if sorts else ()
     prose += sentence(("suppose that ", *all_said(given))) if given else ()
     prose += sentence(("as conventions, we add that ", *all_said(ours))) if ours else ()
-    prose += sentence(("put ", *listed((d,) for d in definitions))) if definitions else ()
+    prose += notation
     if claim.op == "premise":
         return (Paragraph((*prose, *sentence(("then " if prose else "", *said(claim))))),)
     return Paragraph((*prose, "Then" if prose else "We have")), Display((Row(claim),))
@@ -99,13 +100,16 @@ def _verdict(result: Result, steps: int, ids: Container[str]) -> Iterator[Block]
 
 
 def derived_entry(
-    id: str, name: Name, rows: Sequence[Result], outline: Outline, ids: Container[str]
+    id: str, name: Name, rows: Sequence[Result], ids: Container[str], earlier: Precedents
 ) -> Entry:
     """`rows` are the statement's result and those of its steps."""
-    statement, reading = outline.statement, outline.reading
     result, *steps = rows
+    outline = result._outline
+    assert outline is not None
+    statement, reading = outline.statement, outline.reading
     definitions = equations(in_use(outline))
-    blocks = _statement(outline, definitions if outline.denial else equations(stated_with(outline)))
+    notation = definitions if outline.denial else equations(stated_with(outline))
+    blocks, shortened = (_statement(outline, notation, known) for known in (Precedents(), earlier))
     verdict = list(_verdict(result, sum(bool(line.id) for line in outline.lines), ids))
     if statement.note:
         verdict.append(Paragraph(sentence(note(statement.note, ids))))
@@ -116,7 +120,9 @@ def derived_entry(
     if result.verdict is Verdict.PROVED and isinstance(_last_shown(proof), Display | Scope):
         proof += (Paragraph(("This gives the claim.",)),)
     if proof and not outline.denial and (own := equations(_for_the_proof(outline))):
-        proof = (Paragraph(sentence(("put ", *listed((d,) for d in own)))), *proof)
+        proof = (Paragraph(earlier.put(own)), *proof)
+        notation = [*notation, *own]
+    earlier.note(id, outline, notation)
     title = "" if not name.own and _nickname(statement) == statement.title else statement.title
     return Entry(
         id,
@@ -130,16 +136,22 @@ def derived_entry(
         tuple(lemma.id for lemma in outline.uses),
         (*reading.given, *reading.ours),
         tuple((equation.args[0], equation.args[1]) for equation in definitions),
+        shortened,
     )
 
 
-def _statement(outline: Outline, definitions: Sequence[Term]) -> tuple[Block, ...]:
-    reading = outline.reading
+def _statement(
+    outline: Outline, definitions: Sequence[Term], earlier: Precedents
+) -> tuple[Block, ...]:
+    reading, notation = outline.reading, earlier.put(definitions)
     if outline.denial is not None and (original := outline.statement.refutes) is not None:
-        lead = sentence(("put ", *listed((d,) for d in definitions)))
         fails = ("Then ", Ref(original.id), " fails, though its hypotheses hold.")
-        return (Paragraph((*lead, *fails)),)
-    blocks = stated(reading.given, reading.ours, definitions, reading.written_claim)
+        return (Paragraph((*notation, *fails)),)
+    given, ours = reading.given, reading.ours
+    if same := earlier.same_hypotheses(outline):
+        given, ours = (), ()
+        notation = (*sentence(("assume the hypotheses of ", Ref(same))), *notation)
+    blocks = stated(given, ours, notation, reading.written_claim)
     if reading.provided:
         exist = ("on a larger probability space if need be, let ", *declarations(reading.provided))
         return Paragraph(sentence((*exist, ", suitably chosen"))), *blocks

@@ -93,7 +93,8 @@ class _Paper:
             f"\\begin{{{environment}}}" + (f"[{{{writer.unbroken(title)}}}]" if title else ""),
             writer.label(entry.id) + "\n",
             context_comments(entry.assume, entry.definitions),
-            writer.blocks([*lead, *entry.statement], self.line) or "\\leavevmode\n",
+            writer.blocks([*lead, *(entry.shortened or entry.statement)], self.line)
+            or "\\leavevmode\n",
             f"\\end{{{environment}}}\n",
         ]
         proof = writer.blocks(entry.proof, self.line)

@@ -25,7 +25,7 @@ from lemmacheck.sources.tex.events import (
 )
 from lemmacheck.sources.tex.narration import Narration
 from lemmacheck.sources.tex.prose import cues
-from lemmacheck.sources.tex.prose.lists import family_as_list
+from lemmacheck.sources.tex.prose.lists import family_as_list, is_range
 from lemmacheck.sources.tex.prose.names import ASSIGNING
 from lemmacheck.sources.tex.prose.notation import log_base
 from lemmacheck.sources.tex.prose.sentences import Sentence, in_sentences, phrase
@@ -135,6 +135,7 @@ class _Reader:
         if any(block.kind == "algorithm" for block in blocks.open):
             sentence.formulas = [_with_equals(formula) for formula in sentence.formulas]
         sentence.formulas = [_as_list(formula) for formula in sentence.formulas]
+        _spell_out_quantifiers(sentence)
         labels = self.citations.labels_in(sentence)
         if blocks.top.kind:
             blocks.top.cited |= dict.fromkeys(labels)
@@ -225,6 +226,15 @@ def _with_equals(formula: Inline | Display) -> Inline | Display:
 def _as_list(formula: Inline | Display) -> Inline | Display:
     is_family = isinstance(formula, Inline) and any(t.text in (")", r"\}") for t in formula.tokens)
     return replace(formula, tokens=list(family_as_list(formula.tokens))) if is_family else formula
+
+
+def _spell_out_quantifiers(sentence: Sentence) -> None:
+    """A formula that is only `\\forall x \\in S` is "for all $x \\in S$"."""
+    for index, formula in enumerate(sentence.formulas):
+        first, *rest = [token for token in formula.tokens if token.text != " "] or [None]
+        if isinstance(formula, Inline) and first and first.text == r"\forall" and is_range(rest):
+            sentence.formulas[index] = replace(formula, tokens=rest)
+            sentence.text = sentence.text.replace(f"${index}$", f"for all ${index}$")
 
 
 def read_paper(document: Document) -> Paper:

@@ -93,7 +93,7 @@ class _Logic:
             sides = [self.part(piece) for piece in pieces]
             backwards = arrows[0].text == r"\impliedby"
             return call("implies", *sides[::-1]) if backwards else call(arrows[0].text[1:], *sides)
-        if has(nodes, {":"}) and has(nodes, {r"\to"}):
+        if has(nodes, {":"}) and has(nodes, relations.MAPPING):
             return relations.mapped(self.parser, nodes, self.place)
         if has(nodes, {","}):
             return self.listing(split(nodes, {","})[0])

@@ -179,7 +179,10 @@ def _multiplies(parser: Reader, name: Name, bracket: Node, after: Node) -> bool:
         doubted = listed and scope.document and not scope.exacting and not transposed
         if doubted and name.base not in _CONSTANT_LETTERS and name.whole not in scope.sorts:
             readings = "a product", "the value of a function"
-            return parser.takes_first(name.place, [name.place, bracket], readings, "", False)
+            # A factor that is one letter needs no brackets.
+            is_bare = [node.kind for node in bracket.items] == ["letter"]
+            written = [name.place, bracket]
+            return not is_bare and parser.takes_first(name.place, written, readings, "", False)
         return not (listed and scope.document and "vector" in kinds and not transposed)
     keys = _keys(name)
     if power is not None and transposed:

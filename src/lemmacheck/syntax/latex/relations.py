@@ -28,6 +28,7 @@ _MIRRORED |= {r"\gtrsim": r"\lesssim", r"\succeq": r"\preceq", r"\succ": r"\prec
 _DEFINITE = {r"\preceq": "psd", r"\prec": "pd"}
 _LAWS = dict.fromkeys(("N", "N_cal", "Normal", "Gaussian"), "gaussian")
 _LAWS |= dict.fromkeys(("Ber", "Bern", "Bernoulli"), "bernoulli")
+MAPPING = (r"\to", r"\mapsto")
 _CHOICES = ("argmin", "argmax")
 
 
@@ -124,8 +125,10 @@ def _law(parser: Reader, subject: Term, nodes: Nodes, sign: Node) -> Term:
 def mapped(parser: Reader, nodes: Nodes, place: Node) -> Term:
     r"""`f, g : X \to Y`."""
     (heads, *rest), _ = split(nodes, {":"})
-    sets = split(rest[0], {r"\to"})[0]
-    if len(rest) != 1 or len(sets) != 2 or not name_list(heads):
+    sets, arrows = split(rest[0], MAPPING)
+    # After this arrow stands a value, unless a set is plain to see.
+    is_rule = has(arrows, {r"\mapsto"}) and not any(has(each[:1], (r"\R",)) for each in sets)
+    if len(rest) != 1 or len(sets) != 2 or not name_list(heads) or is_rule:
         raise refuse(r"expected a function, as f : X \to Y", place)
     subjects = (parser.quantity(head, place) for head in split(heads, {","})[0])
     return conjunction(mapping(parser, subject, sets[0], sets[1], place) for subject in subjects)

@@ -43,7 +43,7 @@ _DOUBT = re.compile(
     r"\b(?:not|or|if|unless|possibly|necessarily|neither|almost|locally|respect|w\.?r\.?t|relative"
     r"|in expectation|conditionally|pairwise|piecewise|weakly|near|around|coordinate|approx\w+"
     r"|iff|whether|linearly|affinely|converted|proportion|said|wise|star|local|subject to|among"
-    r"|with \w+ probability(?! (?:vector|distribution|mass))"
+    r"|except|with \w+ probability(?! (?:vector|distribution|mass))"
     r"|(?:in|under) (?:the|an?|some) (?!euclidean)\S+ ?-? ?norm"
     # An adverb that we do not know makes another property of the one after it.
     r"|(?!(?:strict|strong|continuous|uniform|global|mutual|joint|infinite|sure|essential)ly)"
@@ -75,7 +75,7 @@ _HARMLESS = (
     r"|mutually|independent|i\.?i\.?d\.?|(?:square[ -])?integrable|measurable|continuous|bounded"
     r"|non-? ?negative|positive|convex|concave|smooth|lipschitz|differentiable|strongly|norm|unit"
     r"|(?:variable|vector|function|number|integer|sequence|point|event|(?:sub)?set|map|mapping"
-    r"|operator|weight|estimator|noise)s?|loss(?:es)?|matri(?:x|ces)|\$\d+\$)"
+    r"|operator|weight|estimator|noise)s?|global|loss(?:es)?|matri(?:x|ces)|\$\d+\$)"
 )
 _AHEAD = re.compile(rf"(?:.*,)?(?:[ -]*\b{_HARMLESS}|[ -]*\$\d+\$)*[ -]*")
 _BEHIND = re.compile(
@@ -86,6 +86,7 @@ _AFTER_A_NOUN = re.compile(r"(?:with|has|have|having|and|of|valued|lying|support
 _BLANK = rf"\$\d+\$|\d+(?![.\d])|{'|'.join(NUMERALS)}"
 _OPTIMUM = r"(?:unique |global )?(m(?:in|ax))imizer of"
 _OVER = rf"(?: (?:over|on|in) {_FORMULA})?"
+_WHERE = rf"\b(?:on|over|in) (?:the interval )?{_FORMULA}"
 _MINIMISES = rf"{_OPTIMUM} (?:the (?:\w+ ){{1,2}})?{_FORMULA}{_OVER}{_ENDING}"
 _HAS_MINIMISER = rf"(?<=with )(?:an? )?{_OPTIMUM} {_FORMULA}{_OVER}{_ENDING}"
 _ENDS = {"ge": "low", "gt": "low", "le": "high", "lt": "high"}
@@ -265,6 +266,9 @@ class _Reader:
             over = self.term(found[3]) if found and found[3] else WHOLE_SPACE
             if found is None or other is None or over is None:
                 continue
+            if phrase is _MINIMISES and not _AHEAD.fullmatch(found.string[: found.start()]):
+                self.whole = False
+                continue
             pair = (self.subject, other)
             function, point = pair if phrase is _HAS_MINIMISER else pair[::-1]
             # A formula that is minimised by `\hat\theta` is one in `\theta`.
@@ -294,6 +298,13 @@ class _Reader:
                 sort = sort.with_kind(kind)
         return sort
 
+    def _is_only_locally(self, pattern: re.Pattern[str]) -> bool:
+        """A function that is convex on an interval need not be so beyond it."""
+        found = pattern.search(self.rest)
+        where = found and re.compile(_WHERE).search(self.rest, found.end())
+        within = self.formulas.membership(int(where[1]), shapes.ANY_POINT) if where else None
+        return within is not None and any(part.op in shapes.ORDERS for part in conjuncts(within))
+
     def properties(self, sort: Sort, words: str) -> Iterator[Term]:
         # A record's phrase may hold the noun that has been taken out.
         self.rest = self.rest.replace("convex", "convex set", sort.kind.name == "set")
@@ -306,6 +317,8 @@ class _Reader:
             if len(wanted) != len(arguments) + 1 or not _may_be(wanted[0], name, sort):
                 continue
             if name in ("increasing", "decreasing") and "sequence" in words:
+                continue
+            if self._is_only_locally(pattern) or wanted[0].name == "truth":
                 continue
             if found := self._take(pattern):
                 values = dict(zip(arguments, map(self.term, found.groups()), strict=True))

@@ -26,13 +26,13 @@ from lemmacheck.terms.tree import (
     var,
 )
 
-_DOTS = (r"\dots", r"\ldots", r"\cdots", r"\dotsc", r"\hdots")
+_DOTS = (r"\dots", r"\ldots", r"\cdots", r"\dotsc", r"\dotsb", r"\hdots")
 _FAMILY_MEMBER = re.compile(r"[^,()]+_\{?([a-z])\}?(?:\^\{?2\}?)?")
 _LIST = re.compile(
     r"([^,=]+)_1,(?:\1_2,)?\\[lch]?dotsc?,\1_([a-zA-Z])(?:$|[,.]$|\\in|\\sim|[<>]|\\[lg]e)"
 )
 _SIZING = re.compile(r"\\(?:right|[bB]igg?r?)")
-_LISTED_FIRST = re.compile(r"(.+)_[01],(?:\1_[12],)?\\[lch]?dotsc?,\1_[a-zA-Z]")
+_LISTED_FIRST = re.compile(r"(.+)_[01],(?:\1_[12],)?\\[lch]?dots[bc]?,?\1_[a-zA-Z]")
 
 
 def _pieces(tokens: Sequence[Token]) -> list[list[Token]]:
@@ -175,6 +175,15 @@ def as_entry(tokens: Sequence[Token]) -> Sequence[Token]:
     listed = "".join(token.text for token in tokens[:sign] if token.text not in " {}")
     if not _LISTED_FIRST.fullmatch(listed) or any(t.text in ("i", "=") for t in tokens[sign:]):
         return tokens
-    last = _pieces(tokens[:sign])[-1]
+    last = [token for token in _pieces(tokens[:sign])[-1] if token.text not in _DOTS]
     count = max(at for at, token in enumerate(last) if token.text != "}")
     return [*last[:count], Token("i", last[count].position), *last[count + 1 :], *tokens[sign:]]
+
+
+def is_range(tokens: Sequence[Token]) -> bool:
+    """Whether it only lists names, perhaps with one relation that they are in."""
+    signs = (known.SYNONYMS.get(token.text, token.text) in known.ALL_RELATIONS for token in tokens)
+    places = [at for at, is_sign in enumerate(signs) if is_sign]
+    end = places[0] if places else len(tokens)
+    is_plain = all(token.text not in (":", r"\forall", r"\exists") for token in tokens)
+    return is_plain and len(places) < 2 and bool(tokens) and bool(names_in(tokens[:end]))

@@ -44,6 +44,7 @@ _SYNONYMS = (
     (r"\b(?:(?:that|which) )?(?:lies?|lying|stays?|belongs?|belonging) (?:in|to)\b", "lying in"),
     (r"\b(?:that|which) (?:is|are) |,? (?:almost surely|a\.s\.?|uniformly(?= at most))", " "),
     (r"\b(martingale[\w ]*?) (?:with respect to|adapted to|w\.?r\.?t\.?)", r"\1 under"),
+    (r"\borthogonal (?=project(?!ion matrix|or)|complement|bas[ie]s|group|polynomial)", "ortho-"),
     (r"\b(?:(?:that|which) )?(?:sums?|summing|adds? up|adding up) to", "summing to"),
 )  # fmt: skip
 NAMED_VALUE = (
@@ -123,6 +124,7 @@ _RANGES = (
     Phrase("^the maximum of {a} & {b}", "x == max(a, b)"),
     Phrase("^the minimum of {a} & {b}", "x == min(a, b)"),
     Phrase(f"^{NAMED_VALUE} {{compound}}$", "x == compound"),
+    Phrase("^(?:defined (?:as|by|to be)|given by):? {compound}$", "x == compound", "number"),
     Phrase("^{figure}$", "x == figure"),
     Phrase("summing to {a}", "total == a", "number"),
     Phrase("even(?= (?:positive )?(?:integer|number))", "x/2 in Z", adjective=True),
@@ -204,7 +206,8 @@ _GEOMETRY = (
     Phrase(f"{_WITH}eigenvalues (?:lying )?in {{ends}}",
            "symmetric(x) implies low <= lambda_min(x) and lambda_max(x) <= high", complete=False),
     Phrase(f"{_WITH}orthonormal columns", "transpose(x)*x == identity()", noun="matrix"),
-    Phrase("orthogonal project(?:ion matrix|or)", "symmetric(x) and x*x == x", noun="matrix"),
+    Phrase("orthogonal project(?:ion matrix|or)(?: onto .*)?", "symmetric(x) and x*x == x",
+           noun="matrix", complete=False),
 )  # fmt: skip
 SIGNS = (
     Phrase("non?-? ?negative(?![ -](?:semi|def))", "x >= 0", "values", adjective=True),

@@ -15,7 +15,9 @@ _COPULA = re.compile(
     r"|(?:(?:does|do) not|never) exceed))\b"
 )
 _OWN_CLAUSE = re.compile(r"\b(?:let|that|where|if|when|assume|suppose|since|then|and)\b")
+_SINGULAR = re.compile(r" (?:is|has|lies|takes|denotes|belongs|remains|stays|does)\b")
 _GIVEN = re.compile(r"[ ,(]*(?:given|condition(?:ed|al|ally) on)\b")
+_SCOPE = re.compile(r",? (?:for|when)\b(?:(?!\b(?:we|then|it|there|and)\b)[^,;:])*")
 _VALUE = rf"(?:{NAMED_VALUE} )?(\$\d+\$)"
 _LAST = r"(?=$|[,;]| and | so )"
 # `@@` stands for the name that is given to a formula.
@@ -86,7 +88,8 @@ def words_for(sentence: Sentence, index: int) -> Predicate:
         return Predicate(f"equal to {next(filter(None, named.groups()))}", True, noun)
     # In "let A and B be matrices", the description of B is that of A too.
     while listed := _LISTED.match(after):
-        if has_relation(sentence.formulas[int(listed[1])].tokens):
+        is_singular = listed[0].strip()[0] == "," and _SINGULAR.match(after[listed.end() :])
+        if is_singular or has_relation(sentence.formulas[int(listed[1])].tokens):
             break
         after = after[listed.end() :]
     # In "X with mean m is Gaussian", it is X that is Gaussian.
@@ -104,7 +107,7 @@ def words_for(sentence: Sentence, index: int) -> Predicate:
         e for e in _END.finditer(rest) if not e["comma"] or not starts_description(rest[e.end() :])
     )
     end = next((found.start() for found in ends), None)
-    if end is not None and (cues.WEAKENING.match(rest[end:]) or _GIVEN.match(rest[end:])):
+    if end is not None and _is_weakened(rest[end:]):
         return Predicate("in a weaker sense", True)
     owner = _OWNER.search(re.sub(r"(?:\$\d+\$ and )+$", "", before[-_NEARBY:]))
     if verb and owner and verb[0].strip() != "being" and not _OWN_CLAUSE.search(owner[0]):
@@ -112,6 +115,13 @@ def words_for(sentence: Sentence, index: int) -> Predicate:
         return Predicate(words.strip(), True, noun)
     words = f"{noun} {rest[:end]}{aside[0] if aside else ''}"
     return Predicate(words.strip(), bool(verb), noun)
+
+
+def _is_weakened(beyond: str) -> bool:
+    """Whether the words after a description keep it from holding outright."""
+    scope = _SCOPE.match(beyond)
+    vague = scope is not None and _VAGUE.search(scope[0])
+    return bool(vague or cues.WEAKENING.match(beyond) or _GIVEN.match(beyond))
 
 
 def _noun_in(before: str) -> str:

@@ -231,9 +231,10 @@ def _as_list(formula: Inline | Display) -> Inline | Display:
 def _spell_out_quantifiers(sentence: Sentence) -> None:
     """A formula that is only `\\forall x \\in S` is "for all $x \\in S$"."""
     for index, formula in enumerate(sentence.formulas):
-        first, *rest = [token for token in formula.tokens if token.text != " "] or [None]
-        if isinstance(formula, Inline) and first and first.text == r"\forall" and is_range(rest):
-            sentence.formulas[index] = replace(formula, tokens=rest)
+        tokens = [token for token in formula.tokens if token.text != " "]
+        is_quantifier = bool(tokens) and tokens[0].text == r"\forall" and is_range(tokens[1:])
+        if isinstance(formula, Inline) and is_quantifier:
+            sentence.formulas[index] = replace(formula, tokens=tokens[1:])
             sentence.text = sentence.text.replace(f"${index}$", f"for all ${index}$")
 
 

@@ -1,16 +1,19 @@
-"""Checks a generated paper of 100 steps, edits one line, and checks it again.
+"""Checks a paper, edits one line, and checks it again.
 
     python benchmarks/rerun.py [--pages 10]
+    python benchmarks/rerun.py --paper MAIN.tex --edit 'x \\le 3'
 
-The edit changes the constant of one step and moves every line down. The first run, with an empty
-store, is the peer. The first two runs are fresh processes; the third is one more edit under
---watch. CPU time includes the workers'. Needs the `benchmarks` extra.
+By default the paper is generated, and has 100 steps. The edit doubles the end of one formula, which
+`--edit` gives as it is typed, and moves every line down. The first run, with an empty store, is the
+peer. The first two runs are fresh processes; the third is one more edit under --watch. The paper's
+folder is copied first. CPU time includes the workers'. Needs the `benchmarks` extra.
 """
 
 import argparse
 import json
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,7 +23,7 @@ from pathlib import Path
 import psutil
 from latex import paper
 
-BEFORE, AFTER = r"\sum_{t=1}^T a_t \le 3 T", r"\sum_{t=1}^T a_t \le 4 T"
+GENERATED_LINE = r"\sum_{t=1}^T a_t \le 3 T"
 
 
 def cpu_seconds() -> float:
@@ -61,13 +64,19 @@ def watched(folder: Path, text: str) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--pages", type=int, default=10)
-    text = paper(parser.parse_args().pages)
-    if text.count(BEFORE) != 1:
-        sys.exit("the line to edit is not in the generated paper")
+    parser.add_argument("--paper", type=Path)
+    parser.add_argument("--edit", default=GENERATED_LINE)
+    options = parser.parse_args()
+    text = options.paper.read_text() if options.paper else paper(options.pages)
+    if text.count(options.edit) != 1:
+        sys.exit("the formula to edit must be in the paper exactly once")
+    twice, thrice = (text.replace(options.edit, rf"{options.edit} \cdot {n}") for n in (2, 3))
     with tempfile.TemporaryDirectory() as scratch:
+        if options.paper:
+            shutil.copytree(options.paper.parent, scratch, dirs_exist_ok=True)
         first = checked(Path(scratch), text)
-        second = checked(Path(scratch), "% A new first line.\n" + text.replace(BEFORE, AFTER))
-        third = watched(Path(scratch), text.replace(BEFORE, AFTER.replace("4", "5")))
+        second = checked(Path(scratch), "% A new first line.\n" + twice)
+        third = watched(Path(scratch), thrice)
     print(f"first run: {first[0]:.2f} s, {first[1]:.2f} s of CPU, {len(first[2])} rows")
     for name, (wall, cpu) in (("rerun", second[:2]), ("under --watch", third)):
         shares = f"{wall / first[0]:.2f} of the time, {cpu / first[1]:.2f} of the CPU"

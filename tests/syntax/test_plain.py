@@ -42,6 +42,10 @@ def test_what_is_typed_is_read_as_written(typed, read):
     assert parse(read) is parse(typed)
 
 
+def test_a_name_that_has_its_own_bound_shares_no_other():
+    assert parse("m > 0, t > m, s > 0") is parse("m > 0 and t > m and s > 0")
+
+
 @pytest.mark.parametrize(
     ("typed", "cause", "column"),
     [
@@ -49,6 +53,7 @@ def test_what_is_typed_is_read_as_written(typed, read):
         ("e^2x", "ambiguous", 4),
         ("√2x", "ambiguous", 3),
         ("0 < a, b < 1", "ambiguous", 8),
+        ("c > 0, 0 < a, b < 1", "ambiguous", 15),
         ("0 < a[1], b[1] < 1", "ambiguous", 11),
         ("x + 1_e", "cannot start with a digit", 5),
         ("x²^3", "ambiguous", 3),

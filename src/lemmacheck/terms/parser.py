@@ -179,7 +179,7 @@ class _Parser:
                 waiting.append(item)
                 continue
             self.checked(item, True, token)
-            if parts and _may_share_bounds(parts[-1], item):
+            if parts and _may_share_bounds(parts, item):
                 raise self.fail(
                     "ambiguous: the bounds may apply to both names or to one each; "
                     "give each name its own hypothesis",
@@ -556,11 +556,14 @@ def _unknown_function(name: str) -> str:
     return f"unknown function {name[:30]!r}; {hint}"
 
 
-def _may_share_bounds(before: Term, after: Term) -> bool:
+def _may_share_bounds(parts: list[Term], after: Term) -> bool:
     """`0 < a, b < 1` reads as two relations, but usually bounds both names on both sides."""
+    *earlier, before = parts
     rising, falling = {"le", "lt"}, {"ge", "gt"}
     ops = {before.op, after.op}
     if not (ops <= rising or ops <= falling):
         return False
     first, second = before.args[1], after.args[0]
-    return first is not second and {first.op, second.op} <= {"var", "index"}
+    # In `m > 0, t > m, s > 0`, m has had its own bound.
+    is_bounded = any(part.op in rising | falling and part.args[0] is first for part in earlier)
+    return first is not second and not is_bounded and {first.op, second.op} <= {"var", "index"}

@@ -74,6 +74,7 @@ _HARMLESS = (
     r"(?:an?|the|and|both|all|two|some|of|strictly|unique|real|valued|finite|discrete|random|fixed"
     r"|mutually|independent|i\.?i\.?d\.?|(?:square[ -])?integrable|measurable|continuous|bounded"
     r"|non-? ?negative|positive|convex|concave|smooth|lipschitz|differentiable|strongly|norm|unit"
+    r"|cent(?:e)?red|zero[ -]mean|mean[ -]zero|(?:sub-?)?gaussian|symmetric"
     r"|(?:variable|vector|function|number|integer|sequence|point|event|(?:sub)?set|map|mapping"
     r"|operator|weight|estimator|noise)s?|global|loss(?:es)?|matri(?:x|ces)|\$\d+\$)"
 )

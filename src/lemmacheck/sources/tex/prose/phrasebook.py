@@ -71,6 +71,8 @@ _THE = r"(?:the (?:\w+ ){{0,2}})?"
 _VALUED = "(?:integers?|numbers?|constants?|parameters?|variables?|functions?|loss(?:es)?)"
 _GRADIENT = "(?:lipschitz(?:[ -]continuous)? gradients?|gradients? lipschitz(?:[ -]continuous)?)"
 _RANDOM = "random variable"
+# A centred or symmetric one has other values than 0 and 1.
+_BERNOULLI = "(?<!red )(?<!zero )(?<!mean )(?<!symmetric )bernoulli"
 
 
 def _everywhere(formula: str, names: str = "u", over: str = "space()") -> str:
@@ -136,9 +138,9 @@ _CHANCE = (
            " with mean {a} and variance {b}", "gaussian(x, a, b)", "number", _RANDOM),
     Phrase("standard (?:gaussian|normal)s?", "gaussian(x, 0, 1)", "number", _RANDOM,
            adjective=True),
-    Phrase(f"bernoulli{_VARIABLES} with (?:parameter|mean|success probability)s? {{a}}",
+    Phrase(f"{_BERNOULLI}{_VARIABLES} with (?:parameter|mean|success probability)s? {{a}}",
            "bernoulli(x, a)", "number", _RANDOM),
-    Phrase("bernoulli(?= random| variables?|$)", "x == 0 or x == 1", "number", _RANDOM,
+    Phrase(f"{_BERNOULLI}(?= random| variables?|$)", "x == 0 or x == 1", "number", _RANDOM,
            adjective=True),
     Phrase("{spread} ?-? ?sub-?gaussian", "subgaussian(x, spread)", noun=_RANDOM, adjective=True),
     Phrase(f"sub-?gaussian{_VARIABLES} with parameters? {{spread}}", "subgaussian(x, spread)",

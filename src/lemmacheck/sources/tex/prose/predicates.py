@@ -54,6 +54,7 @@ _NOUN = re.compile(
 )
 _NEW_PHRASE = re.compile(
     r"(?<![\w-])(?:that|has|have|is|are|on|over|in|from|to|at|with|of(?= the)) "
+    r"|\$\d+\$(?:,? (?:and|or)|,) |(?:,| and| or) (?=(?:an?|any|the|some|every|each) )"
 )
 _VAGUE = re.compile(
     r"\b(?:large|small|sufficiently|enough|close|near|almost|most|infinitely|suitabl[ey]|certain"

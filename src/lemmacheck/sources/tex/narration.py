@@ -17,7 +17,7 @@ from lemmacheck.sources.tex.prose.names import has_defining_sign, has_relation, 
 from lemmacheck.sources.tex.prose.notation import departures
 from lemmacheck.sources.tex.prose.predicates import is_vague
 from lemmacheck.sources.tex.prose.reasons import explanation_after
-from lemmacheck.sources.tex.prose.sentences import Sentence
+from lemmacheck.sources.tex.prose.sentences import FORMULA, Sentence
 from lemmacheck.sources.tex.recording import Saying
 from lemmacheck.sources.tex.steps import Role
 from lemmacheck.syntax.latex import vocabulary as known
@@ -68,14 +68,21 @@ class Narration:
         if unusual := frozenset(departures(self.sentence)):
             span = Span.BLOCK if self.block.kind or self.lasting else Span.SECTION
             self.blocks.add(Fact(TRUE, self._saying().place, unusual=unusual), span)
-        for index in map(int, cues.CHANGING.findall(text)):
-            tokens = self.sentence.formulas[index].tokens
-            if not has_relation(tokens) and (keys := keys_in(tokens, only_first=True)):
-                self.recorder.unread(keys, self._saying(), filter(self.recorder.is_defined, keys))
+        self._forget()
         for clause in clauses:
             self._clause(clause, tuple(branch))
         self._catch_up(len(self.sentence.formulas))
         self.block.case_is_over = self.blocks.in_proof and bool(cues.DISMISSAL.search(text))
+
+    def _forget(self) -> None:
+        """A value that is changed, and an assumption that is dropped."""
+        text, formulas = self.sentence.text, self.sentence.formulas
+        for index in map(int, cues.CHANGING.findall(text)):
+            tokens = formulas[index].tokens
+            if not has_relation(tokens) and (keys := keys_in(tokens, only_first=True)):
+                self.recorder.unread(keys, self._saying(), filter(self.recorder.is_defined, keys))
+        for index in map(int, FORMULA.findall(" ".join(cues.LIFTING.findall(text)))):
+            self.recorder.lift(keys_in(formulas[index].tokens, only_first=True), self._saying())
 
     def _goes_on(self, clauses: Sequence[Clause]) -> bool:
         """In a statement, a condition holds until a sentence brings conditions of its own."""

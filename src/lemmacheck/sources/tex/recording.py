@@ -213,6 +213,17 @@ class Recorder:
         if hidden and term.op != "declare":
             self.blocks.add(Fact(TRUE, saying.place), saying.span, hidden)
 
+    def lift(self, keys: Iterable[str], saying: Saying) -> None:
+        """All that the prose has assumed of the names ends, since we cannot tell which is meant."""
+        known = (fact for key in sorted(keys) for fact in self.ledger.about(key))
+        hidden = [
+            fact
+            for fact in known
+            if fact.origin == "prose" and fact.kind == "hypothesis"
+            if fact.term is not None and fact.term.op != "declare"
+        ]
+        self.blocks.add(Fact(TRUE, saying.place), saying.span, list(dict.fromkeys(hidden)))
+
     def unread(self, names: Iterable[str], saying: Saying, defined: Iterable[str] = ()) -> Fact:
         """Something was said of the names. Of those in `defined`, it was a new definition."""
         keys = frozenset(defined)

@@ -26,7 +26,9 @@ def _jensen(shape: str, below: str) -> list[Lemma]:
             "s >= 0 and t >= 0 and s + t == 1 implies f(s*x + t*y) ~ s*f(x) + t*f(y)",
             "s*x + t*y",
         ),
-        named("middle", "f((x + y)/2) ~ (f(x) + f(y))/2", "(x + y)/2", "(1/2)*(x + y)"),
+        named(
+            "middle", "f((x + y)/2) ~ (f(x) + f(y))/2", "(x + y)/2", "(1/2)*(x + y)", "x/2 + y/2"
+        ),
         named(
             "segment",
             "0 <= t <= 1 implies f(x + t*(y - x)) ~ (1 - t)*f(x) + t*f(y)",

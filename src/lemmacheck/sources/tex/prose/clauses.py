@@ -31,7 +31,7 @@ class Mention:
 
     @property
     def is_witness(self) -> bool:
-        return self.cue.startswith(("there", "for some"))
+        return self.cue.startswith(("there", "for some", "for at least one"))
 
 
 @dataclass

@@ -33,6 +33,10 @@ _VERB = (
     )
     + ")"
 )
+_LIFT = (
+    r"(?:(?:drop|remov|relax|lift|dispens)\w* (?:with )?(?:the|this|our) (?:\w+ )?"
+    r"(?:assumption|condition|requirement|hypothesis|restriction)s?|no longer (?:assume|require))"
+)
 _SHOW = r"(?:show|prove|establish|verify|check|see|ensure|guarantee|bound|have|get|obtain)"
 
 # Where two match at one place, the first counts. A name stands for what `clauses` does with it.
@@ -46,7 +50,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|as (?:desired|claimed|required|before|above)|so far"),
     (Mood.MENTION, r"equality (?:\w+ )?(?:if|when|iff|at|for)(?: and only if)?"
      r"|if and only if|iff|only if|unless|either|neither|whether|would|might|could"
-     r"|(?:instead of|rather than)(?: \w+ing)?|typically|usually|sometimes|until"
+     rf"|{_LIFT}|allow(?:s|ing)?(?! (?:us|one|for)\b)|permit"
+     r"|(?:instead of|rather than)(?: \w+ing| assume| suppose)?|typically|usually|sometimes|until"
      r"|in (?:prior|previous|earlier) work|(?:at least one|half of|most of|some of)(?= (?:the )?"
      r"(?:[\w-]+ )?(?:\$\d+\$ )?(?:has|have|satisf))"
      r"|e\.g\.?|for (?:example|instance)|such as|even (?:if|when|though)"
@@ -75,7 +80,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
     (Mood.CLAIM, r"to (?:obtain|get|find|conclude|deduce|arrive)"
      r"|(?:can|may) (?:be )?(?:re)?writ(?:e|ten)|we rewrite"),
     ("exists", r"there (?:exists?|is|are|must (?:be|exist))"),
-    ("some", r"for (?:some|a suitable|an? (?:absolute|universal))"),
+    ("some", r"for (?:some|at least one|a suitable|an? (?:absolute|universal))"),
     ("such", r"such that|s\.t\.|so that|for which|satisfying|that satisf(?:y|ies)"),
     ("satisfies", r"satisf(?:y|ies)|obeys?|verif(?:y|ies)"),
     (Mood.ASSUME, r"assum(?:e|es|ed|ing)|suppos(?:e|ing)|without loss of generality|w\.?l\.?o\.?g"),
@@ -113,7 +118,8 @@ CUE = re.compile(
 DENIAL = re.compile(r"(?:\b(?:not|never|cannot|no longer|without|nor)|n't)\b[^,;:$]{0,30}$")
 # After a formula, it shows that the formula was only spoken of.
 DISOWNING = re.compile(
-    r"\W*(?:or\b|(?:does|do|need|may|can|will|is|are) ?(?:not|never)\b(?! (?:depend|exceed))"
+    r"\W*(?:or\b|unless\b|only (?:if|when)\b"
+    r"|(?:does|do|need|may|can|will|is|are) ?(?:not|never)\b(?! (?:depend|exceed))"
     r"|(?:fails|is (?:false|violated|impossible|equivalent)|would|if and only if|iff)\b"
     r"|(?:\w+ly |just |to )?mean(?:s| that)\b)"
 )
@@ -159,6 +165,8 @@ CHANGING = re.compile(
     r"\b(?:increase|increment|decrease|decrement|double|halve|update|reset|rescale|normali[sz]e)"
     r" \$(\d+)\$"
 )
+# What was assumed of the names after this no longer holds.
+LIFTING = re.compile(rf"\b{_LIFT}(?P<said>[^,;:]*)")
 CONTRADICTION = re.compile(r"contradiction|contrary|suppose (?:not|otherwise)|absurd")
 EVERYWHERE = re.compile(
     r"throughout|from now on|henceforth|in (?:the rest|what follows|this paper)"

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Protocol
 
 from lemmacheck.sources.tex import shapes
+from lemmacheck.sources.tex.prose import adjectives
 from lemmacheck.sources.tex.prose.phrasebook import NUMERALS, PHRASES, SIGNS, Phrase, in_usual_words
 from lemmacheck.syntax.latex.scope import OF_FUNCTIONS, letter_of
 from lemmacheck.syntax.latex.sets import WHOLE_SPACE
@@ -43,6 +44,7 @@ _DOUBT = re.compile(
     r"\b(?:not|or|if|unless|possibly|necessarily|neither|almost|locally|respect|w\.?r\.?t|relative"
     r"|in expectation|conditionally|pairwise|piecewise|weakly|near|around|coordinate|approx\w+"
     r"|iff|whether|linearly|affinely|converted|proportion|said|wise|star|local|subject to|among"
+    r"|respectively|(?<=\$-.)and|minus|plus|(?<!of )times|divided|multiplied"
     r"|except|with \w+ probability(?! (?:vector|distribution|mass))"
     r"|(?:in|under) (?:the|an?|some) (?!euclidean)\S+ ?-? ?norm"
     # An adverb that we do not know makes another property of the one after it.
@@ -69,20 +71,6 @@ _MEANINGS = (
 _HEAD_END = re.compile(r"\b(?:of|on|over|in|from|at|for|between|by|whose|that|which|having|with)\b")
 _OF_ANOTHER = re.compile(r"\b(?:of|from|for|between|by|whose|that|which|having|with|than)\b")
 _ENDING = r"(?=\s*(?:$|,|(?:and|with)\b))"
-# Any other word beside an adjective may change what that says: "a reverse martingale".
-_HARMLESS = (
-    r"(?:an?|the|and|both|all|two|some|of|strictly|unique|real|valued|finite|discrete|random|fixed"
-    r"|mutually|independent|i\.?i\.?d\.?|(?:square[ -])?integrable|measurable|continuous|bounded"
-    r"|non-? ?negative|positive|convex|concave|smooth|lipschitz|differentiable|strongly|norm|unit"
-    r"|cent(?:e)?red|zero[ -]mean|mean[ -]zero|(?:sub-?)?gaussian|symmetric"
-    r"|(?:variable|vector|function|number|integer|sequence|point|event|(?:sub)?set|map|mapping"
-    r"|operator|weight|estimator|noise)s?|global|loss(?:es)?|matri(?:x|ces)|\$\d+\$)"
-)
-_AHEAD = re.compile(rf"(?:.*,)?(?:[ -]*\b{_HARMLESS}|[ -]*\$\d+\$)*[ -]*")
-_BEHIND = re.compile(
-    rf"(?:[ -]*{_HARMLESS}(?!\w))*"
-    r"(?: ?$|,| (?:and|with|valued|lying|summing|at (?:most|least))\b|(?<=function) on )"
-)
 _AFTER_A_NOUN = re.compile(r"(?:with|has|have|having|and|of|valued|lying|supported|summing) ")
 _BLANK = rf"\$\d+\$|\d+(?![.\d])|{'|'.join(NUMERALS)}"
 _OPTIMUM = r"(?:unique |global )?(m(?:in|ax))imizer of"
@@ -90,6 +78,7 @@ _OVER = rf"(?: (?:over|on|in) {_FORMULA})?"
 _WHERE = rf"\b(?:on|over|in) (?:the interval )?{_FORMULA}"
 _MINIMISES = rf"{_OPTIMUM} (?:the (?:\w+ ){{1,2}})?{_FORMULA}{_OVER}{_ENDING}"
 _HAS_MINIMISER = rf"(?<=with )(?:an? )?{_OPTIMUM} {_FORMULA}{_OVER}{_ENDING}"
+_WHOLE = re.compile(r"(?<![\w-])(?<!non )(?:integers?(?:[ -]valued)?|(natural) numbers?)(?![\w-])")
 _ENDS = {"ge": "low", "gt": "low", "le": "high", "lt": "high"}
 _NUMBERED = re.compile(
     r"\b(?:fixed|deterministic|reals?|scalars?|constants?|parameters?|integers?|positive)\b"
@@ -175,7 +164,7 @@ class _Reader:
 
     def phrases(self, beside: Mapping[str, Term]) -> Iterator[Term]:
         """Each is taken out of the words, which may bring another up to the name itself."""
-        kind, before = self._kind_named(), ""
+        kind, before = self.kind_named(), ""
         while before != self.rest:
             before = self.rest
             for phrase in PHRASES:
@@ -196,13 +185,14 @@ class _Reader:
             return bool(_OF_ANOTHER.search(ahead))
         if _HEAD_END.search(ahead):
             return True
-        # Whatever a positive number is called, it is positive.
         if phrase.noun == "same" or (phrase in SIGNS and kind == "number"):
-            return bool(re.search(r"(?<!strict)ly $", ahead))
-        behind = _BEHIND.match(self.rest, found.end()) or not phrase.adjective
-        return not (behind and _AHEAD.fullmatch(ahead))
+            plain = adjectives.is_of_a_number if phrase in SIGNS else adjectives.is_plainly_led
+            return not plain(found)
+        return not (adjectives.stands_alone if phrase.adjective else adjectives.is_plainly_led)(
+            found
+        )
 
-    def _kind_named(self) -> str:
+    def kind_named(self) -> str:
         """What the name is, by the nouns, the properties, its sort or its letter."""
         head = _HEAD_END.split(re.sub("sequence of", "", self.rest))[0]
         nouns = [(found.start(), kind) for noun, kind in _NOUNS if (found := re.search(noun, head))]
@@ -267,7 +257,7 @@ class _Reader:
             over = self.term(found[3]) if found and found[3] else WHOLE_SPACE
             if found is None or other is None or over is None:
                 continue
-            if phrase is _MINIMISES and not _AHEAD.fullmatch(found.string[: found.start()]):
+            if phrase is _MINIMISES and not adjectives.is_plainly_led(found):
                 self.whole = False
                 continue
             pair = (self.subject, other)
@@ -299,6 +289,12 @@ class _Reader:
                 sort = sort.with_kind(kind)
         return sort
 
+    def counted(self) -> re.Match[str] | None:
+        whole = _WHOLE.search(self.rest)
+        if whole is not None and adjectives.is_of_a_number(whole):
+            return self._take(_WHOLE)
+        return self.said(r"^the (?:total )?number(?= of)(?!.*\b(?:per|average|relative)\b)")
+
     def _is_only_locally(self, pattern: re.Pattern[str]) -> bool:
         """A function that is convex on an interval need not be so beyond it."""
         found = pattern.search(self.rest)
@@ -320,6 +316,8 @@ class _Reader:
             if name in ("increasing", "decreasing") and "sequence" in words:
                 continue
             if self._is_only_locally(pattern) or wanted[0].name == "truth":
+                continue
+            if (found := pattern.search(self.rest)) and not adjectives.is_of_any_noun(found):
                 continue
             if found := self._take(pattern):
                 values = dict(zip(arguments, map(self.term, found.groups()), strict=True))
@@ -367,9 +365,11 @@ def describe(
         if re.fullmatch(rf"(?:the )?(?:{phrase})(?: function)?", words):
             return Description(whole=True, meaning=meaning)
     words = in_usual_words(words)
-    if _DOUBT.search(words):
+    if _DOUBT.search(words) or _is_of_an_expression(words, subject, formulas):
         return Description()
     reader = _Reader(subject, words, sort, formulas)
+    if reader.kind_named() == "function":
+        reader.rest = re.sub(r"\b(?:proper|closed)\b,?", "", reader.rest)
     facts = [*reader.optimum(), *reader.phrases(beside)]
     reader.rest = re.sub(
         r"probability (vector|distribution)", r"probability \1 vector", reader.rest
@@ -380,7 +380,7 @@ def describe(
     if any(fact.op == "smooth" for fact in facts):
         facts = [_at_every_point(fact) for fact in facts]
     if found.kind == kinds.REAL:
-        if counted := reader.said(r"integers?|(natural) numbers?|^the (?:total )?number(?= of)"):
+        if counted := reader.counted():
             facts += [call("integer", subject), *[call("ge", subject, 0)] * bool(counted[1])]
         if subject.op == "index" and len(subject.args) == 2:
             facts += _monotone(reader, subject)
@@ -395,6 +395,13 @@ def describe(
     whole = reader.whole and not _FILLERS.sub("", reader.rest)
     is_number = bool(_NUMBERED.search(words)) and found == NUMBER
     return Description(tuple(facts), whole, is_number, "", vague)
+
+
+def _is_of_an_expression(words: str, subject: Term, formulas: Formulas) -> bool:
+    """A convex function of `\\log x` need not be convex."""
+    found = re.search(rf"functions? of {_FORMULA}", words)
+    argument = formulas.quantity(int(found[1]), subject) if found else None
+    return argument is not None and argument.op not in ("var", "index")
 
 
 def _at_every_point(fact: Term) -> Term:

@@ -44,6 +44,7 @@ _SYNONYMS = (
     (r"\b(?:(?:that|which) )?(?:lies?|lying|stays?|belongs?|belonging) (?:in|to)\b", "lying in"),
     (r"\b(?:that|which) (?:is|are) |,? (?:almost surely|a\.s\.?|uniformly(?= at most))", " "),
     (r"\b(martingale[\w ]*?) (?:with respect to|adapted to|w\.?r\.?t\.?)", r"\1 under"),
+    (r"\blipschitz (?:continuously )?differentiable", "smooth"),
     (r"\borthogonal (?=project(?!ion matrix|or)|complement|bas[ie]s|group|polynomial)", "ortho-"),
     (r"\b(?:(?:that|which) )?(?:sums?|summing|adds? up|adding up) to", "summing to"),
 )  # fmt: skip
@@ -216,7 +217,7 @@ SIGNS = (
     Phrase("non-? ?positive(?![ -](?:semi|def))", "x <= 0", "values", adjective=True),
     Phrase("non-? ?zero", "x != 0", "number", adjective=True),
     Phrase("positive(?![ -](?:semi|def|part|root))", "x > 0", "values", adjective=True),
-    Phrase("negative(?![ -](?:semi|def|part|entropy|log|grad))", "x < 0", "values", adjective=True),
+    Phrase(r"(?<!the )negative(?![ -](?:semi|def|of|\$))", "x < 0", "values", adjective=True),
 )
 PHRASES = (
     *_CHANCE,

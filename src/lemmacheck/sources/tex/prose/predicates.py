@@ -17,6 +17,7 @@ _COPULA = re.compile(
 _OWN_CLAUSE = re.compile(r"\b(?:let|that|where|if|when|assume|suppose|since|then|and)\b")
 _SINGULAR = re.compile(r" (?:is|has|lies|takes|denotes|belongs|remains|stays|does)\b")
 _GIVEN = re.compile(r"[ ,(]*(?:given|condition(?:ed|al|ally) on)\b")
+_ALTERNATIVE = re.compile(r"\W*(?:or|unless|except|respectively|resp)\b")
 _SCOPE = re.compile(r",? (?:for|when)\b(?:(?!\b(?:we|then|it|there|and)\b)[^,;:])*")
 _VALUE = rf"(?:{NAMED_VALUE} )?(\$\d+\$)"
 _LAST = r"(?=$|[,;]| and | so )"
@@ -54,7 +55,7 @@ _NOUN = re.compile(
 )
 _NEW_PHRASE = re.compile(
     r"(?<![\w-])(?:that|has|have|is|are|on|over|in|from|to|at|with|of(?= the)) "
-    r"|\$\d+\$(?:,? (?:and|or)|,) |(?:,| and| or) (?=(?:an?|any|the|some|every|each) )"
+    r"|\$\d+\$(?:,? (?:and|or)|,) | (?=(?:an?|any|the|some|every|each) )"
 )
 _VAGUE = re.compile(
     r"\b(?:large|small|sufficiently|enough|close|near|almost|most|infinitely|suitabl[ey]|certain"
@@ -122,11 +123,13 @@ def _is_weakened(beyond: str) -> bool:
     """Whether the words after a description keep it from holding outright."""
     scope = _SCOPE.match(beyond)
     vague = scope is not None and _VAGUE.search(scope[0])
-    return bool(vague or cues.WEAKENING.match(beyond) or _GIVEN.match(beyond))
+    others = (cues.WEAKENING, _GIVEN, _ALTERNATIVE)
+    return bool(vague) or any(pattern.match(beyond) for pattern in others)
 
 
 def _noun_in(before: str) -> str:
-    before = _OTHERS.sub("", before)
+    # In "a (not necessarily) convex function", the bracket is part of the description.
+    before = re.sub(r"\(([\w ]+ly)\)", r"\1", _OTHERS.sub("", before))
     # The "set" of "we set $x = 1$" is known for a verb only by the formula after it.
     stops = (found.end() for found in cues.CUE.finditer(f"{before}$0$") if not found["formula"])
     noun = _NOUN.search(before[max(stops, default=0) :])

@@ -36,6 +36,8 @@ class Block:
     recent: deque[Fact] = field(default_factory=lambda: deque(maxlen=_RECENT))
     # Whether the last sentence dismissed its case, which the next may still deny.
     case_is_over: bool = False
+    # Whether its only formulas were a condition on a claim in words.
+    has_afterthought: bool = False
     # The labels that its text refers to, and those of its `use` comments.
     cited: dict[str, None] = field(default_factory=dict)
     uses: tuple[str, ...] = ()

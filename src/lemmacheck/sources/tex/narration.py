@@ -15,7 +15,8 @@ from lemmacheck.sources.tex.prose.clauses import Clause, Mention, clauses_of
 from lemmacheck.sources.tex.prose.cues import Mood
 from lemmacheck.sources.tex.prose.names import has_defining_sign, has_relation, keys_in, signs_in
 from lemmacheck.sources.tex.prose.notation import departures
-from lemmacheck.sources.tex.prose.predicates import is_vague
+from lemmacheck.sources.tex.prose.predicates import words_for
+from lemmacheck.sources.tex.prose.qualifiers import is_vague
 from lemmacheck.sources.tex.prose.reasons import explanation_after
 from lemmacheck.sources.tex.prose.sentences import FORMULA, Sentence
 from lemmacheck.sources.tex.recording import Saying
@@ -28,6 +29,12 @@ _TRYING = re.compile("tak(?:e|ing)|plugging|substituting|inserting|putting")
 _REQUIRING = re.compile(r"such|so that|s\.t|for which|(?:that )?satisf")
 _SUPPOSING = re.compile(r"assum|suppos|such that|satisf")
 Ranges = dict[int, list[Fact]]
+
+
+def _is_afterthought(text: str, clauses: Sequence[Clause]) -> bool:
+    """Whether the sentence ends in a condition on what it has said in words."""
+    moods = {mention.mood for clause in clauses for mention in clause.mentions}
+    return moods == {Mood.IF} and not cues.OPENING_A_CASE.match(text)
 
 
 class Narration:
@@ -72,6 +79,9 @@ class Narration:
         for clause in clauses:
             self._clause(clause, tuple(branch))
         self._catch_up(len(self.sentence.formulas))
+        self.block.has_afterthought = not self.block.is_statement and _is_afterthought(
+            text, clauses
+        )
         self.block.case_is_over = self.blocks.in_proof and bool(cues.DISMISSAL.search(text))
 
     def _forget(self) -> None:
@@ -86,6 +96,8 @@ class Narration:
 
     def _goes_on(self, clauses: Sequence[Clause]) -> bool:
         """In a statement, a condition holds until a sentence brings conditions of its own."""
+        if self.block.has_afterthought and not cues.GOING_ON_UNDER.match(self.sentence.text):
+            return False
         if cues.GOING_ON.match(self.sentence.text) or not clauses[0].mentions:
             return True
         moods = {mention.mood for clause in clauses for mention in clause.givens}
@@ -127,6 +139,9 @@ class Narration:
             names = keys_in(self.sentence.formulas[mention.index].tokens)
             self.recorder.single_out(names, replace(self._saying(mention), span=Span.CASE))
         ranges = {m.index: self._range(m) for m in clause.givens if m.mood is Mood.FOR}
+        self.recorder.unread_ranges.update(
+            f for fs in ranges.values() for f in fs if f.term is None
+        )
         spent: list[Fact] = []
         conditions = {
             m: self._condition(m, clause, self._quantified(m, clause, ranges, spent))
@@ -206,6 +221,9 @@ class Narration:
             return simple and any(
                 m.mood is Mood.CLAIM or m.cue for m in clause.claims if m.index > mention.index
             )
+        is_range = self._gives_a_number(mention) or all(map(shapes.is_range, parts))
+        if is_range and not kind and cues.TOPIC.search(self.sentence.round(mention.index)[0]):
+            return False
         head, body = equations[0].args if equations and equations[0] else (None, None)
         if head is not None and shapes.key_of(head) not in self.recorder.seen:
             return True
@@ -230,7 +248,8 @@ class Narration:
         found = (shapes.subject_of(part) for part in parts or ())
         names = {subject.name for subject in found if subject is not None and subject.op == "var"}
         facts += self.recorder.introduce(names, replace(saying, introducing=False))
-        if is_vague(self.sentence, mention.index):
+        is_described = bool(words_for(self.sentence, mention.index).noun)
+        if is_vague(self.sentence, mention.index, is_described):
             facts.append(self.recorder.unread(keys_in(tokens), saying))
         return facts
 
@@ -287,7 +306,9 @@ class Narration:
         mood, block, in_proof = mention.mood, self.block, self.blocks.in_proof
         assumed = mood is Mood.ASSUME and not block.is_statement
         span = Span.BLOCK
-        if (assumed or (mention.cue == "consider" and not block.kind)) and not self.lasting:
+        if assumed and cues.PROVISIONAL.search(self.sentence.text):
+            span = Span.CASE
+        elif (assumed or (mention.cue == "consider" and not block.kind)) and not self.lasting:
             span = Span.CASE if block.kind else Span.SECTION
         elif mood is not Mood.LET or _REQUIRING.match(mention.cue):
             parts = self.wording.relations(mention.index) or ()
@@ -296,7 +317,7 @@ class Narration:
         if not block.kind and self._gives_a_number(mention):
             settles = mood in (Mood.LET, Mood.ASSUME) and not mention.cue.endswith("ing")
             everywhere = cues.EVERYWHERE.search(self.sentence.text)
-            span = span if everywhere else Span.SECTION if settles else Span.CASE
+            span = span if everywhere else Span.SECTION if settles else Span.SENTENCE
         elif in_proof and _TRYING.match(mention.cue) and self._gives_a_number(mention):
             span = Span.SENTENCE
         saying = replace(saying, span=span, supposed=assumed and in_proof)

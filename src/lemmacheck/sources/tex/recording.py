@@ -48,6 +48,7 @@ class Recorder:
         self.blocks, self.ledger = blocks, blocks.ledger
         # The keys of every name that the paper has used so far.
         self.seen: set[str] = set()
+        self.unread_ranges: set[Fact] = set()
 
     def is_defined(self, key: str) -> bool:
         return any(f.kind == "definition" and key in f.names for f in self.ledger.about(key))
@@ -85,6 +86,7 @@ class Recorder:
             fact, hidden = self._definition(replace(fact, term=equation), equation, saying)
         else:
             fact, hidden = self._hypothesis(replace(fact, term=equation or term), term, saying)
+        fact = replace(fact, general=self._in_known_ranges(fact.general))
         related = (g for g in saying.guards if g.supposed or not g.keys.isdisjoint(term.free))
         fact = replace(fact, guards=self._guards(fact, related, hidden))
         self.seen |= fact.keys
@@ -260,8 +262,12 @@ class Recorder:
         general = fact.general & fact.term.free | self.counters(fact.term) | self._points(fact.term)
         if self.blocks.top.is_statement and self._is_closed(fact):
             general |= fact.term.free
-        fact = replace(fact, kind="claim", general=frozenset(general))
+        fact = replace(fact, kind="claim", general=self._in_known_ranges(general))
         return replace(fact, guards=self._guards(fact, fact.guards, ()))
+
+    def _in_known_ranges(self, names: Iterable[str]) -> frozenset[str]:
+        """What is said "for all large n" is taken at no other n, which might not be large."""
+        return frozenset(n for n in names if self.unread_ranges.isdisjoint(self.ledger.about(n)))
 
     def _is_closed(self, fact: Fact) -> bool:
         """Whether a statement introduces every name of its claim, which then holds for all."""

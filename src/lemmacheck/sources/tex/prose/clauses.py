@@ -4,11 +4,14 @@ import re
 from dataclasses import dataclass, field
 
 from lemmacheck.sources.tex.events import Display, Inline
-from lemmacheck.sources.tex.prose import cues
+from lemmacheck.sources.tex.prose import cues, qualifiers
 from lemmacheck.sources.tex.prose.cues import LEANING, Mood
+from lemmacheck.sources.tex.prose.names import has_relation, signs_in
 from lemmacheck.sources.tex.prose.sentences import REFERENCE, Sentence
+from lemmacheck.syntax.latex.vocabulary import SET_RELATIONS
 
 _MAIN = (Mood.PLAIN, Mood.CLAIM, Mood.GOAL, Mood.MENTION)
+_LINKING = re.compile(r"\$ (?:implies|follows from)")
 _JOINED = re.compile(r"(?:\band|\bbut|\bwhile|\bwhereas|;|\bso|\bthus|\bhence)[ ,]*$")
 _LIGHT = re.compile(r"[ ,]*(?:and|or)?[ ,]*")
 # The longest formula that is taken to go on with a list of ranges.
@@ -57,6 +60,7 @@ class _Scan:
         self.main, self.main_cue = Mood.PLAIN, ""
         self.leaning: Mood | None = None
         self.cue, self.cue_end = "", 0
+        self.hedge = qualifiers.start_of_hedge(self.text)
         # How many formulas each has had.
         self.main_count = self.leaning_count = 0
         self.trails = self.existential = self.on_event = self.conditional = False
@@ -98,6 +102,10 @@ class _Scan:
                 self._qualify(match[0], supposing)
             case "then" if self.main is Mood.ASSUME and self.conditional:
                 self._close()
+            case Mood.CLAIM if self.main is Mood.ASSUME and self._links(match):
+                # What is assumed is the implication, and neither side of it.
+                self.mentions[-1].mood = Mood.MENTION
+                self._turn(Mood.MENTION, match[0])
             case Mood.CLAIM if self.main is Mood.ASSUME and not self.main_count:
                 self._close()
             case Mood.CLAIM if self.main in (Mood.GOAL, Mood.MENTION) and "," not in before[-30:]:
@@ -109,6 +117,9 @@ class _Scan:
             case _:
                 mood = meaning if isinstance(meaning, Mood) else Mood.CLAIM
                 self._turn(Mood.MENTION if cues.DENIAL.search(before) else mood, match[0])
+
+    def _links(self, cue: re.Match[str]) -> bool:
+        return bool(self.mentions and _LINKING.match(self.text, max(cue.start() - 2, 0)))
 
     def _qualify(self, words: str, supposing: bool) -> None:
         """`such that` and `satisfies` go on with what is being supposed, and else claim."""
@@ -235,9 +246,11 @@ class _Scan:
             self._close()
         mood = self.leaning or self.main
         after = self.text[match.end() : match.end() + 80]
-        is_weakened = mood is not Mood.FOR and bool(cues.WEAKENING.match(after))
+        is_narrowed = qualifiers.narrows(after) and _is_comparison(formula)
+        is_weakened = mood is not Mood.FOR and (is_narrowed or qualifiers.weakens(after))
         is_asked = mood in (Mood.PLAIN, Mood.CLAIM) and self.sentence.is_question
-        if cues.DISOWNING.match(after) or cues.ALTERNATIVE.search(gap) or is_weakened or is_asked:
+        is_aside = is_weakened or is_asked or self._is_hedged(formula, mood, match.start())
+        if cues.DISOWNING.match(after) or cues.ALTERNATIVE.search(gap) or is_aside:
             if mood is Mood.IF:
                 self.mentions.append(Mention(index, None, Mood.IF, self.cue, self.trails))
             mood = Mood.MENTION
@@ -253,6 +266,13 @@ class _Scan:
             self.leaning_count += 1
         else:
             self.main_count += 1
+
+    def _is_hedged(self, formula: Inline | Display, mood: Mood, start: int) -> bool:
+        """A name that such a sentence only introduces, or quantifies over, is still that."""
+        if isinstance(formula, Display) or mood in (Mood.IF, Mood.FOR, Mood.AT):
+            return False
+        is_said = mood is Mood.ASSUME or has_relation(formula.tokens)
+        return is_said and self.hedge < start
 
     def _is_dismissed(self, formula: re.Match[str]) -> bool:
         """`For x > 1 it is obvious, so ...`: what follows is not said of that case."""
@@ -296,6 +316,11 @@ def clauses_of(sentence: Sentence) -> list[Clause]:
         else:
             clauses.append(Clause([mention]))
     return clauses
+
+
+def _is_comparison(formula: Inline | Display) -> bool:
+    signs = signs_in(formula.tokens)
+    return bool(signs) and SET_RELATIONS.isdisjoint(signs)
 
 
 def _has_chance(text: str) -> bool:

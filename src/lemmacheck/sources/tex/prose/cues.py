@@ -51,6 +51,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
     (Mood.MENTION, r"equality (?:\w+ )?(?:if|when|iff|at|for)(?: and only if)?"
      r"|if and only if|iff|only if|unless|either|neither|whether|would|might|could"
      rf"|{_LIFT}|allow(?:s|ing)?(?! (?:us|one|for)\b)|permit"
+     r"|the (?:special |limiting )?case(?= \$\d+\$ (?:recovers|corresponds))"
      r"|(?:instead of|rather than)(?: \w+ing| assume| suppose)?|typically|usually|sometimes|until"
      r"|in (?:prior|previous|earlier) work|(?:at least one|half of|most of|some of)(?= (?:the )?"
      r"(?:[\w-]+ )?(?:\$\d+\$ )?(?:has|have|satisf))"
@@ -115,20 +116,28 @@ CUE = re.compile(
     + r"|(?P<stop>[,;:()])|\$(?P<formula>\d+)\$"
 )
 # Before a cue, in the same clause, it undoes that cue.
-DENIAL = re.compile(r"(?:\b(?:not|never|cannot|no longer|without|nor)|n't)\b[^,;:$]{0,30}$")
+DENIAL = re.compile(
+    r"(?:\b(?:not|never|cannot|no longer|without|nor|avoid|no need|nothing)|n't)\b[^,;:$]{0,30}$"
+)
+_STATEMENT = (
+    r"(?:assumption|condition|case|choice|constraint|regime|hypothesis|requirement|aim|goal)s?"
+)
+# Before a range in a clause with no cue, it shows that the range is a topic, and is not laid down.
+TOPIC = re.compile(
+    rf"\b(?:{_STATEMENT}(?: is| are)?|that|why|while|tests?|against|corresponds? to) $"
+    r"|^under the (?:null|alternative)\b[^$]*, $"
+)
+# An assumption that is made so is only one case.
+PROVISIONAL = re.compile(
+    r"\b(?:first,? (?:we )?(?:assume|suppose)|(?:assume|suppose) first|for (?:now|the moment)"
+    r"|temporarily|for the time being)\b"
+)
 # After a formula, it shows that the formula was only spoken of.
 DISOWNING = re.compile(
     r"\W*(?:or\b|unless\b|only (?:if|when)\b"
     r"|(?:does|do|need|may|can|will|is|are) ?(?:not|never)\b(?! (?:depend|exceed))"
     r"|(?:fails|is (?:false|violated|impossible|equivalent)|would|if and only if|iff)\b"
     r"|(?:\w+ly |just |to )?mean(?:s| that)\b)"
-)
-# After a formula, it shows that the formula holds only in some weaker sense, or not always.
-WEAKENING = re.compile(
-    r"(?: for (?:all|every|each) \$\d+\$)?[ ,]*(?:holds )?(?:on average|approximately|roughly"
-    r"|in (?:expectation|distribution|law|probability|the limit)|asymptotically|eventually"
-    r"|infinitely often|modulo|except|for (?:all but|almost|most|odd|even|infinitely)"
-    r"|up to (?:[\w-]+ ){0,3}(?:constant|factor|term|sign|scaling)s?)\b"
 )
 # Before a formula, it shows that the formula is one of several alternatives.
 ALTERNATIVE = re.compile(r"\b(?:or|not|nor|resp)\b\W*$")
@@ -146,6 +155,8 @@ GOING_ON = re.compile(
     r"|in particular|we (?:then|thus|therefore)|rearranging|summing|taking|plugging|substituting"
     r"|combining|dividing|multiplying|using|applying|by|since|moreover|furthermore)\b|\W*\$\d+\$"
 )
+# Only these go on with a condition that came after its clause: "a round is good if ...".
+GOING_ON_UNDER = re.compile(r"\W*(?:then|in (?:this|that) case)\b")
 # A sentence that starts so ends the case that is open.
 TURNING = re.compile(
     r"\W*(?:(?:now|next|finally|but|and),? )?(?:otherwise|else|conversely|on the other hand"
@@ -155,6 +166,9 @@ TURNING = re.compile(
     r"|(?<=now )(?:suppose|assume)|(?<=now, )(?:suppose|assume)|(?<=next )(?:suppose|assume)"
     r"|case\b|(?:the )?(?:induct(?:ive|ion)) step|(?:part \()?(?:ii+|iv|[b-d])\)"
     r"|for (?:general|arbitrary)|we (?:now |next )?(?:remove|drop|relax) th|.*, on the other hand"
+    r"|if (?:not|instead|this (?:fails|is not|does not))|when this (?:fails|is not)|alternatively"
+    r"|without (?:this|that|the) (?:assumption|condition)|regardless|either way|the case \$"
+    r"|.*\bin (?:(?:both|all) cases|(?:either|every) case|the (?:opposite|general) case)"
     r"|returning to|\( ?\$\d+\$\)"
     r"|(?:(?:for the )?(?:upper|lower) bound|necessity|sufficiency)(?:[.:,]|\W*$))"
 )

@@ -7,6 +7,7 @@ from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.kinds import starts_description
 from lemmacheck.sources.tex.prose.names import has_relation
 from lemmacheck.sources.tex.prose.phrasebook import NAMED_VALUE
+from lemmacheck.sources.tex.prose.qualifiers import weakens_description
 from lemmacheck.sources.tex.prose.sentences import Sentence
 
 _COPULA = re.compile(
@@ -16,9 +17,6 @@ _COPULA = re.compile(
 )
 _OWN_CLAUSE = re.compile(r"\b(?:let|that|where|if|when|assume|suppose|since|then|and)\b")
 _SINGULAR = re.compile(r" (?:is|has|lies|takes|denotes|belongs|remains|stays|does)\b")
-_GIVEN = re.compile(r"[ ,(]*(?:given|condition(?:ed|al|ally) on)\b")
-_ALTERNATIVE = re.compile(r"\W*(?:or|unless|except|respectively|resp)\b")
-_SCOPE = re.compile(r",? (?:for|when)\b(?:(?!\b(?:we|then|it|there|and)\b)[^,;:])*")
 _VALUE = rf"(?:{NAMED_VALUE} )?(\$\d+\$)"
 _LAST = r"(?=$|[,;]| and | so )"
 # `@@` stands for the name that is given to a formula.
@@ -56,10 +54,6 @@ _NOUN = re.compile(
 _NEW_PHRASE = re.compile(
     r"(?<![\w-])(?:that|has|have|is|are|on|over|in|from|to|at|with|of(?= the)) "
     r"|\$\d+\$(?:,? (?:and|or)|,) | (?=(?:an?|any|the|some|every|each) )"
-)
-_VAGUE = re.compile(
-    r"\b(?:large|small|sufficiently|enough|close|near|almost|most|infinitely|suitabl[ey]|certain"
-    r"|appropriate|even|odd|such|these|those|this|particular|special|other|remaining)\b(?! that)"
 )
 _RESTRICTING = re.compile(
     r" (?:(?:always|never|also|still|then|only) )?(?:(?:lie|stay|belong|range|exceed|equal|grow"
@@ -109,7 +103,7 @@ def words_for(sentence: Sentence, index: int) -> Predicate:
         e for e in _END.finditer(rest) if not e["comma"] or not starts_description(rest[e.end() :])
     )
     end = next((found.start() for found in ends), None)
-    if end is not None and _is_weakened(rest[end:]):
+    if end is not None and weakens_description(rest[end:]):
         return Predicate("in a weaker sense", True)
     owner = _OWNER.search(re.sub(r"(?:\$\d+\$ and )+$", "", before[-_NEARBY:]))
     if verb and owner and verb[0].strip() != "being" and not _OWN_CLAUSE.search(owner[0]):
@@ -117,14 +111,6 @@ def words_for(sentence: Sentence, index: int) -> Predicate:
         return Predicate(words.strip(), True, noun)
     words = f"{noun} {rest[:end]}{aside[0] if aside else ''}"
     return Predicate(words.strip(), bool(verb), noun)
-
-
-def _is_weakened(beyond: str) -> bool:
-    """Whether the words after a description keep it from holding outright."""
-    scope = _SCOPE.match(beyond)
-    vague = scope is not None and _VAGUE.search(scope[0])
-    others = (cues.WEAKENING, _GIVEN, _ALTERNATIVE)
-    return bool(vague) or any(pattern.match(beyond) for pattern in others)
 
 
 def _noun_in(before: str) -> str:
@@ -166,13 +152,3 @@ def is_parameter(sentence: Sentence, index: int) -> bool:
 def is_restricted(sentence: Sentence, index: int) -> bool:
     """Whether a verb that we do not read says something of it: "G stays below one"."""
     return bool(_RESTRICTING.match(sentence.round(index)[1]))
-
-
-def is_vague(sentence: Sentence, index: int) -> bool:
-    """Whether words narrow a quantifier in a way that we cannot state: "for all large n"."""
-    before, after = sentence.round(index)
-    ahead = re.split(r"\bfor\b", before[-_NEARBY:])[-1]
-    behind = re.split(r"[,;:$]|\b(?:we|then|it|the|there)\b", after[:_NEARBY])[0]
-    return bool(
-        _VAGUE.search(ahead) or _VAGUE.search(behind) or re.match(r" (?:in|with|wh|that)", behind)
-    )

@@ -25,6 +25,7 @@ from lemmacheck.sources.tex.events import (
 )
 from lemmacheck.sources.tex.narration import Narration
 from lemmacheck.sources.tex.prose import cues
+from lemmacheck.sources.tex.prose.alternatives import CHOICE
 from lemmacheck.sources.tex.prose.lists import family_as_list, is_range
 from lemmacheck.sources.tex.prose.names import ASSIGNING
 from lemmacheck.sources.tex.prose.notation import log_base
@@ -57,6 +58,9 @@ class _Reader:
         self.in_setting = True
         # The blocks of an algorithm that are open, each with whether it is a condition.
         self.instructions: list[bool] = []
+        # Whether the last sentence announced alternatives, and the depth of the list that has them.
+        self.announces_choice = False
+        self.choice_depth = 0
 
     def read(self) -> Paper:
         for item in in_sentences(self.document.events()):
@@ -78,6 +82,8 @@ class _Reader:
                 opened = self.environments.pop() if self.environments else None
                 while opened in self.blocks.open:
                     self._leave()
+                if len(self.environments) < self.choice_depth:
+                    self.choice_depth = 0
                 if event.kind == "box":
                     self.blocks.leave_box()
                 if event.kind == "list" and not top.is_statement:
@@ -136,6 +142,8 @@ class _Reader:
             sentence.formulas = [_with_equals(formula) for formula in sentence.formulas]
         sentence.formulas = [_as_list(formula) for formula in sentence.formulas]
         _spell_out_quantifiers(sentence)
+        sentence.is_alternative = bool(self.choice_depth)
+        self.announces_choice = bool(CHOICE.search(text))
         labels = self.citations.labels_in(sentence)
         if blocks.top.kind:
             blocks.top.cited |= dict.fromkeys(labels)
@@ -187,6 +195,8 @@ class _Reader:
             self.blocks.enter_box()
         elif begin.kind == "list":
             top.in_item = False
+            if self.announces_choice and not self.choice_depth:
+                self.choice_depth = len(self.environments) + 1
             # What leads up to a list is said of all its items.
             top.facts[Span.CASE] += top.facts[Span.SENTENCE]
             top.facts[Span.SENTENCE] = []

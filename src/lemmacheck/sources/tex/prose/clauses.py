@@ -4,14 +4,16 @@ import re
 from dataclasses import dataclass, field
 
 from lemmacheck.sources.tex.events import Display, Inline
-from lemmacheck.sources.tex.prose import cues, qualifiers
+from lemmacheck.sources.tex.prose import alternatives, cues, qualifiers
 from lemmacheck.sources.tex.prose.cues import LEANING, Mood
 from lemmacheck.sources.tex.prose.names import has_relation, signs_in
 from lemmacheck.sources.tex.prose.sentences import REFERENCE, Sentence
 from lemmacheck.syntax.latex.vocabulary import SET_RELATIONS
 
 _MAIN = (Mood.PLAIN, Mood.CLAIM, Mood.GOAL, Mood.MENTION)
+_SUPPOSED = (Mood.ASSUME, Mood.IF)
 _LINKING = re.compile(r"\$ (?:implies|follows from)")
+_WITNESSING = ("there", "for some", "for at least one")
 _JOINED = re.compile(r"(?:\band|\bbut|\bwhile|\bwhereas|;|\bso|\bthus|\bhence)[ ,]*$")
 _LIGHT = re.compile(r"[ ,]*(?:and|or)?[ ,]*")
 # The longest formula that is taken to go on with a list of ranges.
@@ -31,10 +33,8 @@ class Mention:
     # Whether it speaks of something that is only said to exist.
     existential: bool = False
     on_event: bool = False
-
-    @property
-    def is_witness(self) -> bool:
-        return self.cue.startswith(("there", "for some", "for at least one"))
+    # Whether its names stand for particular values.
+    is_witness: bool = False
 
 
 @dataclass
@@ -61,6 +61,8 @@ class _Scan:
         self.leaning: Mood | None = None
         self.cue, self.cue_end = "", 0
         self.hedge = qualifiers.start_of_hedge(self.text)
+        self.choices = alternatives.chosen_among(sentence)
+        self.disjuncts = alternatives.joined_by_or(sentence)
         # How many formulas each has had.
         self.main_count = self.leaning_count = 0
         self.trails = self.existential = self.on_event = self.conditional = False
@@ -116,7 +118,9 @@ class _Scan:
                 self._lean(meaning, match, before)
             case _:
                 mood = meaning if isinstance(meaning, Mood) else Mood.CLAIM
-                self._turn(Mood.MENTION if cues.DENIAL.search(before) else mood, match[0])
+                places = (before, match[0]) if mood is Mood.CLAIM else (before,)
+                is_denied = any(map(cues.DENIAL.search, places))
+                self._turn(Mood.MENTION if is_denied else mood, match[0])
 
     def _links(self, cue: re.Match[str]) -> bool:
         return bool(self.mentions and _LINKING.match(self.text, max(cue.start() - 2, 0)))
@@ -250,7 +254,7 @@ class _Scan:
         is_weakened = mood is not Mood.FOR and (is_narrowed or qualifiers.weakens(after))
         is_asked = mood in (Mood.PLAIN, Mood.CLAIM) and self.sentence.is_question
         is_aside = is_weakened or is_asked or self._is_hedged(formula, mood, match.start())
-        if cues.DISOWNING.match(after) or cues.ALTERNATIVE.search(gap) or is_aside:
+        if cues.DISOWNING.match(after) or self._is_alternative(index, mood, gap) or is_aside:
             if mood is Mood.IF:
                 self.mentions.append(Mention(index, None, Mood.IF, self.cue, self.trails))
             mood = Mood.MENTION
@@ -259,13 +263,20 @@ class _Scan:
         elif mood is Mood.PLAIN and re.match(r" (?:implies|gives|yields)", after):
             mood = Mood.IF
         cue = self.cue if self.leaning else self.main_cue
-        self.mentions.append(
-            Mention(index, formula, mood, cue, self.trails, self.existential, self.on_event)
-        )
+        mention = Mention(index, formula, mood, cue, self.trails, self.existential, self.on_event)
+        mention.is_witness = cue.startswith(_WITNESSING) or self._is_picked(match, mood)
+        self.mentions.append(mention)
         if self.leaning:
             self.leaning_count += 1
         else:
             self.main_count += 1
+
+    def _is_alternative(self, index: int, mood: Mood, gap: str) -> bool:
+        listed = index in self.choices or (index in self.disjuncts and mood in _SUPPOSED)
+        is_relation = has_relation(self.sentence.formulas[index].tokens)
+        return bool(cues.ALTERNATIVE.search(gap)) or (
+            listed and is_relation and mood is not Mood.FOR
+        )
 
     def _is_hedged(self, formula: Inline | Display, mood: Mood, start: int) -> bool:
         """A name that such a sentence only introduces, or quantifies over, is still that."""
@@ -273,6 +284,13 @@ class _Scan:
             return False
         is_said = mood is Mood.ASSUME or has_relation(formula.tokens)
         return is_said and self.hedge < start
+
+    def _is_picked(self, match: re.Match[str], mood: Mood) -> bool:
+        """As the index is in "the best arm i", and in "fix an arm i with ..."."""
+        if mood is Mood.FOR or len(self.sentence.formulas[int(match["formula"])].tokens) > 1:
+            return False
+        is_chosen = mood is Mood.LET and cues.CHOSEN.match(self.text, match.end())
+        return bool(is_chosen or cues.SINGLED.search(self.text[: match.start()][-40:]))
 
     def _is_dismissed(self, formula: re.Match[str]) -> bool:
         """`For x > 1 it is obvious, so ...`: what follows is not said of that case."""

@@ -37,6 +37,10 @@ _LIFT = (
     r"(?:(?:drop|remov|relax|lift|dispens)\w* (?:with )?(?:the|this|our) (?:\w+ )?"
     r"(?:assumption|condition|requirement|hypothesis|restriction)s?|no longer (?:assume|require))"
 )
+_COLLECTED = (
+    r"(?:region|proportion of \w+|indices|vertices|(?:round|point|time|step|iteration|arm"
+    r"|coordinate|element|example)s)"
+)
 _SHOW = r"(?:show|prove|establish|verify|check|see|ensure|guarantee|bound|have|get|obtain)"
 
 # Where two match at one place, the first counts. A name stands for what `clauses` does with it.
@@ -46,12 +50,17 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"(?: \$\d+\$)?|w\.?h\.?p\b"),
     ("same", r"from \$\d+\$ (?:up )?to \$\d+\$|(?:summing|sum|averaging|expectations?) over \$\d+\$"
      r"|with respect to \$\d+\$|that is(?=,| \$)|i\.e\.?|in other words|namely|as follows"
-     r"|as well as|if necessary|let(?: us|'s)|not only|note that(?= (?:if|for|when))"
+     r"|as well as|if necessary|let(?:'s| us(?! check| verify))|let(?= us)"
+     r"|not only|note that(?= (?:if|for|when))"
      r"|as (?:desired|claimed|required|before|above)|so far"),
     (Mood.MENTION, r"equality (?:\w+ )?(?:if|when|iff|at|for)(?: and only if)?"
      r"|if and only if|iff|only if|unless|either|neither|whether|would|might|could"
      rf"|{_LIFT}|allow(?:s|ing)?(?! (?:us|one|for)\b)|permit"
      r"|the (?:special |limiting )?case(?= \$\d+\$ (?:recovers|corresponds))"
+     r"|exclud(?:e|es|ing)|rules? out"
+     rf"|(?:(?<=be )the {_COLLECTED}|(?:contain|consist|collect|comprise)s?(?: of)? (?:all|th\w+))"
+     r"(?=(?: \w+)?(?: \$\d+\$)? (?:with \$|such|where|in which|for which|satisf))"
+     r"|(?:hitting|passage) time of"
      r"|(?:instead of|rather than)(?: \w+ing| assume| suppose)?|typically|usually|sometimes|until"
      r"|in (?:prior|previous|earlier) work|(?:at least one|half of|most of|some of)(?= (?:the )?"
      r"(?:[\w-]+ )?(?:\$\d+\$ )?(?:has|have|satisf))"
@@ -77,6 +86,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      rf"|(?:(?:^|(?<=, )|(?<=now )|(?<=next ))to {_SHOW}"
      r"|to (?:show|prove|ensure|guarantee))(?: that)?"
      rf"|(?:will|shall|must|now|next|first|we|us) (?:now |first |next )?(?:show|prove)(?: that)?"
+     r"|(?:must|us|will|shall) (?:check|verify|establish|see)|by (?:showing|proving|establishing)"
+     r"|task is to \w+|we argue|below we \w+|(?:claim|result) (?:amounts|reduces) to"
      r"|we (?:want|need|require|claim)|suffices|it is enough|requires?"),
     (Mood.CLAIM, r"to (?:obtain|get|find|conclude|deduce|arrive)"
      r"|(?:can|may) (?:be )?(?:re)?writ(?:e|ten)|we rewrite"),
@@ -103,8 +114,9 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|according to|in view of|the fact that|appl(?:y|ying|ied)|combining|noting|recalling"),
     ("then", r"then"),
     (Mood.CLAIM, r"hence|thus|therefore|so|consequently|whence|follows|holds|clearly|finally"
-     r"|(?:we|one) (?:\w+ ){0,2}?(?:ha(?:ve|s)|gets?|obtains?|sees?|finds?|know|conclude|deduce"
-     r"|derive|arrive|infer|reach|compute|bound)|giv(?:es|ing)|give|yield(?:s|ing)?|impl(?:ies|y|ying)"
+     r"|(?:we|one) (?!(?:will|shall) see)(?:\w+ ){0,2}?(?:ha(?:ve|s)|gets?|obtains?|sees?|finds?"
+     r"|know|conclude|deduce|derive|arrive|infer|reach|compute|bound)"
+     r"|giv(?:es|ing)|give|yield(?:s|ing)?|impl(?:ies|y|ying)"
      r"|shows|means|leads? to|becomes|reads|ensures|guarantees|results? in|proves"
      r"|(?:note|notice|observe|recall|remark)(?: also)?(?: that)?|moreover|furthermore|similarly"
      r"|in particular|likewise|equivalently|indeed"
@@ -117,7 +129,8 @@ CUE = re.compile(
 )
 # Before a cue, in the same clause, it undoes that cue.
 DENIAL = re.compile(
-    r"(?:\b(?:not|never|cannot|no longer|without|nor|avoid|no need|nothing)|n't)\b[^,;:$]{0,30}$"
+    r"(?:\b(?:not|never|cannot|no longer|without(?! loss)|nor|avoid|no need|nothing)|n't)\b"
+    r"[^,;:$]{0,30}$"
 )
 _STATEMENT = (
     r"(?:assumption|condition|case|choice|constraint|regime|hypothesis|requirement|aim|goal)s?"
@@ -134,11 +147,19 @@ PROVISIONAL = re.compile(
 )
 # After a formula, it shows that the formula was only spoken of.
 DISOWNING = re.compile(
-    r"\W*(?:or\b|unless\b|only (?:if|when)\b"
+    r" (?:is (?:ruled out|excluded|unlikely|rare|enough|sufficient|all we)|has probability"
+    r"|(?:happens|occurs) (?:rarely|only|at most)|suffices|remains to)\b"
+    r"|\W*(?:or\b|unless\b|only (?:if|when)\b"
     r"|(?:does|do|need|may|can|will|is|are) ?(?:not|never)\b(?! (?:depend|exceed))"
     r"|(?:fails|is (?:false|violated|impossible|equivalent)|would|if and only if|iff)\b"
     r"|(?:\w+ly |just |to )?mean(?:s| that)\b)"
 )
+# After and before an index, they show that it is one particular index.
+CHOSEN = re.compile(
+    r"(?: be an? \w+)? (?:such that|so that|with \$|(?:in|for|at) which|satisfying|where)"
+    r"| be the \w+"
+)
+SINGLED = re.compile(r"\bthe (?:optimal|best|worst|chosen|selected) \w+ $")
 # Before a formula, it shows that the formula is one of several alternatives.
 ALTERNATIVE = re.compile(r"\b(?:or|not|nor|resp)\b\W*$")
 # A case of which this is said is over, and the text goes on outside it.

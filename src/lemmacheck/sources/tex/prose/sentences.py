@@ -46,6 +46,8 @@ class Sentence:
     # Our comments and the labels, each after so many of the formulas.
     asides: list[tuple[int, Comment | Label]] = field(default_factory=list)
     is_question: bool = False
+    # Whether it stands in a list of which only one item need hold.
+    is_alternative: bool = False
 
     @property
     def has_display(self) -> bool:

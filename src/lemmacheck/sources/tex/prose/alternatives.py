@@ -1,0 +1,32 @@
+"""Finds the formulas that are offered as alternatives, of which none is said to hold."""
+
+import re
+
+from lemmacheck.sources.tex.prose.names import has_relation
+from lemmacheck.sources.tex.prose.sentences import FORMULA, Sentence
+
+# The formulas after this, and the items of a list that comes next.
+CHOICE = re.compile(
+    r"\b(?:(?:one|either|any) of the following|following (?:\w+ )?are equivalent"
+    r"|(?:two|three) (?:possibilities|alternatives))\b"
+)
+_OR = re.compile(r"(?:\$(\d+)\$)?,? (?:and/)?or (?:(?:that|else|we have) |\$(\d+)\$)")
+_CLAUSE = re.compile(r"(?:(?!\bthen\b|;|(?<!or )\bwe (?:have|get|obtain)\b).)+")
+
+
+def chosen_among(sentence: Sentence) -> set[int]:
+    found = CHOICE.search(sentence.text)
+    start = 0 if sentence.is_alternative else found.end() if found else len(sentence.text)
+    return set(map(int, FORMULA.findall(re.split(r"\bthen\b", sentence.text[start:])[0])))
+
+
+def joined_by_or(sentence: Sentence) -> set[int]:
+    """In "A and B, or C", A is as doubtful as the formulas beside the "or"."""
+
+    def joins_relations(word: re.Match[str]) -> bool:
+        sides = (sentence.formulas[int(index)].tokens for index in word.groups() if index)
+        return all(map(has_relation, sides))
+
+    clauses = _CLAUSE.findall(sentence.text) if "or " in sentence.text else []
+    split = (clause for clause in clauses if any(map(joins_relations, _OR.finditer(clause))))
+    return {int(index) for clause in split for index in FORMULA.findall(clause)}

@@ -78,7 +78,7 @@ _OVER = rf"(?: (?:over|on|in) {_FORMULA})?"
 _WHERE = rf"\b(?:on|over|in) (?:the interval )?{_FORMULA}"
 _MINIMISES = rf"{_OPTIMUM} (?:the (?:\w+ ){{1,2}})?{_FORMULA}{_OVER}{_ENDING}"
 _HAS_MINIMISER = rf"(?<=with )(?:an? )?{_OPTIMUM} {_FORMULA}{_OVER}{_ENDING}"
-_WHOLE = re.compile(r"(?<![\w-])(?<!non )(?:integers?(?:[ -]valued)?|(natural) numbers?)(?![\w-])")
+_WHOLE = re.compile(r"(?<![\w-])(?<!non )(?:integers?(?:[ -]valued)?|natural numbers?)(?![\w-])")
 _ENDS = {"ge": "low", "gt": "low", "le": "high", "lt": "high"}
 _NUMBERED = re.compile(
     r"\b(?:fixed|deterministic|reals?|scalars?|constants?|parameters?|integers?|positive)\b"
@@ -381,7 +381,10 @@ def describe(
         facts = [_at_every_point(fact) for fact in facts]
     if found.kind == kinds.REAL:
         if counted := reader.counted():
-            facts += [call("integer", subject), *[call("ge", subject, 0)] * bool(counted[1])]
+            facts += [
+                call("integer", subject),
+                *[call("ge", subject, 0)] * ("natural" in counted[0]),
+            ]
         if subject.op == "index" and len(subject.args) == 2:
             facts += _monotone(reader, subject)
     if found.kind.name == "set" and reader.said("finite"):

@@ -34,7 +34,7 @@ Ranges = dict[int, list[Fact]]
 def _is_afterthought(text: str, clauses: Sequence[Clause]) -> bool:
     """Whether the sentence ends in a condition on what it has said in words."""
     moods = {mention.mood for clause in clauses for mention in clause.mentions}
-    return moods == {Mood.IF} and not cues.OPENING_A_CASE.match(text)
+    return moods in ({Mood.IF}, {Mood.FOR}) and not cues.OPENING_A_CASE.match(text)
 
 
 class Narration:
@@ -174,7 +174,8 @@ class Narration:
         heads = (part.args[0] for part in parts or () if part.op == "eq")
         names = [head.name for head in heads if head.op == "var"]
         if mention.cue.startswith("initial"):
-            return names
+            bounded = (bound[0] for bound in map(shapes.bound_on, parts or ()) if bound)
+            return list(dict.fromkeys([*names, *(b.name for b in bounded if b.op == "var")]))
         return [name for name in names if is_case and self.recorder.is_defined(name)]
 
     def _is_led(self, mention: Mention) -> bool:
@@ -318,8 +319,9 @@ class Narration:
             settles = mood in (Mood.LET, Mood.ASSUME) and not mention.cue.endswith("ing")
             everywhere = cues.EVERYWHERE.search(self.sentence.text)
             span = span if everywhere else Span.SECTION if settles else Span.SENTENCE
-        elif in_proof and _TRYING.match(mention.cue) and self._gives_a_number(mention):
-            span = Span.SENTENCE
+        elif in_proof and self._gives_a_number(mention):
+            is_a_place = self.sentence.round(mention.index)[0].endswith(" at ")
+            span = Span.SENTENCE if is_a_place or _TRYING.match(mention.cue) else span
         saying = replace(saying, span=span, supposed=assumed and in_proof)
         saying = replace(saying, defining=not saying.supposed, introducing=mood is Mood.LET)
         facts = self._enter(mention, saying)

@@ -91,7 +91,8 @@ def enumerated(parser: Reader, nodes: Nodes) -> tuple[Term, Term] | None:
         return None
     if len(first) > 1:
         digits = [spelled(part) for part in first]
-        if not digits[0].isdigit() or digits[1:] != [str(int(digits[0][:9]) + 1)]:
+        start = int(digits[0][:9]) if digits[0].isdigit() else -1
+        if start < 0 or digits != [str(start + step) for step in range(len(digits))]:
             return None
     return parser.quantity(first[0], nodes[0]), parser.quantity(last[0], nodes[0])
 

@@ -28,7 +28,8 @@ _BESIDE = rf"(?:[ -]*{_HARMLESS}(?!\w))*"
 # It is said of the last of a list, or after the noun: "the loss function [is] convex".
 _AHEAD = re.compile(rf"(?:.*(?:,|\band\b|\b{_NOUN}\b))?{_BESIDE}[ -]*")
 _JOINED = r" *$| *,| +(?:and|with|valued|lying|summing|at (?:most|least))\b"
-_CLAUSE = rf"(?:{_JOINED}| +(?:on|over|in|at|from|that|which|whose|\w+ing|less|greater)\b| +[^\w ])"
+_LINK = r"(?:on|over|in|at|from|that|which|whose|is|are|\w+ing|less|greater)"
+_CLAUSE = rf"(?:{_JOINED}| +{_LINK}\b| +[^\w ])"
 _ALONE = re.compile(rf"{_BESIDE}(?:{_JOINED}|(?<=function) on )")
 _BEFORE_A_CLAUSE = re.compile(_BESIDE + _CLAUSE)
 _BEFORE_A_NOUN = re.compile(

@@ -253,7 +253,7 @@ class _Scan:
         is_narrowed = qualifiers.narrows(after) and _is_comparison(formula)
         is_weakened = mood is not Mood.FOR and (is_narrowed or qualifiers.weakens(after))
         is_asked = mood in (Mood.PLAIN, Mood.CLAIM) and self.sentence.is_question
-        is_aside = is_weakened or is_asked or self._is_hedged(formula, mood, match.start())
+        is_aside = is_weakened or is_asked or self._is_hedged(formula, mood, *match.span())
         if cues.DISOWNING.match(after) or self._is_alternative(index, mood, gap) or is_aside:
             if mood is Mood.IF:
                 self.mentions.append(Mention(index, None, Mood.IF, self.cue, self.trails))
@@ -278,12 +278,18 @@ class _Scan:
             listed and is_relation and mood is not Mood.FOR
         )
 
-    def _is_hedged(self, formula: Inline | Display, mood: Mood, start: int) -> bool:
+    def _is_hedged(self, formula: Inline | Display, mood: Mood, start: int, end: int) -> bool:
         """A name that such a sentence only introduces, or quantifies over, is still that."""
         if isinstance(formula, Display) or mood in (Mood.IF, Mood.FOR, Mood.AT):
             return False
-        is_said = mood is Mood.ASSUME or has_relation(formula.tokens)
-        return is_said and self.hedge < start
+        if not has_relation(formula.tokens):
+            return mood is Mood.ASSUME and self.hedge < start
+        if self.main in (Mood.LET, Mood.ASSUME):
+            is_notation = self.main_cue.startswith("writ") and self.text.startswith(" for the", end)
+            return self.hedge < start or (is_notation and "=" not in signs_in(formula.tokens))
+        return self.hedge < start or bool(
+            cues.PICKING_OUT.search(self.text, max(start - 80, 0), start)
+        )
 
     def _is_picked(self, match: re.Match[str], mood: Mood) -> bool:
         """As the index is in "the best arm i", and in "fix an arm i with ..."."""

@@ -60,7 +60,10 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|exclud(?:e|es|ing)|rules? out"
      rf"|(?:(?<=be )the {_COLLECTED}|(?:contain|consist|collect|comprise)s?(?: of)? (?:all|th\w+))"
      r"(?=(?: \w+)?(?: \$\d+\$)? (?:with \$|such|where|in which|for which|satisf))"
-     r"|(?:hitting|passage) time of"
+     r"|(?:hitting|passage) time of|^no(?= \w+ (?:can|achiev|attain|satisf))|only for|by default"
+     r"|at most \$\d+\$(?= (?:\w+ )?(?:\$\d+\$ )?(?:satisfy|have))|split\w* according to"
+     r"|(?:necessary|sufficient) condition|the notation(?= \$)"
+     r"|(?<=consider )the (?:equation|hyperplane|region|half-?space)"
      r"|(?:instead of|rather than)(?: \w+ing| assume| suppose)?|typically|usually|sometimes|until"
      r"|in (?:prior|previous|earlier) work|(?:at least one|half of|most of|some of)(?= (?:the )?"
      r"(?:[\w-]+ )?(?:\$\d+\$ )?(?:has|have|satisf))"
@@ -137,7 +140,7 @@ _STATEMENT = (
 )
 # Before a range in a clause with no cue, it shows that the range is a topic, and is not laid down.
 TOPIC = re.compile(
-    rf"\b(?:{_STATEMENT}(?: is| are)?|that|why|while|tests?|against|corresponds? to) $"
+    rf"\b(?:{_STATEMENT}(?: is| are)?|that|why|while|tests?|against|corresponds? to|over) $"
     r"|^under the (?:null|alternative)\b[^$]*, $"
 )
 # An assumption that is made so is only one case.
@@ -152,7 +155,13 @@ DISOWNING = re.compile(
     r"|\W*(?:or\b|unless\b|only (?:if|when)\b"
     r"|(?:does|do|need|may|can|will|is|are) ?(?:not|never)\b(?! (?:depend|exceed))"
     r"|(?:fails|is (?:false|violated|impossible|equivalent)|would|if and only if|iff)\b"
-    r"|(?:\w+ly |just |to )?mean(?:s| that)\b)"
+    r"|(?:\w+ly |just |to )?mean(?:s| that)\b|we mean\b)"
+)
+# Before a relation, it shows that the relation picks some things out, and is not said of all.
+PICKING_OUT = re.compile(
+    rf"(?:\b(?:those|all|any|every|is one)(?: \w+)?|^(?:the )?(?:\w+ )?{_COLLECTED}"
+    r"|^an? \w+ (\w+) is an? \1)(?: \$\d+\$)?"
+    r" (?:with|where|(?:for|in) which|such that|satisfying) $"
 )
 # After and before an index, they show that it is one particular index.
 CHOSEN = re.compile(
@@ -166,7 +175,7 @@ ALTERNATIVE = re.compile(r"\b(?:or|not|nor|resp)\b\W*$")
 DISMISSAL = re.compile(
     r"\b(?:(?:we|proof) (?:are|is|'re) (?:already )?(?:done|finished|complete)"
     r"|nothing (?:left |more )?to (?:prove|show|do)|trivially (?:true|holds)|holds trivially"
-    r"|(?:is|are) (?:then )?(?:trivial|obvious|immediate|vacuous|clear|easy)"
+    r"|(?:is|are) (?:then )?(?:trivial|obvious|immediate|vacuous|clear|easy|an identity)"
     r"(?! (?:that|to|from|by)\b)|(?:is|was) (?:already )?(?:treated|handled|covered|settled)"
     r"(?! (?:as|by|with)\b)|contradiction(?=\W*$)|contradict(?:s|ing)|is (?:impossible|absurd))\b"
 )

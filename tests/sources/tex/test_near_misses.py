@@ -63,3 +63,18 @@ def test_a_line_that_only_renames_what_the_next_one_has_is_no_evidence(suspects)
     text = r"""Let $a \le b$ and $s, t > 0$. Then \begin{align*} e^{t a} + 2s
     &\le e^{s b} + 2s \\ &\le e^{t b} + 2s. \end{align*}"""
     assert suspects(text) == []
+
+
+def test_a_claim_whose_condition_has_lapsed_may_be_what_the_author_uses(suspects):
+    aside = r"When $k = 1$ we get \[ @ \le 0. \] We have"
+    assert suspects(NUMBER.replace("We have", aside.replace("@", "c"))) == []
+    assert suspects(NUMBER.replace("We have", aside.replace("@", "z")))
+
+
+def test_a_function_that_only_a_hypothesis_names_is_not_taken_for_any_function(check):
+    text = r"\begin{lemma} Given $\mu$ and $\nu$, if $<<>>$ then $\mu = \nu$. \end{lemma}"
+    verdicts = [
+        check(text.replace("<<>>", hypothesis))[-1].verdict
+        for hypothesis in (r"F(\mu) = F(\nu)", r"\mu \le \nu")
+    ]
+    assert verdicts == ["unknown", "suspect"]

@@ -20,7 +20,7 @@ _KINDS = "lemma|theorem|proposition|corollary|claim|assumption"
 _BY_NUMBER = re.compile(
     rf"(?<!@ )\b((?:{_KINDS}) \d+(?:\.\d+)*)\b(?!\.\d| (?:of|in|from) (?:\w+ ){{0,4}}@)"
 )
-_BY_PLACE = re.compile(rf"(?:previous|preceding|above|last) ({_KINDS})|the ({_KINDS}) above")
+_BY_PLACE = re.compile(rf"(?:previous|preceding|above|last|this) ({_KINDS})|the ({_KINDS}) above")
 _SPAN = re.compile(r"(#\d+#)\W*(?:-|–|to|through)\W*(?=(#\d+#))")
 # The claims of a statement or a proof that are offered, counted from the end.
 _MOST_CLAIMS = 16

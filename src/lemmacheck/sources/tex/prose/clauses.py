@@ -14,6 +14,7 @@ _MAIN = (Mood.PLAIN, Mood.CLAIM, Mood.GOAL, Mood.MENTION)
 _SUPPOSED = (Mood.ASSUME, Mood.IF)
 _LINKING = re.compile(r"\$ (?:implies|follows from)")
 _WITNESSING = ("there", "for some", "for at least one")
+_PUTTING = re.compile("set|put|tak|choos|substitut|plug|insert")
 _JOINED = re.compile(r"(?:\band|\bbut|\bwhile|\bwhereas|;|\bso|\bthus|\bhence)[ ,]*$")
 _LIGHT = re.compile(r"[ ,]*(?:and|or)?[ ,]*")
 # The longest formula that is taken to go on with a list of ranges.
@@ -245,12 +246,17 @@ class _Scan:
         gap = self.text[self.found[at - 1].end() if at else 0 : match.start()]
         if isinstance(formula, Display) and self.leaning and self._ends_leaning(at, gap):
             self._close()
+        # In "for all $i$ $a_i > 0$", the comma is left out.
+        adjoins = at and self.found[at - 1]["formula"] and not gap.strip()
+        if adjoins and self.leaning is Mood.FOR and not self.trails:
+            self._close()
         is_last = not any(later["formula"] for later in self.found[at + 1 :])
         if self.leaning and self.cue == "otherwise" and not self.leaning_count and is_last:
             self._close()
         mood = self.leaning or self.main
         after = self.text[match.end() : match.end() + 80]
-        is_narrowed = qualifiers.narrows(after) and _is_comparison(formula)
+        is_put_in = _PUTTING.match(self.main_cue) and after.startswith(" in ")
+        is_narrowed = qualifiers.narrows(after) and _is_comparison(formula) and not is_put_in
         is_weakened = mood is not Mood.FOR and (is_narrowed or qualifiers.weakens(after))
         is_asked = mood in (Mood.PLAIN, Mood.CLAIM) and self.sentence.is_question
         is_aside = is_weakened or is_asked or self._is_hedged(formula, mood, *match.span())

@@ -112,6 +112,11 @@ def nothing_missing(inquiry: Inquiry, bench: Bench) -> Finding | None:
         or _is_rounded(bench)
     ):
         return None
+    # A function that only a hypothesis names, such as a transform, is seldom just any function.
+    said = (f.term for f in step.facts if f.term and f.kind == "hypothesis" and f.keys & step.keys)
+    applied = {shapes.key_of(part) for part in subterms(*said) if part.op == "apply"}
+    if not applied <= step.keys:
+        return None
     evidence = "each of its names is arbitrary, and a counterexample meets all that is said of them"
     return with_best_fix(inquiry, bench, evidence, 0.7 - 0.05 * gives_a_reason(step))
 

@@ -97,6 +97,10 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
     step, posed = bench.step, bench.decision.posed
     if not bench.is_refuted or posed is None or step.claim.size < _SMALLEST:
         return None
+    # The author may mean a condition to go on, and with it what was shown under it.
+    lapsed = (o.fact for o in step.offers if o.unmet and o.fact.kind == "claim")
+    if any(fact.keys and fact.keys <= step.keys for fact in lapsed):
+        return None
 
     def wanted(edit: Edit) -> bool:
         # A bound on a name turns x^2 into x, or 2x into x. Nothing but its sign turns it into -x.

@@ -186,7 +186,7 @@ def _inverting(tail, exponent, **label):
             "P[F >= E[F] + t]",
             "== P[F - E[F] >= t]",
             step("<=", exponent),
-            step("<= delta", **label),
+            step("<= delta", only=[*LEVEL, "t >= 0"], **label),
         ),
     ]
 

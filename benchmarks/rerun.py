@@ -31,8 +31,8 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def checked(folder: Path, text: str) -> tuple[float, float, list[str]]:
-    (folder / "paper.tex").write_text(text)
+def checked(path: Path, folder: Path, text: str) -> tuple[float, float, list[str]]:
+    path.write_text(text)
     command = [sys.executable, "-m", "lemmacheck", "check", "--json", "paper.tex"]
     environment = os.environ | {"LEMMACHECK_CACHE": str(folder / "store")}
     wall, cpu = time.perf_counter(), cpu_seconds()
@@ -43,7 +43,7 @@ def checked(folder: Path, text: str) -> tuple[float, float, list[str]]:
     return time.perf_counter() - wall, cpu_seconds() - cpu, verdicts
 
 
-def watched(folder: Path, text: str) -> tuple[float, float]:
+def watched(path: Path, folder: Path, text: str) -> tuple[float, float]:
     command = [sys.executable, "-m", "lemmacheck", "check", "--watch", "paper.tex"]
     environment = os.environ | {"LEMMACHECK_CACHE": str(folder / "store")}
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
@@ -55,7 +55,7 @@ def watched(folder: Path, text: str) -> tuple[float, float]:
             return time.perf_counter(), sum(sum(member.cpu_times()[:4]) for member in family)
 
         before = when_done()
-        (folder / "paper.tex").write_text(text)
+        path.write_text(text)
         after = when_done()
         process.terminate()
     return after[0] - before[0], after[1] - before[1]
@@ -67,16 +67,21 @@ def main() -> None:
     parser.add_argument("--paper", type=Path)
     parser.add_argument("--edit", default=GENERATED_LINE)
     options = parser.parse_args()
-    text = options.paper.read_text() if options.paper else paper(options.pages)
-    if text.count(options.edit) != 1:
-        sys.exit("the formula to edit must be in the paper exactly once")
-    twice, thrice = (text.replace(options.edit, rf"{options.edit} \cdot {n}") for n in (2, 3))
     with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
         if options.paper:
-            shutil.copytree(options.paper.parent, scratch, dirs_exist_ok=True)
-        first = checked(Path(scratch), text)
-        second = checked(Path(scratch), "% A new first line.\n" + twice)
-        third = watched(Path(scratch), thrice)
+            shutil.copytree(options.paper.parent, folder, dirs_exist_ok=True)
+            (folder / options.paper.name).rename(folder / "paper.tex")
+        else:
+            (folder / "paper.tex").write_text(paper(options.pages))
+        texts = {path: path.read_text(errors="replace") for path in folder.rglob("*.tex")}
+        if sum(text.count(options.edit) for text in texts.values()) != 1:
+            sys.exit("the formula to edit must be in the paper exactly once")
+        path, text = next((path, text) for path, text in texts.items() if options.edit in text)
+        twice, thrice = (text.replace(options.edit, rf"{options.edit} \cdot {n}") for n in (2, 3))
+        first = checked(path, folder, text)
+        second = checked(path, folder, "% A new first line.\n" + twice)
+        third = watched(path, folder, thrice)
     print(f"first run: {first[0]:.2f} s, {first[1]:.2f} s of CPU, {len(first[2])} rows")
     for name, (wall, cpu) in (("rerun", second[:2]), ("under --watch", third)):
         shares = f"{wall / first[0]:.2f} of the time, {cpu / first[1]:.2f} of the CPU"

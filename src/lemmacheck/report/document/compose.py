@@ -143,8 +143,11 @@ def _sections(entries: Iterable[Entry]) -> Iterator[Section]:
     later = []
     for source, its in members.items():
         title = source.title or source.id
-        details = [e for e in its if (o := e.result._outline) and o.statement.is_detail]
-        results = [entry for entry in its if all(entry is not detail for detail in details)]
+        details: list[Entry] = []
+        results: list[Entry] = []
+        for entry in its:
+            outline = entry.result._outline
+            (details if outline and outline.statement.is_detail else results).append(entry)
         if results and len(details) >= _MANY_DETAILS:
             yield Section(title, note(source.authors), tuple(results))
             later.append(Section(f"Details: {title}", (), tuple(details)))

@@ -12,19 +12,12 @@ from lemmacheck.sources.tex.instances import match
 from lemmacheck.sources.tex.prose.kinds import is_not_real
 from lemmacheck.sources.tex.prose.lists import as_entry, has_dots, length_of_list, subjects
 from lemmacheck.sources.tex.prose.names import has_relation, in_other_fields, keys_in, quantified
-from lemmacheck.sources.tex.prose.predicates import (
-    is_restricted,
-)
+from lemmacheck.sources.tex.prose.predicates import is_restricted
 from lemmacheck.sources.tex.prose.sentences import Sentence
 from lemmacheck.sources.tex.recording import Saying
 from lemmacheck.sources.tex.wording import Wording
 from lemmacheck.syntax.latex.scope import Findings, letter_of
-from lemmacheck.terms.tree import (
-    PROPOSITIONS,
-    TRUE,
-    Term,
-    conjunction,
-)
+from lemmacheck.terms.tree import PROPOSITIONS, TRUE, Term, conjunction
 
 _PARTICULAR = re.compile(
     r"\bthe (?:\w+ )?(?:first|last|smallest|largest|least|unique|optimal|best|m(?:in|ax)im)"

@@ -13,7 +13,13 @@ from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause, Mention, clauses_of
 from lemmacheck.sources.tex.prose.cues import Mood
-from lemmacheck.sources.tex.prose.names import has_defining_sign, has_relation, keys_in, signs_in
+from lemmacheck.sources.tex.prose.names import (
+    has_defining_sign,
+    has_relation,
+    is_comparison,
+    keys_in,
+    signs_in,
+)
 from lemmacheck.sources.tex.prose.notation import departures
 from lemmacheck.sources.tex.prose.predicates import words_for
 from lemmacheck.sources.tex.prose.qualifiers import is_vague
@@ -21,7 +27,6 @@ from lemmacheck.sources.tex.prose.reasons import explanation_after
 from lemmacheck.sources.tex.prose.sentences import FORMULA, Sentence
 from lemmacheck.sources.tex.recording import Saying
 from lemmacheck.sources.tex.steps import Role
-from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.terms.tree import RELATIONS, TRUE, Term, negation
 
 # A number that is put in so is one instance, and settles nothing.
@@ -391,11 +396,7 @@ class Narration:
         ):
             if mention.mood is not Mood.GOAL:
                 self.recorder.unread(keys_in(formula.tokens), replace(saying, span=Span.CASE))
-        elif (
-            (self.blocks.in_proof or role == "statement")
-            and signs
-            and known.SET_RELATIONS.isdisjoint(signs)
-        ):
+        elif (self.blocks.in_proof or role == "statement") and is_comparison(formula.tokens):
             self.chains.read(formula, telling)
         elif parts is not None:
             self.entering.claim(parts, self.wording.read(mention.index)[1], saying)

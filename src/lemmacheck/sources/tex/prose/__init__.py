@@ -8,6 +8,8 @@
 | `reasons` | The reason for one link of a chain: its mark, and what is said of that. |
 | `notation` | What a sentence says of the notation itself. |
 | `names`, `lists`, `functions` | The names in a formula, in a list, and in `f(x)`. |
+| `qualifiers`, `alternatives` | The words that keep a formula from holding outright. |
+| `adjectives` | Whether the words beside an adjective change it. |
 | `predicates` | The words that describe a formula. |
 | `kinds`, `phrasebook` | What "be a convex function" or "at most one" says of a name. |
 """

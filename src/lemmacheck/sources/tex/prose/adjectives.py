@@ -38,9 +38,13 @@ _BEFORE_A_NOUN = re.compile(
 _ARTICLE = re.compile(r"\s*(?:an?|the|some|any|every|each|two|three)\b")
 
 
+def words_ahead(found: re.Match[str]) -> str:
+    """What is said of a sequence of things is said of each."""
+    return re.sub(r"^\W*(?:an? )?(?:[\w-]+ )?sequence of", "", found.string[: found.start()])
+
+
 def is_plainly_led(found: re.Match[str]) -> bool:
-    ahead = re.sub(r"^\W*(?:an? )?(?:[\w-]+ )?sequence of", "", found.string[: found.start()])
-    return bool(_AHEAD.fullmatch(ahead))
+    return bool(_AHEAD.fullmatch(words_ahead(found)))
 
 
 def stands_alone(found: re.Match[str]) -> bool:

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from lemmacheck.sources.tex.events import Display, Inline
 from lemmacheck.sources.tex.prose import alternatives, cues, qualifiers
 from lemmacheck.sources.tex.prose.cues import LEANING, Mood
-from lemmacheck.sources.tex.prose.names import has_relation, signs_in
+from lemmacheck.sources.tex.prose.names import has_relation, is_comparison, signs_in
 from lemmacheck.sources.tex.prose.sentences import REFERENCE, Sentence
-from lemmacheck.syntax.latex.vocabulary import SET_RELATIONS
 
 _MAIN = (Mood.PLAIN, Mood.CLAIM, Mood.GOAL, Mood.MENTION)
 _SUPPOSED = (Mood.ASSUME, Mood.IF)
@@ -256,7 +255,7 @@ class _Scan:
         mood = self.leaning or self.main
         after = self.text[match.end() : match.end() + 80]
         is_put_in = _PUTTING.match(self.main_cue) and after.startswith(" in ")
-        is_narrowed = qualifiers.narrows(after) and _is_comparison(formula) and not is_put_in
+        is_narrowed = qualifiers.narrows(after) and is_comparison(formula.tokens) and not is_put_in
         is_weakened = mood is not Mood.FOR and (is_narrowed or qualifiers.weakens(after))
         is_asked = mood in (Mood.PLAIN, Mood.CLAIM) and self.sentence.is_question
         is_aside = is_weakened or is_asked or self._is_hedged(formula, mood, *match.span())
@@ -346,11 +345,6 @@ def clauses_of(sentence: Sentence) -> list[Clause]:
         else:
             clauses.append(Clause([mention]))
     return clauses
-
-
-def _is_comparison(formula: Inline | Display) -> bool:
-    signs = signs_in(formula.tokens)
-    return bool(signs) and SET_RELATIONS.isdisjoint(signs)
 
 
 def _has_chance(text: str) -> bool:

@@ -75,7 +75,7 @@ _AFTER_A_NOUN = re.compile(r"(?:with|has|have|having|and|of|valued|lying|support
 _BLANK = rf"\$\d+\$|\d+(?![.\d])|{'|'.join(NUMERALS)}"
 _OPTIMUM = r"(?:unique |global )?(m(?:in|ax))imizer of"
 _OVER = rf"(?: (?:over|on|in) {_FORMULA})?"
-_WHERE = rf"\b(?:on|over|in) (?:the interval )?{_FORMULA}"
+_WHERE = re.compile(rf"\b(?:on|over|in) (?:the interval )?{_FORMULA}")
 _MINIMISES = rf"{_OPTIMUM} (?:the (?:\w+ ){{1,2}})?{_FORMULA}{_OVER}{_ENDING}"
 _HAS_MINIMISER = rf"(?<=with )(?:an? )?{_OPTIMUM} {_FORMULA}{_OVER}{_ENDING}"
 _WHOLE = re.compile(r"(?<![\w-])(?<!non )(?:integers?(?:[ -]valued)?|natural numbers?)(?![\w-])")
@@ -180,17 +180,16 @@ class _Reader:
                     yield from conjuncts(*facts)
 
     def _is_of_another(self, found: re.Match[str], phrase: Phrase, kind: str) -> bool:
-        ahead = re.sub(r"^\W*(?:an? )?(?:[\w-]+ )?sequence of", "", self.rest[: found.start()])
+        ahead = adjectives.words_ahead(found)
         if _AFTER_A_NOUN.match(found[0]):
             return bool(_OF_ANOTHER.search(ahead))
         if _HEAD_END.search(ahead):
             return True
-        if phrase.noun == "same" or (phrase in SIGNS and kind == "number"):
-            plain = adjectives.is_of_a_number if phrase in SIGNS else adjectives.is_plainly_led
-            return not plain(found)
-        return not (adjectives.stands_alone if phrase.adjective else adjectives.is_plainly_led)(
-            found
-        )
+        if phrase in SIGNS and kind == "number":
+            return not adjectives.is_of_a_number(found)
+        if phrase.adjective:
+            return not adjectives.stands_alone(found)
+        return not adjectives.is_plainly_led(found)
 
     def kind_named(self) -> str:
         """What the name is, by the nouns, the properties, its sort or its letter."""
@@ -295,10 +294,9 @@ class _Reader:
             return self._take(_WHOLE)
         return self.said(r"^the (?:total )?number(?= of)(?!.*\b(?:per|average|relative)\b)")
 
-    def _is_only_locally(self, pattern: re.Pattern[str]) -> bool:
+    def _is_only_locally(self, found: re.Match[str]) -> bool:
         """A function that is convex on an interval need not be so beyond it."""
-        found = pattern.search(self.rest)
-        where = found and re.compile(_WHERE).search(self.rest, found.end())
+        where = _WHERE.search(self.rest, found.end())
         within = self.formulas.membership(int(where[1]), shapes.ANY_POINT) if where else None
         return within is not None and any(part.op in shapes.ORDERS for part in conjuncts(within))
 
@@ -315,9 +313,10 @@ class _Reader:
                 continue
             if name in ("increasing", "decreasing") and "sequence" in words:
                 continue
-            if self._is_only_locally(pattern) or wanted[0].name == "truth":
+            found = pattern.search(self.rest)
+            if found is None or self._is_only_locally(found) or wanted[0].name == "truth":
                 continue
-            if (found := pattern.search(self.rest)) and not adjectives.is_of_any_noun(found):
+            if not adjectives.is_of_any_noun(found):
                 continue
             if found := self._take(pattern):
                 values = dict(zip(arguments, map(self.term, found.groups()), strict=True))

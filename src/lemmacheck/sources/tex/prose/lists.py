@@ -168,10 +168,14 @@ def has_dots(tokens: Sequence[Token]) -> bool:
     return any(token.text in _DOTS for token in tokens)
 
 
+def _relation_places(tokens: Sequence[Token]) -> list[int]:
+    signs = (known.SYNONYMS.get(token.text, token.text) for token in tokens)
+    return [at for at, sign in enumerate(signs) if sign in known.ALL_RELATIONS]
+
+
 def as_entry(tokens: Sequence[Token]) -> Sequence[Token]:
     """`x_1, \\dots, x_n > 0` as `x_i > 0`. Any other formula stays as it is."""
-    signs = (known.SYNONYMS.get(token.text, token.text) in known.ALL_RELATIONS for token in tokens)
-    sign = next((at for at, is_sign in enumerate(signs) if is_sign), 0)
+    sign = min(_relation_places(tokens), default=0)
     listed = "".join(token.text for token in tokens[:sign] if token.text not in " {}")
     if not _LISTED_FIRST.fullmatch(listed) or any(t.text in ("i", "=") for t in tokens[sign:]):
         return tokens
@@ -182,8 +186,7 @@ def as_entry(tokens: Sequence[Token]) -> Sequence[Token]:
 
 def is_range(tokens: Sequence[Token]) -> bool:
     """Whether it only lists names, perhaps with one relation that they are in."""
-    signs = (known.SYNONYMS.get(token.text, token.text) in known.ALL_RELATIONS for token in tokens)
-    places = [at for at, is_sign in enumerate(signs) if is_sign]
+    places = _relation_places(tokens)
     end = places[0] if places else len(tokens)
     is_plain = all(token.text not in (":", r"\forall", r"\exists") for token in tokens)
     return is_plain and len(places) < 2 and bool(tokens) and bool(names_in(tokens[:end]))

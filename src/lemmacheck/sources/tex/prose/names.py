@@ -67,6 +67,12 @@ def signs_in(tokens: Sequence[Token]) -> list[str]:
     return found
 
 
+def is_comparison(tokens: Sequence[Token]) -> bool:
+    """Whether it has a relation, and none of sets."""
+    signs = signs_in(tokens)
+    return bool(signs) and known.SET_RELATIONS.isdisjoint(signs)
+
+
 def has_relation(tokens: Sequence[Token]) -> bool:
     signs = (known.SYNONYMS.get(token.text, token.text) for token in without_unicode(tokens))
     return any(sign in known.ALL_RELATIONS or sign in ASSIGNING for sign in signs)

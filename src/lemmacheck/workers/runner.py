@@ -10,6 +10,7 @@ from typing import Self, TypeVar
 
 from lemmacheck.search.outcome import Options, Outcome
 from lemmacheck.store.cache import Cache, cache_folder
+from lemmacheck.store.records import Store
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.workers import processes
@@ -57,6 +58,12 @@ class Runner:
         self._lock = threading.Lock()
         self._busy: set[Worker] = set()
         self._closed = False
+        # Whether a clock or a crash has stopped a task, so that a silence may show nothing.
+        self.was_cut_short = False
+
+    @property
+    def store(self) -> Store:
+        return Store(self._cache, self.options.fresh)
 
     def prepare(self) -> None:
         """Have a few workers load while the caller reads its input."""
@@ -71,9 +78,12 @@ class Runner:
         """A step that is stopped is `unknown`. Raises UnsoundError."""
         options = options or self.options
         answer = self._ask("lemmacheck.search.decide:decide", (problem, options), options, False)
-        return answer.value or Outcome(
+        outcome: Outcome = answer.value or Outcome(
             None, answer.reason, answer.seconds, work=answer.work, timed_out=answer.timed_out
         )
+        if outcome.timed_out:
+            self.was_cut_short = True
+        return outcome
 
     def run(self, target: str, *arguments: object, share: float = 1) -> Answer:
         """Call `module:function` in a worker, under a share of the limits of a step.

@@ -21,6 +21,7 @@
 | `problems`, `conventions` | The problem that the engine gets; the usual signs and ranges. |
 | `attempts` | Looks for a proof, and then for one that needs less. |
 | `verdicts`, `reservations`, `named` | The verdict of a step, and its words. |
+| `recall`, `fingerprints` | What a rerun need not try again. |
 | `reliance` | What each proof rests on and takes on trust. |
 | `slips/` | Evidence that an open step is a mistake, and its fix. |
 | `check` | The entry point. |

@@ -7,11 +7,12 @@ from lemmacheck.derivation.result import Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex.document import Document
 from lemmacheck.sources.tex.paper import read_paper
+from lemmacheck.sources.tex.recall import Recall
 from lemmacheck.sources.tex.record import Paper
 from lemmacheck.sources.tex.reliance import with_cites, without_faults
 from lemmacheck.sources.tex.slips import review
 from lemmacheck.sources.tex.steps import Step
-from lemmacheck.sources.tex.verdicts import decide, described, row, undecided
+from lemmacheck.sources.tex.verdicts import described, row, undecided
 from lemmacheck.workers.runner import Runner
 
 
@@ -50,9 +51,10 @@ def _decided(
 ) -> dict[int, Result]:
     """The rest of a chain is decided too, since a slip is told by its neighbours."""
     numbers = sorted({number for step in shown for number in (step.number, *step.chain)})
-    found = runner.map(lambda number: decide(paper.steps[number], runner), numbers)
+    recall = Recall(runner)
+    found = runner.map(recall.decision, (paper.steps[number] for number in numbers))
     decisions = without_faults(dict(zip(numbers, found, strict=True)), runner)
-    for number, result in review(paper, decisions, document, runner).items():
+    for number, result in review(paper, decisions, document, runner, recall).items():
         old = decisions[number]
         used = old.used if result.verdict is old.result.verdict else ()
         decisions[number] = replace(old, result=result, used=used)

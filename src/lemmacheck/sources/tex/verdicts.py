@@ -47,6 +47,8 @@ class Decision:
     timed_out: bool = False
     # Whether it holds only under another reading than the one that later steps are given.
     reread: bool = False
+    # Whether it is an open step of which only the row is at hand, from an earlier run.
+    recalled: bool = False
 
     @property
     def holds(self) -> bool:
@@ -79,6 +81,10 @@ def _said(step: Step) -> dict[str, Any]:
     return said | {"_reason": step.reason, "_source": source, **asdict(step.place)}
 
 
+def row_of(step: Step, verdict: Verdict | None, **fields: Any) -> Result:
+    return row(step.place, verdict, **_said(step), **fields)
+
+
 def undecided(step: Step) -> Decision:
     """The row of a dry run, or of a step that there is nothing to decide of."""
     if cause := step.misreading:
@@ -92,13 +98,12 @@ def undecided(step: Step) -> Decision:
     if again is not None and (other := undecided(again)).posed is not None:
         return other
     verdict = Verdict.SKIPPED if skipped else None
-    result = row(
-        step.place,
+    result = row_of(
+        step,
         verdict,
         read=show(posed.statement) if posed else "",
         message=skipped,
         _problem=posed.problem(narrow=False) if posed else None,
-        **_said(step),
     )
     return Decision(step, result, posed)
 

@@ -16,18 +16,21 @@
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from lemmacheck.derivation.result import Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex.document import Document
+from lemmacheck.sources.tex.recall import Recall
 from lemmacheck.sources.tex.record import Paper
 from lemmacheck.sources.tex.slips import equations, inequalities, near_misses, restatements
 from lemmacheck.sources.tex.slips.bench import Bench
 from lemmacheck.sources.tex.slips.chances import overspent_chances
 from lemmacheck.sources.tex.slips.findings import THRESHOLD, Decisions, Finding
 from lemmacheck.sources.tex.slips.form import mistakes_of_form
-from lemmacheck.sources.tex.slips.inquiry import Inquiry
+from lemmacheck.sources.tex.slips.inquiry import Inquiry, has_unread_nearby
 from lemmacheck.sources.tex.slips.rows import rows_of
+from lemmacheck.sources.tex.verdicts import decide
 from lemmacheck.workers.runner import Runner
 
 _LONG = 18
@@ -55,14 +58,35 @@ _OF_ALL: tuple[_Evidence, ...] = (
 
 
 def review(
-    paper: Paper, decisions: Decisions, document: Document, runner: Runner
+    paper: Paper, decisions: Decisions, document: Document, runner: Runner, recall: Recall
 ) -> dict[int, Result]:
     """The rows that change, by the numbers of their steps."""
-    inquiry = Inquiry(paper, decisions, document, runner)
-    found = [_examined(inquiry, number) for number in decisions]
+    keys = {n: _key(paper, decisions, n, recall) for n, each in decisions.items() if not each.holds}
+    keys = {number: key for number, key in keys.items() if not recall.has_no_slip(key)}
+    wanted = {other for number in keys for other in _beside(paper, number)}
+    steps = [paper.steps[n] for n, each in decisions.items() if n in wanted and each.recalled]
+    whole = {each.step.number: each for each in runner.map(partial(decide, runner=runner), steps)}
+    inquiry = Inquiry(paper, {**decisions, **whole}, document, runner)
+    found = list(runner.map(partial(_examined, inquiry), keys))
+    for (number, key), finding in zip(keys.items(), found, strict=True):
+        if finding is None and number not in inquiry.surveyed:
+            recall.keep_no_slip(key)
     return rows_of(
         inquiry, [*filter(None, found), *mistakes_of_form(inquiry), *overspent_chances(inquiry)]
     )
+
+
+def _beside(paper: Paper, number: int) -> list[int]:
+    return [number, *(n for n in paper.steps[number].chain if abs(n - number) == 1)]
+
+
+def _key(paper: Paper, decisions: Decisions, number: int, recall: Recall) -> str:
+    """Of all that `_examined` looks at, unless it surveys the paper."""
+    step, beside = paper.steps[number], _beside(paper, number)
+    ends = [(decisions[n].result.verdict, len(decisions[n].step.offers)) for n in beside]
+    relations = [paper.steps[n].claim.op for n in step.chain]
+    steps = [paper.steps[n] for n in beside]
+    return recall.review_key(steps, ends, relations, has_unread_nearby(step))
 
 
 def _examined(inquiry: Inquiry, number: int) -> Finding | None:

@@ -6,7 +6,13 @@ from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical, with_side
 from lemmacheck.sources.tex.slips.edits import Edit, Kind, keeps_names
 from lemmacheck.sources.tex.slips.findings import THRESHOLD, Finding
-from lemmacheck.sources.tex.slips.inquiry import Inquiry, as_printed, gives_a_reason, under
+from lemmacheck.sources.tex.slips.inquiry import (
+    Inquiry,
+    as_printed,
+    gives_a_reason,
+    has_unread_nearby,
+    under,
+)
 from lemmacheck.sources.tex.slips.screen import Question, Variant
 from lemmacheck.syntax.latex.nodes import Nodes
 from lemmacheck.syntax.latex.scope import bare_letter
@@ -18,7 +24,6 @@ _OTHERWISE = 0.75
 _A_SUBSTITUTION = 0.4
 _MOST_PROOFS = 4
 _SMALLEST = 8
-_NEAR_LINES = 200
 
 
 @dataclass(frozen=True)
@@ -120,10 +125,7 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
             return _Candidate(variant, THRESHOLD, effect)
         else:
             strength = _A_SUBSTITUTION
-    # In a long text, a letter has had many meanings.
-    unread = (place for place in step.unread.values() if place.file == step.place.file)
-    is_near = any(step.place.line - place.line < _NEAR_LINES for place in unread)
-    doubts = [is_near, gives_a_reason(step), not bench.is_refuted]
+    doubts = [has_unread_nearby(step), gives_a_reason(step), not bench.is_refuted]
     return _Candidate(
         variant, strength - (0.03 if kind in _STRENGTHS else 0.06) * sum(doubts), effect
     )

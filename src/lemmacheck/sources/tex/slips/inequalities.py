@@ -249,8 +249,8 @@ def stray_letter(inquiry: Inquiry, bench: Bench) -> Finding | None:
 
 def wrong_norm(inquiry: Inquiry, bench: Bench) -> Finding | None:
     """It holds in one dimension and not in more, and does with another norm."""
-    margins = bench.margins(bench.sides, bench.points)
-    if not bench.is_refuted or not margins or min(margins) < -1e-9:
+    margins = bench.margins(bench.sides, bench.points) if bench.is_refuted else []
+    if not margins or min(margins) < -1e-9:
         return None
     question = Question(("norms",), lambda edit: edit.kind == "norm", lambda variant: 0)
     for variant in inquiry.screen.best(bench, question):

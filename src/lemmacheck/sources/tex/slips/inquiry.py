@@ -27,6 +27,7 @@ from lemmacheck.terms.problem import Problem
 from lemmacheck.workers.runner import Runner
 
 _GLANCE = 0.15
+_NEAR_LINES = 200
 _GIVES_A_REASON = re.compile(
     r"\b(?:since|because|using|use[sd]?|by|fact|recall\w*|as|substitut\w+)\b"
 )
@@ -43,6 +44,8 @@ class Inquiry:
         self.source = Source(document.files)
         self.formulas = Formulas(paper.formulas)
         self.bench = cache(self._bench)
+        # The steps whose evidence has turned on formulas far from them.
+        self.surveyed: set[int] = set()
 
     @cached_property
     def screen(self) -> Screen:
@@ -124,6 +127,7 @@ class Inquiry:
         gone = [m for m in inventory(edit.old).mentions[:1] if spelling(m) not in kept]
         if number is None or not gone or edit.kind == "factor":
             return False
+        self.surveyed.add(bench.step.number)
         # The longer the step, the less likely that it is mended by chance.
         reach = 40 if bench.step.claim.size >= 20 else number
         return self.formulas.count(gone[0].stem, self.formulas.around(number, reach, 10)) == 1
@@ -149,6 +153,12 @@ def _names_a_value(step: Step) -> bool:
     """In running text, `s = 1` mostly picks a case or recalls a definition."""
     lone = any(side.op in ("var", "index", "e", "pi") for side in step.claim.args)
     return step.inline and step.role == "step" and step.claim.op == "eq" and lone
+
+
+def has_unread_nearby(step: Step) -> bool:
+    """In a long text, a letter has had many meanings."""
+    unread = (place for place in step.unread.values() if place.file == step.place.file)
+    return any(step.place.line - place.line < _NEAR_LINES for place in unread)
 
 
 def gives_a_reason(step: Step) -> bool:

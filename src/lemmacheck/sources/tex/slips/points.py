@@ -87,7 +87,7 @@ class Point:
         try:
             found = self._value(term, {}, 0)
         except (ArithmeticError, ValueError, TypeError):
-            return math.nan
+            found = self._known[term, 0] = math.nan
         return found if math.isfinite(found) else math.nan
 
     def _value(self, term: Term, bound: _Bound, outcome: int) -> float:

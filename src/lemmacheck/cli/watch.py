@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import NoReturn
@@ -19,20 +19,22 @@ _CLEAR = "\x1b[H\x1b[2J"
 _PAUSE_MS = 200
 
 
-def _files(sources: list[Source], allow_outside: bool) -> Iterator[Path]:
+def _files(sources: list[Source], allow_outside: bool) -> set[Path]:
+    files: list[Path] = []
     for source in sources:
         if isinstance(source, Manuscript):
-            yield from source.on_disk(allow_outside)
+            files += source.on_disk(allow_outside)
         else:
-            yield source if isinstance(source, Path) else Path(source.place.file)
+            files.append(source if isinstance(source, Path) else Path(source.place.file))
+    return {file.resolve() for file in files}
 
 
 def watch(
     sources: list[Source], arguments: Namespace, check: Callable[[list[Source]], int]
 ) -> NoReturn:
     """Until Ctrl-C. Folders are watched, since an editor may save by replacing the file."""
+    files = _files(sources, arguments.allow_outside)
     while True:
-        files = {file.resolve() for file in _files(sources, arguments.allow_outside)}
         folders = {file.parent for file in files if file.parent.is_dir()} or {Path.cwd()}
 
         def matters(_: watchfiles.Change, name: str, files: set[Path] = files) -> bool:
@@ -57,7 +59,8 @@ def watch(
                 check(sources)
             except InputError as error:
                 print(printable(f"lemmacheck: error: {error}"), file=sys.stderr)
-            if {file.resolve() for file in _files(sources, arguments.allow_outside)} - files:
+            watched, files = files, _files(sources, arguments.allow_outside)
+            if files - watched:
                 # It now inputs another file, which may be in a folder that is not yet watched.
                 continue
             print("Watching for changes. Ctrl-C stops.", file=sys.stderr, flush=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from lemmacheck.sources.tex import check as checking
+from lemmacheck.sources.tex import recall
 
 PREAMBLE = "\\newtheorem{lemma}{Lemma}\\def\\E{\\mathbb{E}}\\def\\sq#1{#1^2}\\def\\rate{\\eta}\n"
 
@@ -191,8 +191,10 @@ def test_a_refuted_step_gets_its_fix(check):
 
 
 def test_a_row_that_a_clock_cut_short_is_never_suspect(suspects, monkeypatch):
-    decide = checking.decide
-    monkeypatch.setattr(checking, "decide", lambda *given: replace(decide(*given), timed_out=True))
+    decide = recall.decide
+    monkeypatch.setattr(
+        recall, "decide", lambda *given, route: replace(decide(*given), timed_out=True)
+    )
     assert suspects(r"\[ (a - b)^2 = a^2 + 2ab + b^2 \] \[ S \le \sum_{j=1}^m w_k \]") == []
 
 

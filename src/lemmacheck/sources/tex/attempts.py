@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Outcome
@@ -38,6 +39,7 @@ class Attempt:
     needed: tuple[Term, ...] = ()
     # The conventions among them.
     usual: tuple[Term, ...] = ()
+    share: float = 1
 
     @property
     def proved(self) -> bool:
@@ -46,6 +48,17 @@ class Attempt:
     @property
     def failed(self) -> bool:
         return self.outcome.verdict in FAILED
+
+
+class Route(NamedTuple):
+    """The way to a proof that was found. Facts and rules go by their places among the offers."""
+
+    facts: tuple[int, ...]
+    rules: tuple[int, ...]
+    also: tuple[Term, ...]
+    manner: tuple[bool, bool, int]
+    hypotheses: tuple[Term, ...]
+    share: float
 
 
 def _is_growth(problem: Problem) -> bool:
@@ -102,6 +115,33 @@ class Search:
             self.open.append(found)
         return self._pressed()
 
+    def route(self, found: Attempt) -> Route:
+        choice = found.choice
+        facts, rules = (
+            tuple(at for offer in chosen for at, other in enumerate(self.offers) if other is offer)
+            for chosen in (choice.facts, choice.rules)
+        )
+        manner = (choice.scalar, choice.lean, choice.most_claims)
+        return Route(facts, rules, choice.also, manner, found.problem.assume, found.share)
+
+    def retraced(self, route: Route) -> Attempt | None:
+        """A route is not trusted: it can only choose among what `proof` might have used."""
+        allowed = (
+            *selection.everything(self.offers).rules,
+            *selection.own(self.step, self.offers).rules,
+        )
+        try:
+            facts, rules = (tuple(self.offers[at] for at in chosen) for chosen in route[:2])
+            choice = Choice(facts, rules, *route.manner, route.also)
+            posed = pose(self.step, choice)
+            customary = {*posed.usual, *map(weakened, posed.usual)}
+            usual = [term for term in route.hypotheses if term in customary and not self.firm]
+            found = self._attempt(choice, posed.keeping(route.hypotheses), route.share, usual)
+        except (InputError, LookupError, TypeError, ValueError, AttributeError):
+            return None
+        is_fair = all(rule in allowed for rule in rules) and are_usual(found.usual, posed.claim)
+        return replace(found, posed=posed) if found.proved and is_fair else None
+
     def _pressed(self) -> Attempt | None:
         """A step that has stood many tests is likely to be true, and is worth more work.
 
@@ -149,7 +189,7 @@ class Search:
         needed = problem.assume if outcome.needed is None else outcome.needed
         stated = posed.problem().assume
         usual = tuple(need for need in needed if need not in stated)
-        return Attempt(choice, posed, problem, outcome, needed, usual)
+        return Attempt(choice, posed, problem, outcome, needed, usual, share)
 
     def _economised(self, found: Attempt) -> Attempt | None:
         """With nothing that it can do without. None if it needs what may not be assumed."""

@@ -101,7 +101,7 @@ class Offer:
     label: str = ""
     by_comment: bool = False
     # The values at which the text says to take it.
-    at: Mapping[str, Term] = field(default_factory=dict)
+    at: Mapping[str, Term] = field(default_factory=dict, hash=False)
     # Whether it is one of the last things said before the step.
     recent: bool = False
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from lemmacheck.sources.tex import selection, shapes
 from lemmacheck.sources.tex.conventions import conventions
@@ -111,6 +112,8 @@ class Posed:
         )
 
 
+# A step is posed with its own facts to read it, and again to prove it.
+@lru_cache(maxsize=32)
 def pose(step: Step, choice: Choice) -> Posed:
     """Raises InputError for a step whose sorts clash."""
     try:

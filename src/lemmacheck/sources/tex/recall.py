@@ -1,14 +1,16 @@
-"""Spares a rerun the steps that stayed open, and those in which no slip was found.
+"""Spares a rerun what came to nothing: open steps, detours to a proof, and searches for a slip.
 
-Only failures are recalled here. A verdict comes from the kernel, in each run.
+No verdict is recalled. Each comes from the kernel, in each run.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from lemmacheck.derivation.result import Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Outcome
+from lemmacheck.sources.tex.attempts import Route
 from lemmacheck.sources.tex.fingerprints import Fingerprints
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.sources.tex.verdicts import Decision, decide, row_of
@@ -19,6 +21,10 @@ from lemmacheck.workers.runner import Runner
 _OPEN = (Verdict.UNKNOWN, Verdict.SKIPPED)
 
 
+def _is_same(row: Result | None, other: Result) -> bool:
+    return row is not None and row.to_dict() | {"seconds": 0} == other.to_dict() | {"seconds": 0}
+
+
 class Recall:
     def __init__(self, runner: Runner) -> None:
         self._runner, self._store, self._fingerprints = runner, runner.store, Fingerprints()
@@ -26,18 +32,35 @@ class Recall:
 
     def decision(self, step: Step) -> Decision:
         """The key is without the options, so that what a longer search proves undoes its note."""
-        key = key_of("open step", self._fingerprints.of(step))
+        key = key_of("step", self._fingerprints.of(step))
         stored = next(self._store.values(key), None)
         if (result := self._row(step, stored)) is not None:
             return Decision(step, result, recalled=True)
-        decision = decide(step, self._runner)
-        note = self._note(decision.result)
-        is_lasting = decision.posed is not None and not (decision.timed_out or step.misreading)
-        if is_lasting and self._row(step, note) == replace(decision.result, seconds=0):
-            self._store.keep(key, note, for_this_engine=True)
-        elif decision.holds and (stored or self._store.fresh):
-            self._store.keep(key, None)
+        route = self._route(stored)
+        decision = decide(step, self._runner, route=route)
+        if decision.holds and (route is None or decision.route != route):
+            self._store.keep(key, self._way(step, decision), for_this_engine=True)
+        elif decision.posed and not (
+            decision.holds or decision.timed_out or step.misreading or step.ignored is not None
+        ):
+            note = self._note(decision.result)
+            if _is_same(self._row(step, note), decision.result):
+                self._store.keep(key, note, for_this_engine=True)
         return decision
+
+    def _way(self, step: Step, decision: Decision) -> tuple[object, ...]:
+        """Its route, if that alone leads to the same row."""
+        if decision.route is None or decision.timed_out or self._store.fresh:
+            return ()
+        again = decide(step, self._runner, route=decision.route)
+        is_direct = again.route == decision.route and _is_same(again.result, decision.result)
+        return (self._question, decision.route) if is_direct else ()
+
+    def _route(self, stored: Any) -> Route | None:
+        match stored:
+            case (self._question, (facts, rules, also, manner, known, float(share) | int(share))):
+                return Route(facts, rules, also, manner, known, min(share, 1))
+        return None
 
     def _note(self, row: Result) -> tuple[object, ...]:
         texts, outcome = (row.read, row.message, row.left, row.simplified), row._outcome

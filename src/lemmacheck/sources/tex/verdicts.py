@@ -8,7 +8,7 @@ from lemmacheck.derivation.result import Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Outcome
 from lemmacheck.sources.tex import selection
-from lemmacheck.sources.tex.attempts import FAILED, LOOK, Attempt, Search
+from lemmacheck.sources.tex.attempts import FAILED, LOOK, Attempt, Route, Search
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.instances import Premise
@@ -49,6 +49,7 @@ class Decision:
     reread: bool = False
     # Whether it is an open step of which only the row is at hand, from an earlier run.
     recalled: bool = False
+    route: Route | None = None
 
     @property
     def holds(self) -> bool:
@@ -108,8 +109,8 @@ def undecided(step: Step) -> Decision:
     return Decision(step, result, posed)
 
 
-def decide(step: Step, runner: Runner, effort: float = 1) -> Decision:
-    """`effort` scales the work. It gives no `suspect`: that takes evidence of a slip."""
+def decide(step: Step, runner: Runner, effort: float = 1, route: Route | None = None) -> Decision:
+    """`effort` scales the work, and a `route` is tried first. It never gives `suspect`."""
     plain = undecided(step)
     step = plain.step
     if step.ignored is not None:
@@ -127,13 +128,13 @@ def decide(step: Step, runner: Runner, effort: float = 1) -> Decision:
             plain, result=replace(plain.result, verdict=Verdict.SKIPPED, message=message)
         )
     effort *= _FOR_A_THEOREM if any(lemma.cited for lemma in theorems_named(step)) else 1
-    first = _Judgement(step, plain.posed, runner, effort).decision()
+    first = _Judgement(step, plain.posed, runner, effort).decision(route)
     if first.result.verdict is Verdict.UNKNOWN and (beyond := excess(step)):
         first = replace(first, result=replace(first.result, message=beyond))
     for claim, notes in () if first.holds else step.others:
         other = decide(replace(step, claim=claim, notes=notes, others=()), runner, effort)
         if other.holds:
-            return replace(other, step=step, reread=True)
+            return replace(other, step=step, reread=True, route=None)
         if first.has_counterexample and not other.has_counterexample:
             message = "it fails under one reading, and another is open"
             result = replace(first.result, verdict=Verdict.UNKNOWN, witness=None, message=message)
@@ -163,9 +164,11 @@ class _Judgement:
         self.firm = step.declared and not self.reservation
         self.search = Search(step, runner, effort, self.firm)
 
-    def decision(self) -> Decision:
-        found = self.search.proof()
-        return self._proved(found) if found else self._open(self.search.open)
+    def decision(self, route: Route | None) -> Decision:
+        found = (route and self.search.retraced(route)) or self.search.proof()
+        if found is None:
+            return self._open(self.search.open)
+        return replace(self._proved(found), route=self.search.route(found))
 
     def _proved(self, found: Attempt) -> Decision:
         posed, usual = found.posed.keeping(found.needed), found.usual

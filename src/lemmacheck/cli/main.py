@@ -1,6 +1,7 @@
 """Finds the command, parses its arguments, and turns every failure into a message."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -106,8 +107,9 @@ def _show_warning(message: Warning | str, *place: object, **more: object) -> Non
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    # Reading makes many objects that last, and few cycles.
+    # Reading makes many objects that last, and few cycles. None need be collected at the exit.
     gc.set_threshold(50_000, 20, 20)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 
 from lemmacheck.syntax.latex import vocabulary as known
@@ -40,6 +41,12 @@ _BRACKET_FOLLOWS = {"(", "[", r"\{", "_", *known.OPENING_SIZES, *known.SIZES}
 
 def clean(tokens: Iterable[Token]) -> list[Node]:
     """Raises InputError where the braces do not balance."""
+    return list(_cleaned(tuple(tokens)))
+
+
+# The formulas of a sentence are each looked at in several ways.
+@lru_cache(maxsize=16)
+def _cleaned(tokens: tuple[Token, ...]) -> list[Node]:
     allow_deep_trees()
     return _Cleaner(without_unicode(tokens)).row(None)
 

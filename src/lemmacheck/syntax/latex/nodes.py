@@ -162,7 +162,8 @@ class Cursor:
         return self.next.symbol == symbol and bool(self.take())
 
     def at_script(self, which: str) -> bool:
-        return self.next.kind == "script" and self.next.text == which
+        node = self.next
+        return node.kind == "script" and node.text == which
 
     def scripts(self) -> tuple[Node | None, Node | None]:
         """Takes a subscript and a superscript, in either order."""

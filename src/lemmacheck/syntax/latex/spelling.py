@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, descendants, spelled, unbraced
 from lemmacheck.terms.parser import is_variable_name
@@ -49,6 +50,7 @@ class Name:
         return self.base in ("e", "pi") and self.subscript is None and not self.marks
 
 
+@lru_cache(maxsize=4096)
 def identifier(text: str) -> str:
     name = re.sub(r"[^A-Za-z0-9_]+", "_", text.strip())
     if name in KEYWORDS or not is_variable_name(name):

@@ -54,7 +54,7 @@ class _Scan:
 
     def __init__(self, sentence: Sentence) -> None:
         self.sentence, self.text = sentence, sentence.text
-        self.found = list(cues.CUE.finditer(self.text))
+        self.found = cues.cues_in(self.text)
         self.mentions: list[Mention] = []
         self.outside: list[tuple[int, dict[str, object]]] = []
         self.main, self.main_cue = Mood.PLAIN, ""
@@ -348,4 +348,4 @@ def clauses_of(sentence: Sentence) -> list[Clause]:
 
 
 def _has_chance(text: str) -> bool:
-    return any(match["c0"] for match in cues.CUE.finditer(text))
+    return any(match["c0"] for match in cues.cues_in(text))

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 
 
 class Mood(Enum):
@@ -218,3 +219,8 @@ EVERYWHERE = re.compile(
 SETTING = re.compile(
     r"set-? ?up|setting|preliminar|notation|assumption|problem|model|background|formulation"
 )
+
+
+@lru_cache(maxsize=64)
+def cues_in(text: str) -> tuple[re.Match[str], ...]:
+    return tuple(CUE.finditer(text))

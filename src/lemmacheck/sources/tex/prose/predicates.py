@@ -117,7 +117,7 @@ def _noun_in(before: str) -> str:
     # In "a (not necessarily) convex function", the bracket is part of the description.
     before = re.sub(r"\(([\w ]+ly)\)", r"\1", _OTHERS.sub("", before))
     # The "set" of "we set $x = 1$" is known for a verb only by the formula after it.
-    stops = (found.end() for found in cues.CUE.finditer(f"{before}$0$") if not found["formula"])
+    stops = (found.end() for found in cues.cues_in(f"{before}$0$") if not found["formula"])
     noun = _NOUN.search(before[max(stops, default=0) :])
     # In "assume that the matrix has a condition number k", only the last words are of k.
     return _NEW_PHRASE.split(noun[0])[-1].strip() if noun else ""

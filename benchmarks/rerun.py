@@ -3,9 +3,9 @@
     python benchmarks/rerun.py [--pages 10]
     python benchmarks/rerun.py --paper MAIN.tex --edit 'x \\le 3'
 
-By default the paper is generated, and has 100 steps. The edit doubles the end of one formula, which
-`--edit` gives as it is typed, and moves every line down. The first run, with an empty store, is the
-peer. The first two runs are fresh processes; the third is one more edit under --watch. The paper's
+By default the paper is generated, and has 100 steps. An edit puts a new factor after one formula,
+which `--edit` gives as it is typed, and moves every line down. The first run, with an empty store,
+is the peer. Five edits are each checked by a fresh process, and one more under --watch. The paper's
 folder is copied first. CPU time includes the workers'. Needs the `benchmarks` extra.
 """
 
@@ -78,14 +78,19 @@ def main() -> None:
         if sum(text.count(options.edit) for text in texts.values()) != 1:
             sys.exit("the formula to edit must be in the paper exactly once")
         path, text = next((path, text) for path, text in texts.items() if options.edit in text)
-        twice, thrice = (text.replace(options.edit, rf"{options.edit} \cdot {n}") for n in (2, 3))
+        *edits, last = (
+            "% A new line.\n" * n + text.replace(options.edit, rf"{options.edit} \cdot {n}")
+            for n in range(2, 8)
+        )
         first = checked(path, folder, text)
-        second = checked(path, folder, "% A new first line.\n" + twice)
-        third = watched(path, folder, thrice)
+        reruns = sorted(checked(path, folder, edited) for edited in edits)
+        third = watched(path, folder, last)
+    second = reruns[len(reruns) // 2]
     print(f"first run: {first[0]:.2f} s, {first[1]:.2f} s of CPU, {len(first[2])} rows")
-    for name, (wall, cpu) in (("rerun", second[:2]), ("under --watch", third)):
+    for name, (wall, cpu) in (("median rerun", second[:2]), ("under --watch", third)):
         shares = f"{wall / first[0]:.2f} of the time, {cpu / first[1]:.2f} of the CPU"
         print(f"{name}: {wall:.2f} s, {cpu:.2f} s of CPU; {shares}")
+    print(f"reruns: {reruns[0][0]:.2f} to {reruns[-1][0]:.2f} s")
     print("verdicts that changed:", sum(a != b for a, b in zip(first[2], second[2], strict=True)))
 
 

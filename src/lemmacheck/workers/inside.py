@@ -42,7 +42,7 @@ _GROWN = 80 << 20
 _ENOUGH_ANSWERS = 300
 _LIFELINE = 0
 # What `decide` imports on demand. Under a timeout it is loaded before the clock starts.
-_LOADED_LATE = ("simplification", "operators.prove", "models.find")
+_LOADED_LATE = ("models.find", "operators.prove", "simplification")
 
 
 class Request(NamedTuple):
@@ -168,15 +168,18 @@ def _reply(connection: Connection, request: Request) -> Reply:
 
 
 def serve(descriptor: int, ahead: bool) -> None:
-    """One that is started `ahead` of its first task loads what most tasks need."""
+    """One that is started `ahead` of its first task loads what tasks need, until that comes."""
     _limit_self()
     allow_deep_trees()
+    connection = Connection(descriptor)
     if ahead:
         # What cannot be loaded is reported when a task needs it.
         with suppress(Exception):
             _load("lemmacheck.search.decide")
             engine()
-    connection = Connection(descriptor)
+            for name in _LOADED_LATE:
+                if not connection.poll():
+                    _load(f"lemmacheck.search.{name}")
     fresh_size = 0
     with suppress(EOFError, ConnectionError):
         for answered in count():

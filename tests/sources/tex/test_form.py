@@ -53,7 +53,7 @@ def flaws(tmp_path):
         (r"\[ h(2 u) \le 1, \quad @(2 u) - h(v) \le 1 - h(v) \]", "", "h", "argument of $h$"),
         (r"\[ \mu \|w - w@\|^2 \le F(w) \]", "", "'", "from itself"),
         (
-            r"\[ g(u - v) + h(w) \le g(u @ v) + h(w) + 1 \le g(u - v) + h(w) + 2 \]",
+            r"\[ g(u - v) + h(w) + a \le g(u @ v) + h(w) + 1 \le g(u - v) + h(w) + b \]",
             "+",
             "-",
             "copied",
@@ -90,6 +90,11 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"c^\top - y^\top A = 0",
         r"g(u - v) + h(a, w) = g(u - v) + h(\cdot, w) = g(u - v) + h(a, w) + 0",
         r"f(x) - f(x^*) \le f(x) + 1",
+        r"R \ge \sum_{t \in T} \mathbb{P}_t(U \ne t)",
+        r"D = \sum_{i=1}^n a_{ij} C_{ij} = \sum_{j=1}^n a_{ij} C_{ij}",
+        r"H = \sum_{i=1}^m a_{ij} a_{ik}",
+        r"c \|\sum_j w_j f_j\|^p \le \|\sum_j w_j g_j\|^p \le 2c \|\sum_j w_j f_j\|^p",
+        r"\begin{aligned} p &\le q \\ \text{so w.p.} > 1 - \delta, \\ r &\le s \end{aligned}",
     ],
 )
 def test_what_authors_write_on_purpose_is_no_slip(flaws, display):
@@ -104,6 +109,7 @@ def test_a_display_that_is_only_partly_understood_is_checked(flaws):
 def test_a_slip_that_is_copied_down_a_display_is_one_finding(flaws):
     text = r"\begin{align} L &= \sum_{i=1}^n 2 y_k \\ &= 2 \sum_{i=1}^n y_k \end{align}"
     assert len(flaws(text)) == 1
+    assert len(flaws(r"\[ L = \sum_{i=1}^n 2 y_k \] So \[ M = \sum_{i=1}^n y_k \]")) == 1
 
 
 @pytest.mark.parametrize("term", [r"\P(A_{})", r"\sum a_{}", r"\int f_{}"])

@@ -14,6 +14,7 @@ from lemmacheck.syntax.latex.nodes import Node, Nodes, descendants, has, spelled
 from lemmacheck.syntax.latex.tokens import placed
 from lemmacheck.terms.errors import InputError
 
+_OBJECTIVE = re.compile(r"m(?:in|ax)(?:imi[sz]e)?")
 _GROUNDS = re.compile(r"(?:[sS]ince|[aA]s|[bB]ecause)(?:[ ,]*(?:and )?\$[^$]+\$)+[ .]*")
 
 
@@ -76,6 +77,7 @@ def links_of(nodes: Nodes, environment: str) -> list[Link]:
                 (number, nodes) for r in reasons[number] for nodes in _grounds(r, place)
             ]
         role = row.role if statements[-1].words and row.role == "condition" else "claim"
+        role = "reason" if _is_objective(found[0]) else role
     one_number = environment in ("equation", "multline", r"\[", "$")
     links = []
     for count, chain in enumerate(chains):
@@ -91,6 +93,12 @@ def links_of(nodes: Nodes, environment: str) -> list[Link]:
     links += _unheard([item for statement in found for item in statement.items], links)
     order = {id(item.node): index for index, item in enumerate(items)}
     return sorted(links, key=lambda link: order[id(link.relation)])
+
+
+def _is_objective(first: Statement) -> bool:
+    """The rows under `\\max ...` are its constraints, with or without an "s.t."."""
+    opening = first.items[0].node.text.strip("\\ ").lower()
+    return bool(_OBJECTIVE.fullmatch(opening)) and not first.relations
 
 
 def _grounds(reason: str, position: int) -> list[Nodes]:

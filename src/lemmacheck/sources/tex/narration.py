@@ -358,6 +358,14 @@ class Narration:
             self.entering.suppose(mention.index, saying, is_fixed=mention.cue.startswith("fix"))
         return self.block.facts[saying.span][before:]
 
+    def _reservation(self, mention: Mention) -> str:
+        if mention.existential:
+            return "it is claimed only of something that exists"
+        is_inline = not isinstance(mention.formula, Display)
+        if is_inline and cues.SUBJECT.match(self.sentence.round(mention.index)[1]):
+            return "the sentence may only speak of it"
+        return ""
+
     def _telling(self, mention: Mention, saying: Saying, role: Role) -> Telling:
         return Telling(
             saying,
@@ -366,7 +374,7 @@ class Narration:
             at=dict(self.at),
             words=self.sentence.text,
             explanation=explanation_after(self.sentence, mention.index),
-            reservation="it is claimed only of something that exists" * mention.existential,
+            reservation=self._reservation(mention),
             takes_marks=isinstance(mention.formula, Display) or not self.sentence.has_display,
         )
 

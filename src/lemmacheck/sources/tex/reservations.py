@@ -4,7 +4,7 @@ from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.problems import Posed
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.terms.declarations import NUMBER
-from lemmacheck.terms.tree import RELATIONS, call, free_names, subterms
+from lemmacheck.terms.tree import RELATIONS, call, free_names, subterms, var
 
 
 def reservation(step: Step, own: Posed) -> str:
@@ -13,6 +13,8 @@ def reservation(step: Step, own: Posed) -> str:
     orders = [term for term in subterms(own.claim) if term.op in shapes.GROWTHS]
     if orders and not step.has_absolute_constants and not own.claim.free <= free_names(*orders):
         return "its hidden constant may depend on a parameter"
+    if call("occurs", var("Omega")) in subterms(own.claim):
+        return "Omega may be the whole space"
     if not step.declared:
         return ""
     if step.claim.op == "iff" and shapes.averaged(step.claim):

@@ -8,6 +8,9 @@ from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.nodes import Node, descendants
 from lemmacheck.syntax.latex.ranges import name_list
 
+# A relation after these words is theirs: "with probability > 1/2".
+_CHANCE = re.compile(r"\b(?:w\.? ?p|prob(?:ability)?)\.?$")
+
 
 @dataclass(eq=False)
 class Statement:
@@ -171,6 +174,8 @@ class _Joiner:
         if last.items[-1].symbol in OPERATING and not (piece.before & {"words", ","}):
             return last
         if first.symbol in CHAINING:
+            if "words" in piece.before and _CHANCE.search(self.pieces[index - 1].words):
+                return None
             above = self.columns.get(first.column)
             starts = first.column < 2 or new_row or first.column - last.items[-1].column > 1
             if (

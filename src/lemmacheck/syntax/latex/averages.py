@@ -185,16 +185,21 @@ def _conditions(parser: Reader, nodes: Nodes, op: str) -> list[Term] | None:
 def _reaches_on(parser: Reader, cursor: Cursor, bracket: Node, start: int) -> bool:
     """By custom E(X - a)^2 is the mean of the square, and E[X]^2 the square of the mean."""
     square = bracket.text == "["
-    powered = cursor.at_script("^") and (not square or has(bracket.items, known.SIGNS))
+    signed = has(bracket.items, known.SIGNS)
+    inner = (item.items for item in bracket.items if item.is_bracket)
+    powered = cursor.at_script("^") and (
+        not square or signed or any(has(i, known.SIGNS) for i in inner)
+    )
     multiplied = parser.starts_factor(cursor.next) and not parser.starts_operator(cursor)
     paired = not square or cursor.next.encloses("[")
     if has(bracket.items, CONDITIONING):
         return False
-    if not powered and not (multiplied and paired and has(bracket.items, known.SIGNS)):
+    if not powered and not (multiplied and paired and signed):
         return False
     readings = "the mean of the bracket with what follows it", "the mean of the bracket alone"
     fix = "write E[...] round all of its argument, and (E[...])^2 for a power of it"
-    return parser.takes_first(cursor.next, [*cursor.since(start), cursor.next], readings, fix)
+    written = [*cursor.since(start), cursor.next]
+    return parser.takes_first(cursor.next, written, readings, fix, signed or not square)
 
 
 def _is_weight(node: Node) -> bool:

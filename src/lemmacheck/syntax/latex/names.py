@@ -177,7 +177,12 @@ def _multiplies(parser: Reader, name: Name, bracket: Node, after: Node) -> bool:
     if _is_declared(parser, name):
         # "Fix h" makes h no more than a name that is not random.
         doubted = listed and scope.document and not scope.exacting and not transposed
-        if doubted and name.base not in _CONSTANT_LETTERS and name.whole not in scope.sorts:
+        # Y(0) is a value of Y, whatever else Y is.
+        at_a_number = [node.kind for node in bracket.items] == ["number"]
+        is_factor = name.base in _CONSTANT_LETTERS or name.whole in scope.sorts
+        if doubted and at_a_number and name.whole in scope.sorts:
+            return False
+        if doubted and (at_a_number or not is_factor):
             readings = "a product", "the value of a function"
             # A factor that is one letter needs no brackets.
             is_bare = [node.kind for node in bracket.items] == ["letter"]

@@ -18,7 +18,7 @@ from lemmacheck.syntax.latex.nodes import (
 from lemmacheck.syntax.latex.opaque import opaque, pattern, unread
 from lemmacheck.syntax.latex.ranges import name_list
 from lemmacheck.syntax.latex.reader import OPERATORS, Ends, Reader, never
-from lemmacheck.syntax.latex.scope import REDEFINED, letter_of, names_outside
+from lemmacheck.syntax.latex.scope import OPAQUE, REDEFINED, letter_of, names_outside
 from lemmacheck.syntax.latex.spelling import Name, is_transposition
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import EULER, MAX_DEPTH, ONE, ZERO, Term, call, product, total, var
@@ -135,6 +135,10 @@ class Parser(Reader):
                 return total(
                     [first, *(-part if sign.text == "-" else part for sign, part in pairs)]
                 )
+            factors = operands[0].args if multiplied and not loose else ()
+            readings = f"a {op} of the whole product", f"a factor times a {op}"
+            if factors and not self.takes_first(signs[0], nodes, readings, "add brackets"):
+                return product([*factors[:-1], call(op, factors[-1], operands[1])])
             self.notes.append(f"a product binds more tightly than {signs[0].text}")
         elif loose or multiplied or len({sign.text for sign in signs}) > 1:
             left, right = (
@@ -222,10 +226,16 @@ class Parser(Reader):
                 raise refuse("a double factorial is not read", node)
             return call("factorial", term)
         valued = node.is_bracket or (term.op in ("apply", "opaque") and cursor.peek(-1).items)
-        if valued and self.scope.document and names.is_argument_list(cursor.next):
+        of_functions = node.is_bracket and cursor.next.encloses("(") and self._is_function(term)
+        if valued and self.scope.document and (of_functions or names.is_argument_list(cursor.next)):
             cursor.take()
             return unread(self, cursor.since(start), "a function applied to a point")
         return term
+
+    def _is_function(self, term: Term) -> bool:
+        """Such as `f + g`, where a function stands without its argument."""
+        bare = names_outside(term, ("apply", "grad", "index", *OPAQUE))
+        return any(self.scope.sort(name).kind.name == "function" for name in bare)
 
     def _lowered(self, base: Term, script: Node, written: Nodes) -> Term:
         """`(x)_+`, and the coordinates `(Ax)_i` and `(AB)_{ij}`."""
@@ -314,6 +324,8 @@ class Parser(Reader):
         alone = alone and (cursor.done or cursor.next.symbol in known.SIGNS)
         if alone and self.scope.document and _LABEL.fullmatch(spelled([node])):
             return opaque(spelled([node]), map(var, self.bound))
+        if alone and self.scope.document and [item.text for item in node.items] == [r"\binom"]:
+            return unread(self, [node], "a multiset coefficient")
         return self.quantity(node.items, node)
 
 

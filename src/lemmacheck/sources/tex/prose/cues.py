@@ -158,6 +158,8 @@ DISOWNING = re.compile(
     r"|(?:fails|is (?:false|violated|impossible|equivalent)|would|if and only if|iff)\b"
     r"|(?:\w+ly |just |to )?mean(?:s| that)\b|we mean\b)"
 )
+# After a relation, it makes that the subject of a sentence.
+SUBJECT = re.compile(r" (?:is|are|has|have) (?!true|valid|satisfied|clear|obvious|immediate)")
 # Before a relation, it shows that the relation picks some things out, and is not said of all.
 PICKING_OUT = re.compile(
     rf"(?:\b(?:those|all|any|every|is one)(?: \w+)?|^(?:the )?(?:\w+ )?{_COLLECTED}"

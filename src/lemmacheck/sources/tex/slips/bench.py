@@ -32,6 +32,7 @@ _NEAR_POINTS, _WIDE_POINTS = 16, 60
 # Relative differences: below the first two values are equal, and above the second they are not.
 _EQUAL, _APART = 1e-7, 1e-4
 _RIGID = {"sup": "extremum", "inf": "extremum", "P": "P", "argmin": "arg", "argmax": "arg"}
+_CASES = ("min", "max", "abs", "ind", "floor", "ceil")
 _COUNTS = frozenset("ijkmnKNT")
 _SIGNED = frozenset("abcfghuvwxyzXYZ")
 
@@ -192,7 +193,26 @@ class Bench:
         if len(margins) < 4 or max(margins) > _EQUAL or min(margins) > -_APART:
             return False
         wide = self.margins(sides, self.wide_points)
-        return len(wide) >= 8 and max(wide) <= 1e-12
+        # An equation with cases in it holds on a whole range, if it holds anywhere.
+        strict = self.op == "eq" and self.has_cases
+        return len(wide) >= 8 and max(wide) <= (-1e-12 if strict else 1e-12)
+
+    @property
+    def has_cases(self) -> bool:
+        return any(part.op in _CASES for part in subterms(*self.sides))
+
+    @property
+    def holds_in_a_case(self) -> bool:
+        """Whether it is an equation such as `max(x, 1) = x`, which any range would justify."""
+        margins = self.margins(self.sides, self.wide_points) if self.has_cases else []
+        return any(abs(margin) <= _EQUAL for margin in margins)
+
+    def changes_an_argument(self, sides: Sides) -> bool:
+        """Whether an edit is within the value of an unknown function, or within a condition.
+
+        A property that was not read, such as a symmetry or an independence, may do the same.
+        """
+        return _arguments(*self.sides) != _arguments(*sides)
 
     def one_sided(self, sides: Sides) -> set[Term]:
         """The names, entries and values of functions that only one side has."""
@@ -237,6 +257,12 @@ def _symbols(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[str]:
         yield _RIGID.get(term.op, term.name)
     for place, arg in enumerate(term.args):
         yield from _symbols(arg, bound | {term.name} if term.op in BINDERS and not place else bound)
+
+
+def _arguments(*terms: Term) -> set[Term]:
+    parts = list(subterms(*terms))
+    values = {part for part in parts if part.op in ("apply", *OPAQUE)}
+    return values.union(*(part.args[1:] for part in parts if part.op.startswith("given")))
 
 
 def _under_factorials(term: Term) -> frozenset[str]:

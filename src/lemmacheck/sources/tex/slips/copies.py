@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from lemmacheck.sources.tex.slips.mentions import Mention
-from lemmacheck.sources.tex.slips.passages import Flaw, Passage, Word, text_of
+from lemmacheck.sources.tex.slips.passages import Flaw, Passage, Word, is_sandwich, text_of
 from lemmacheck.syntax.latex.brackets import CLOSINGS, OPENINGS
 
 # In symbols: how many must agree round the change, and the longest line that is compared.
@@ -52,7 +52,7 @@ def _said(passage: Passage, words: list[Word]) -> str:
 
 def miscopied_lines(passage: Passage) -> Iterator[Flaw]:
     lines = [passage.words(side) for side in range(len(passage.sides))]
-    for side in range(1, len(lines) - 1):
+    for side in () if is_sandwich(passage.links) else range(1, len(lines) - 1):
         before, line, after = lines[side - 1 : side + 2]
         if max(map(len, (before, line, after))) > _LONGEST or not passage.is_arithmetic:
             continue

@@ -16,7 +16,7 @@ from lemmacheck.sources.tex.slips.inquiry import (
 from lemmacheck.sources.tex.slips.screen import Question, Variant
 from lemmacheck.syntax.latex.nodes import Nodes
 from lemmacheck.syntax.latex.scope import bare_letter
-from lemmacheck.terms.tree import Term
+from lemmacheck.terms.tree import Term, subterms
 
 # No fact turns a 2 into a 4, but one may well give x^2 = x, or x = y.
 _STRENGTHS: dict[Kind, float] = {"sign": 0.85, "number": 0.85, "bracket": 0.8, "function": 0.7}
@@ -62,6 +62,8 @@ def _mending(inquiry: Inquiry, bench: Bench, beside: list[Nodes]) -> list[Varian
 def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     if len(bench.unmatched) > 2 or bench.distance > 3 or not bench.differ(bench.sides):
         return None
+    if bench.holds_in_a_case:
+        return None
     others = [inquiry.neighbour(bench, side) for side in (0, 1)]
     mending = _mending(
         inquiry, bench, [other.nodes[side] for side, other in enumerate(others) if other]
@@ -74,6 +76,8 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     found = [candidate for candidate in found if candidate.strength >= _A_SUBSTITUTION]
     for candidate in found[:_MOST_PROOFS]:
         if fix := inquiry.fix(bench, candidate.variant):
+            if inquiry.is_needless(bench, fix):
+                return None
             change = inquiry.change(candidate.variant.edit)
             evidence = f"{as_printed(bench)}, and it is proved {change}{under(fix)}"
             finding = Finding(bench.step.number, evidence, min(strength + 0.05, 1), fix)
@@ -114,12 +118,13 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     # Nobody writes the same thing twice, so such a step draws on a fact.
     if repeats or step.claim.size < _SMALLEST or _is_one_value(bench.sides):
         return _Candidate(variant, 0, effect)
-    if kind in ("letter", "factor") and not all(side.free for side in bench.sides):
+    if kind in ("letter", "index", "factor") and not all(side.free for side in bench.sides):
         # It gives a particular value to something.
         return _Candidate(variant, 0, effect)
     strength = _STRENGTHS.get(kind, _OTHERWISE)
-    if kind in ("letter", "index", "factor") and _is_substitution(bench, variant):
-        if inquiry.replaces_a_stray(bench, variant.edit):
+    renames = kind in ("letter", "index", "factor") and _is_substitution(bench, variant)
+    if renames or bench.changes_an_argument(variant.sides):
+        if not _has_conditions(step.claim) and inquiry.replaces_a_stray(bench, variant.edit):
             strength = 0.7
         elif _no_fact_is_missing(inquiry, bench, variant.edit):
             return _Candidate(variant, THRESHOLD, effect)
@@ -137,6 +142,10 @@ def _no_fact_is_missing(inquiry: Inquiry, bench: Bench, edit: Edit) -> bool:
     is_long = bench.step.claim.size >= 2 * _SMALLEST
     is_bare = bench.is_refuted and not gives_a_reason(bench.step)
     return is_swap and is_long and is_bare and inquiry.is_all_read(bench, edit)
+
+
+def _has_conditions(claim: Term) -> bool:
+    return any(part.op.startswith("given") for part in subterms(claim))
 
 
 def _is_one_value(sides: Sides) -> bool:

@@ -11,6 +11,8 @@ from lemmacheck.sources.tex.slips.passages import Passage, chains
 _CHECKS = (*indices.CHECKS, *strays.CHECKS, *clashes.CHECKS, *copies.CHECKS)
 # In tokens. The checks compare names in pairs.
 _LONGEST = 5000
+# In formulas: how soon the same mistake counts as a copy.
+_COPIED = 3
 
 
 def _is_beside_a_proof(inquiry: Inquiry, number: int) -> bool:
@@ -18,14 +20,14 @@ def _is_beside_a_proof(inquiry: Inquiry, number: int) -> bool:
 
 
 def mistakes_of_form(inquiry: Inquiry) -> Iterator[Finding]:
-    """One that is repeated down a display is found once."""
+    """One that is copied from line to line is found once."""
+    latest: dict[str, int] = {}
     steps = (decision.step for decision in inquiry.decisions.values())
     linked = (step for step in steps if step.link and len(step.tokens) <= _LONGEST)
     for _, group in groupby(linked, lambda step: id(step.tokens)):
         by_link = {id(step.link): step for step in group}
         first = next(iter(by_link.values()))
         number = inquiry.formulas.number_at(first.position)
-        seen: set[str] = set()
         for links in chains(first.links) if number is not None else ():
             if all(id(link) not in by_link for link in links):
                 continue
@@ -37,6 +39,7 @@ def mistakes_of_form(inquiry: Inquiry) -> Iterator[Finding]:
                     flaw.unless_proved and _is_beside_a_proof(inquiry, step.number)
                 ):
                     continue
-                if flaw.key not in seen:
-                    seen.add(flaw.key)
+                is_copy = passage.number - latest.get(flaw.key, -_COPIED - 1) <= _COPIED
+                latest[flaw.key] = passage.number
+                if not is_copy:
                     yield Finding(step.number, flaw.evidence, flaw.strength, is_false=False)

@@ -86,7 +86,12 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
         return
     given = {mention.stem for mention in passage.inventories[0].free()} | passage.qualified
     for side, binder in _binders(passage, SUMS):
-        names = set(binder.names) - given - {m.stem for m in passage.inventories[side].free()}
+        free = {m.stem for m in passage.inventories[side].free()}
+        names = set(binder.names) - given - free
+        # A sum along any row of a matrix may be one along any column.
+        later = (b for s, b in _binders(passage, SUMS) if s > side)
+        if any(free.intersection(other.names) for other in later):
+            continue
         for other, mention in passage.mentions() if len(binder.below) > 1 else ():
             if other <= side or mention.stem not in names or not mention.is_free:
                 continue
@@ -119,6 +124,15 @@ def loose_indices(passage: Passage) -> Iterator[Flaw]:
             continue
         others = [m for _, m in passage.mentions() if m.stem == mention.stem and m is not mention]
         if others or mention.stem in passage.qualified or passage.count_near(mention.stem, 30, 8):
+            continue
+        # Two free indices make an entry of a matrix.
+        given = {m.stem for m in passage.inventories[0].free() if side} | passage.qualified
+        free = {
+            m.stem
+            for m in passage.inventories[side].under(sums[-1])
+            if _is_counter(m) and m.is_free
+        }
+        if len(free - given) > 1:
             continue
         evidence = (
             f"the index {passage.quote(mention.nodes)} occurs nowhere else near here, and the sum "
@@ -153,7 +167,7 @@ def circular_ranges(passage: Passage) -> Iterator[Flaw]:
                 evidence = f"the index of {passage.quote(binder.nodes)} stands in its own limit"
                 yield Flaw(side, "circular range", mention.stem, evidence, 0.8)
         inner = next((b for b in found.binders if binder.body[:1] == b.nodes[:1]), None)
-        if inner and inner.names and inner.names == binder.names:
+        if inner and inner.sign.symbol in SUMS and inner.names and inner.names == binder.names:
             evidence = f"{passage.quote([*binder.nodes, *inner.nodes])} has one index twice"
             yield Flaw(side, "circular range", binder.names[0], evidence, 0.8)
 

@@ -115,10 +115,17 @@ def nothing_missing(inquiry: Inquiry, bench: Bench) -> Finding | None:
     # A function that only a hypothesis names, such as a transform, is seldom just any function.
     said = (f.term for f in step.facts if f.term and f.kind == "hypothesis" and f.keys & step.keys)
     applied = {shapes.key_of(part) for part in subterms(*said) if part.op == "apply"}
-    if not applied <= step.keys:
+    if not applied <= step.keys or _is_of_a_given_thing(step):
         return None
     evidence = "each of its names is arbitrary, and a counterexample meets all that is said of them"
     return with_best_fix(inquiry, bench, evidence, 0.7 - 0.05 * gives_a_reason(step))
+
+
+def _is_of_a_given_thing(step: Step) -> bool:
+    """A member of a set that has only a name is not just anything."""
+    members = (core_of(fact.term) for fact in step.facts if fact.term and fact.keys & step.keys)
+    named = (m.args[1] for m in members if m.op == "member" and m.args[1].op in shapes.ATOMS)
+    return any(not shapes.keys(each) <= step.arbitrary for each in named)
 
 
 def sharp_with_an_edit(inquiry: Inquiry, bench: Bench) -> Finding | None:
@@ -212,6 +219,8 @@ def mere_rearrangement(inquiry: Inquiry, bench: Bench) -> Finding | None:
     """An equation with the same names on both sides of it is mostly meant for all values."""
     step = bench.step
     if bench.op != "eq" or not bench.is_refuted or not bench.is_scalar or _is_rounded(bench):
+        return None
+    if bench.has_cases:
         return None
     to_solve = _TO_SOLVE.search(step.words) or any(side.op in shapes.ATOMS for side in bench.sides)
     if to_solve or step.unread or len(step.keys) < 2 or bench.one_sided(bench.sides):

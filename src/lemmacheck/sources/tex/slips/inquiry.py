@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from lemmacheck.kernel.verdict import Verdict
-from lemmacheck.sources.tex import selection
+from lemmacheck.sources.tex import selection, shapes
 from lemmacheck.sources.tex.document import Document
 from lemmacheck.sources.tex.layout import Link
 from lemmacheck.sources.tex.problems import pose
@@ -81,6 +81,13 @@ class Inquiry:
         decision = self.decided(found[1]) if found else None
         return Fix(found[0], decision) if found and decision and decision.holds else None
 
+    def is_needless(self, bench: Bench, fix: Fix) -> bool:
+        """Whether the facts that prove the edited step prove the printed one too."""
+        printed, edited = bench.decision.problem, fix.decision.problem
+        if printed is None or edited is None or not fix.decision.used:
+            return False
+        return self.proves(replace(edited, claim=printed.claim))
+
     def may_hold(self, bench: Bench, link: Link) -> bool:
         return self.glance(bench, link) is Verdict.PROVED
 
@@ -150,9 +157,21 @@ class Inquiry:
 
 
 def _names_a_value(step: Step) -> bool:
-    """In running text, `s = 1` mostly picks a case or recalls a definition."""
+    """In running text, `s = 1` mostly picks a case or recalls a definition.
+
+    Alone in a display outside a proof, `f(x) = ...` may define its name anew.
+    """
+    if step.claim.op != "eq":
+        return False
     lone = any(side.op in ("var", "index", "e", "pi") for side in step.claim.args)
-    return step.inline and step.role == "step" and step.claim.op == "eq" and lone
+    if step.inline:
+        return step.role == "step" and lone
+    is_alone = len(step.chain) < 2 and not (step.proof or step.proves)
+    return is_alone and step.claim.args[0].op in shapes.ATOMS and not _is_derivative(step)
+
+
+def _is_derivative(step: Step) -> bool:
+    return "_prime" in shapes.key_of(step.claim.args[0])
 
 
 def has_unread_nearby(step: Step) -> bool:

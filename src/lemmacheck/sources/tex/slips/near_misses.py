@@ -11,9 +11,10 @@ from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical
 from lemmacheck.sources.tex.slips.edits import Edit, keeps_names
 from lemmacheck.sources.tex.slips.findings import Finding, Fix
 from lemmacheck.sources.tex.slips.inquiry import Inquiry, under
+from lemmacheck.sources.tex.slips.passages import is_sandwich
 from lemmacheck.sources.tex.slips.screen import Question, Variant
 from lemmacheck.syntax.latex.nodes import Nodes, descendants
-from lemmacheck.terms.tree import Term, call, core_of, number, subterms
+from lemmacheck.terms.tree import Term, call, conjuncts, core_of, number, subterms
 
 _SMALLEST = 12
 _LARGEST_EDIT = 2.5
@@ -69,6 +70,8 @@ def mends_two_steps(inquiry: Inquiry, bench: Bench) -> Finding | None:
     other = inquiry.neighbour(bench, 1)
     if other is None or not inquiry.is_open(other.step.number) or bench.step.claim.size < _SMALLEST:
         return None
+    if len(bench.step.chain) == 2 and is_sandwich([bench.link, other.link]):
+        return None
     rows, ends = (bench.nodes[0], other.nodes[1]), (bench.sides[0], other.sides[1])
     familiar = _pairs(*rows)
     strange = len(_pairs(bench.nodes[1]) - familiar)
@@ -118,7 +121,9 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
         guesses_a_sign = variant.edit.kind == "sign" and not step.unread.keys().isdisjoint(
             _signed(fix)
         )
-        if not guesses_a_sign and (bench.op == "eq" or _is_needed_whole(inquiry, bench, fix)):
+        if guesses_a_sign or bench.changes_an_argument(variant.sides):
+            continue
+        if bench.op == "eq" or _is_needed_whole(inquiry, bench, fix):
             lines = [premise.offer.fact.place.line for premise in fix.decision.used]
             evidence = (
                 f"a counterexample meets all that was read of its names; "
@@ -143,4 +148,5 @@ def _is_needed_whole(inquiry: Inquiry, bench: Bench, fix: Fix) -> bool:
         return False
     pairs = zip(edited.claim.args, printed.claim.args, strict=True)
     sides = (number(1 - _BACK) * new + number(_BACK) * old for new, old in pairs)
-    return inquiry.refutes(replace(printed, claim=call(bench.op, *sides)))
+    known = conjuncts(*printed.assume, *edited.assume)
+    return inquiry.refutes(replace(printed, assume=known, claim=call(bench.op, *sides)))

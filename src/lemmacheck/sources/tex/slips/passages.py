@@ -166,6 +166,15 @@ class Passage:
         return self.source.quote(nodes)
 
 
+def is_sandwich(links: Sequence[Link]) -> bool:
+    """In `(1 - e) A <= B <= (1 + e) A`, the middle is meant to differ from both ends."""
+    if len(links) != 2 or any(link.relation.text == "=" for link in links):
+        return False
+    ends = (inventory(_paired(side)).mentions for side in (links[0].left, links[1].right))
+    first, last = ({spelling(mention) for mention in end} for end in ends)
+    return first <= last or last <= first
+
+
 def chains(links: Sequence[Link]) -> Iterator[list[Link]]:
     """The runs of links in which each starts from the end of the one before."""
     run: list[Link] = []

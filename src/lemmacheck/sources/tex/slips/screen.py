@@ -98,7 +98,10 @@ def _read(
         term = survey.read(edit.whole).term
         if isinstance(term, Term) and term.op not in PROPOSITIONS:
             sides = with_side(bench.sides, side, shapes.indexed(term, findings))
-            if sides not in seen and _idle(sides[side]) <= _idle(bench.sides[side]):
+            old, new = bench.sides[side], sides[side]
+            # An edit that only makes its formula be read in another way mends nothing.
+            is_reread = not edit.letters and _heads(new) != _heads(old)
+            if sides not in seen and _idle(new) <= _idle(old) and not is_reread:
                 seen.add(sides)
                 yield at, Variant(side, edit, sides)
 
@@ -108,6 +111,11 @@ def _copied(side: Nodes, other: Nodes) -> set[int]:
     theirs = {spelled(term) for term in split(other, known.SIGNS)[0]}
     same = (term for term in split(side, known.SIGNS)[0] if spelled(term) in theirs)
     return {id(node) for term in same for node in descendants(term)}
+
+
+def _heads(term: Term) -> set[tuple[str, str]]:
+    """What its names are read as."""
+    return {(atom.op, shapes.key_of(atom)) for atom in shapes.atoms(term)}
 
 
 def _idle(term: Term) -> int:

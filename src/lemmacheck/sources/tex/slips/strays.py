@@ -5,7 +5,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lemmacheck.sources.tex.slips.mentions import SUMS, Mention, letter_of, may_hide_names
-from lemmacheck.sources.tex.slips.passages import Flaw, Passage, Word, family, spelling, text_of
+from lemmacheck.sources.tex.slips.passages import (
+    Flaw,
+    Passage,
+    Word,
+    family,
+    is_sandwich,
+    spelling,
+    text_of,
+)
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.applications import VAGUE
 from lemmacheck.syntax.latex.nodes import descendants, split
@@ -79,10 +87,10 @@ def _is_near_twin(passage: Passage, stray: Mention, echo: _Echo) -> bool:
         return marked and not same_dress and echo.weight >= 8 and _is_new(passage, stray)
     if ours.lower() == theirs.lower() and stray.subscript:
         return True
-    if not _is_alone(passage, family(stray)):
+    if not _is_alone(passage, family(stray)) or _is_alone(passage, family(twin)):
         return False
     dressed = stray.subscript or stray.stem != ours or ours.lower() == theirs.lower()
-    if _is_new(passage, stray):
+    if _is_new(passage, stray) and (dressed or not ours.isupper()):
         return echo.weight >= (5 if dressed else 8)
     return echo.in_display and echo.weight >= 12
 
@@ -92,7 +100,7 @@ def _is_new(passage: Passage, mention: Mention) -> bool:
 
 
 def stray_names(passage: Passage) -> Iterator[Flaw]:
-    for side, mention in _quantities(passage):
+    for side, mention in () if is_sandwich(passage.links) else _quantities(passage):
         if not _is_alone(passage, family(mention), _NEARBY):
             continue
         echoes = (e for e in _echoes(passage, mention) if _is_near_twin(passage, mention, e))

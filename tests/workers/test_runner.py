@@ -98,6 +98,16 @@ def test_a_worker_stays_warm_until_it_has_grown():
     assert worker_id() != first
 
 
+def test_workers_are_started_again_after_their_nursery_is_killed():
+    processes.dismiss()
+    with Runner(jobs=1) as runner:
+        nursery = psutil.Process(runner.run("os:getppid").value)
+        nursery.kill()
+        wait_until(lambda: not is_running(nursery))
+        assert runner.run("os:_exit", 7).timed_out
+        assert runner.run("os:getppid").value not in (None, nursery.pid)
+
+
 def test_a_slow_leak_does_not_grow_with_the_run():
     processes.dismiss()
     leak = "__import__('sys').argv.append(b'x' * (300 << 10)) or __import__('os').getpid()"
@@ -166,11 +176,11 @@ def test_no_worker_outlives_its_parent(tmp_path, ending):
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as parent:
         try:
             wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 2)
-            children = psutil.Process(parent.pid).children()
+            children = psutil.Process(parent.pid).children(recursive=True)
             os.kill(parent.pid, ending)
             parent.wait(30)
             wait_until(lambda: not any(map(is_running, children)))
-            assert len(children) == 2
+            assert len(children) == 3
         finally:
             parent.kill()
             for child in filter(is_running, children):

@@ -40,7 +40,6 @@ _LONGEST_SECONDS = 1e6
 _VERY_LARGE = 500 << 20
 _GROWN = 80 << 20
 _ENOUGH_ANSWERS = 300
-_LIFELINE = 0
 # What `decide` imports on demand. Under a timeout it is loaded before the clock starts.
 _LOADED_LATE = ("models.find", "operators.prove", "simplification")
 
@@ -81,27 +80,27 @@ def _resident_bytes() -> int:
         return peak if sys.platform == "darwin" else peak * 1024
 
 
-def _watch() -> None:
+def _watch(lifeline: int) -> None:
     """For systems that enforce neither the memory limit nor SIGIO, such as macOS."""
-    while not select.select([_LIFELINE], [], [], 0.25)[0]:
+    while not select.select([lifeline], [], [], 0.25)[0]:
         if _resident_bytes() > MEMORY_LIMIT:
             os._exit(OUT_OF_MEMORY_STATUS)
     os._exit(1)
 
 
-def _limit_self() -> None:
+def _limit_self(lifeline: int) -> None:
     for kind, most in ((resource.RLIMIT_AS, MEMORY_LIMIT), (resource.RLIMIT_CORE, 0)):
         with suppress(ValueError, OSError):
             resource.setrlimit(kind, (most, most))
-    # Standard input is a pipe that only the parent holds. When it closes, SIGIO ends this
+    # The lifeline is a pipe that only the parent holds. When it closes, SIGIO ends this
     # process, even inside native code that never lets another thread run.
     with suppress(OSError):
-        fcntl.fcntl(_LIFELINE, fcntl.F_SETOWN, os.getpid())
-        fcntl.fcntl(_LIFELINE, fcntl.F_SETFL, os.O_ASYNC)
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
     # The searches make many short-lived objects and few cycles, and users may type long numbers.
     gc.set_threshold(50_000, 20, 20)
     sys.set_int_max_str_digits(0)
-    threading.Thread(target=_watch, daemon=True).start()
+    threading.Thread(target=_watch, args=[lifeline], daemon=True).start()
 
 
 def _load(module: str) -> ModuleType:
@@ -167,19 +166,21 @@ def _reply(connection: Connection, request: Request) -> Reply:
         return Reply("crashed", f"{type(error).__name__}: {error}"[:300], worn_out=True)
 
 
-def serve(descriptor: int, ahead: bool) -> None:
-    """One that is started `ahead` of its first task loads what tasks need, until that comes."""
-    _limit_self()
+def load_ahead(until: Callable[[], bool]) -> None:
+    """Load what every task needs, and then what many do."""
     allow_deep_trees()
+    # What cannot be loaded is reported when a task needs it.
+    with suppress(Exception):
+        _load("lemmacheck.search.decide")
+        engine()
+        for name in _LOADED_LATE:
+            if not until():
+                _load(f"lemmacheck.search.{name}")
+
+
+def serve(descriptor: int, lifeline: int) -> None:
+    _limit_self(lifeline)
     connection = Connection(descriptor)
-    if ahead:
-        # What cannot be loaded is reported when a task needs it.
-        with suppress(Exception):
-            _load("lemmacheck.search.decide")
-            engine()
-            for name in _LOADED_LATE:
-                if not connection.poll():
-                    _load(f"lemmacheck.search.{name}")
     fresh_size = 0
     with suppress(EOFError, ConnectionError):
         for answered in count():

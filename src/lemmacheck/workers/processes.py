@@ -1,19 +1,13 @@
-"""Worker processes, seen from the parent: start one, ask it something, kill it, keep it warm.
-
-Each is a fresh interpreter. `multiprocessing` would either run the user's script again or fork
-a process that may hold threads, and its pools cannot kill one task.
-"""
+"""Worker processes, seen from the parent: start one, ask it something, kill it, keep it warm."""
 
 import atexit
 import os
 import pickle
 import signal
-import socket
-import subprocess
-import sys
+import threading
 import time
-from multiprocessing.connection import Connection
-from pathlib import Path
+from contextlib import suppress
+from multiprocessing.connection import Pipe
 
 from lemmacheck.workers.inside import (
     AT_THE_TIME_LIMIT,
@@ -23,6 +17,7 @@ from lemmacheck.workers.inside import (
     Reply,
     Request,
 )
+from lemmacheck.workers.nursery import Nursery
 
 # A search stops itself at its time limit. This much later its worker is killed.
 GRACE_SECONDS = 0.75
@@ -30,55 +25,29 @@ _START_SECONDS = 600.0
 # Of the wall clock to processor time: for a worker that waits, and so never meets its backstop.
 _SLOWEST = 30
 _LONGEST_WAIT = 1e6
-_BOOTSTRAP = (
-    "import sys; sys.path[:] = sys.argv[3:]; "
-    "from lemmacheck.workers.inside import serve; serve(int(sys.argv[1]), sys.argv[2] == 'True')"
-)
-_ENVIRONMENT = {
-    "PYTHONHASHSEED": "0",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "VECLIB_MAXIMUM_THREADS": "1",
-}
 
 
 class WorkerError(RuntimeError):
     """No worker can run at all, as when the installation is broken."""
 
 
-def _import_path() -> list[str]:
-    """The parent's, with the user's own folders last: a `z3.py` there must not shadow z3."""
-    ours = str(Path(__file__).parents[2])
-    script = getattr(sys.modules.get("__main__"), "__file__", None) or "."
-    users = {os.getcwd(), os.path.dirname(os.path.realpath(script))} - {ours}
-    entries = dict.fromkeys([*map(os.path.abspath, sys.path), ours])
-    return sorted(entries, key=lambda entry: entry in users)
-
-
 class Worker:
-    def __init__(self, ahead: bool = False) -> None:
-        mine, theirs = socket.socketpair()
-        arguments = [str(theirs.fileno()), str(ahead), *_import_path()]
-        command = [sys.executable, "-P", "-c", _BOOTSTRAP, *arguments]
-        with mine, theirs:
+    def __init__(self) -> None:
+        self._connection, theirs = Pipe()
+        their_lifeline, self._lifeline = Pipe(duplex=False)
+        with theirs, their_lifeline:
             try:
-                self._process = subprocess.Popen(
-                    command,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.DEVNULL,
-                    stderr=None if os.environ.get("LEMMACHECK_DEBUG") else subprocess.DEVNULL,
-                    pass_fds=[theirs.fileno()],
-                    env=os.environ | _ENVIRONMENT | {"PYTHONPATH": ""},
-                    start_new_session=True,
-                )
+                self._nursery = nursery()
+                self._id = self._nursery.fork(theirs.fileno(), their_lifeline.fileno())
             except OSError as error:
                 raise WorkerError(f"cannot start a worker process: {error}") from error
-            self._connection = Connection(mine.detach())
+        self._status: int | None = None
+        self._ending = threading.Lock()
 
     @property
     def alive(self) -> bool:
-        return self._process.poll() is None
+        """An idle worker has nothing to say, so there is something to read only if it has ended."""
+        return self._status is None and not self._connection.poll()
 
     def ask(self, request: Request) -> Answer:
         """Raises the task's InputError or UnsoundError."""
@@ -99,8 +68,7 @@ class Worker:
             self.kill()
             return stopped(AT_THE_TIME_LIMIT)
         except (EOFError, OSError):
-            self.kill()
-            return stopped(self._cause_of_death())
+            return stopped(_cause_of_death(self.kill()))
         except BaseException:
             self.kill()
             raise
@@ -121,27 +89,44 @@ class Worker:
             raise TimeoutError
         return self._connection.recv_bytes()
 
-    def _cause_of_death(self) -> str:
-        status = self._process.returncode
-        if status == OUT_OF_MEMORY_STATUS:
-            return f"stopped at the memory limit of {MEMORY_LIMIT >> 30} GB"
-        if status == -signal.SIGPROF:
-            return AT_THE_TIME_LIMIT
-        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        return f"the worker crashed ({cause})"
-
-    def kill(self) -> None:
-        """Any thread may call this; an `ask` under way then ends with no value."""
-        self._process.kill()
-        self._process.wait()
+    def kill(self) -> int:
+        """Its exit status. Any thread may call this; an `ask` under way then ends with no value."""
+        with self._ending:
+            if self._status is None:
+                self._status = -signal.SIGKILL
+                with suppress(OSError):
+                    self._status = self._nursery.end(self._id)
+                # This ends a worker that has lost its nursery.
+                self._lifeline.close()
+            return self._status
 
     def disconnect(self) -> None:
         self._connection.close()
-        if self._process.stdin:
-            self._process.stdin.close()
+        self._lifeline.close()
+
+
+def _cause_of_death(status: int) -> str:
+    if status == OUT_OF_MEMORY_STATUS:
+        return f"stopped at the memory limit of {MEMORY_LIMIT >> 30} GB"
+    if status == -signal.SIGPROF:
+        return AT_THE_TIME_LIMIT
+    cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+    return f"the worker crashed ({cause})"
 
 
 _warm: list[Worker] = []
+_nurseries: list[Nursery] = []
+_starting = threading.Lock()
+
+
+def nursery() -> Nursery:
+    """Start it, unless it is running."""
+    with _starting:
+        if _nurseries and not _nurseries[0].alive:
+            _nurseries.pop().close()
+        if not _nurseries:
+            _nurseries.append(Nursery())
+        return _nurseries[0]
 
 
 def borrow() -> Worker:
@@ -152,36 +137,38 @@ def borrow() -> Worker:
             return Worker()
         if worker.alive:
             return worker
-        worker.disconnect()
-
-
-def start_ahead(count: int) -> None:
-    """See that this many are idle or loading."""
-    _warm[:0] = [Worker(ahead=True) for _ in range(count - len(_warm))]
+        _discard(worker)
 
 
 def give_back(worker: Worker) -> None:
     if worker.alive:
         _warm.append(worker)
     else:
-        worker.disconnect()
+        _discard(worker)
+
+
+def _discard(worker: Worker) -> None:
+    worker.kill()
+    worker.disconnect()
 
 
 def dismiss(keep: int = 0) -> None:
-    """End the idle workers, all but the `keep` that were used last."""
+    """End the idle workers, all but the `keep` that were used last. With none goes the nursery."""
     while len(_warm) > keep:
         try:
-            worker = _warm.pop(0)
+            _discard(_warm.pop(0))
         except IndexError:
-            return
-        worker.kill()
-        worker.disconnect()
+            break
+    while _nurseries and not keep:
+        _nurseries.pop().close()
 
 
 def _disown() -> None:
     # A forked child must neither talk to its parent's workers nor keep them alive.
     while _warm:
         _warm.pop().disconnect()
+    while _nurseries:
+        _nurseries.pop().channel.close()
 
 
 atexit.register(dismiss)

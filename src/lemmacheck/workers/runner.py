@@ -66,8 +66,8 @@ class Runner:
         return Store(self._cache, self.options.fresh)
 
     def prepare(self) -> None:
-        """Have a few workers load while the caller reads its input."""
-        processes.start_ahead(min(self.jobs, _KEPT_WARM) - len(self._busy))
+        """Have the search load while the caller reads its input."""
+        processes.nursery()
 
     def decide(
         self, problems: Iterable[Problem], options: Options | None = None

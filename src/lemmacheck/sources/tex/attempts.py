@@ -74,11 +74,13 @@ class Search:
         self.step, self.runner, self.effort, self.firm = step, runner, effort, firm
         self.offers = selection.usable(step)
         self.outcomes: dict[Problem, Outcome] = {}
+        self._described: set[Problem] = set()
         # The attempts that gave no proof, in order. The first has the step's own facts.
         self.open: list[Attempt] = []
 
     def ask(self, problem: Problem, share: float, brief: bool = True) -> Outcome:
-        if problem not in self.outcomes or not brief:
+        if problem not in self.outcomes or not (brief or problem in self._described):
+            self._described.update(() if brief else [problem])
             options = self.runner.options.share(share * self.effort)
             brief = brief and not (options.explain or options.smt2)
             try:
@@ -136,7 +138,11 @@ class Search:
             posed = pose(self.step, choice)
             customary = {*posed.usual, *map(weakened, posed.usual)}
             usual = [term for term in route.hypotheses if term in customary and not self.firm]
-            found = self._attempt(choice, posed.keeping(route.hypotheses), route.share, usual)
+            kept = posed.keeping(route.hypotheses)
+            if self.firm:
+                # Its row will ask for the margin too, and one replay serves for both.
+                self.ask(kept.problem(), 1, brief=False)
+            found = self._attempt(choice, kept, route.share, usual)
         except (InputError, LookupError, TypeError, ValueError, AttributeError):
             return None
         is_fair = all(rule in allowed for rule in rules) and are_usual(found.usual, posed.claim)

@@ -112,6 +112,7 @@ def test_a_formula_is_read_whole(latex, expected):
         (r"\eqref{x} - a \le b", r"words"),
         (r"\left(\begin{array}{cc} a & b \end{array}\right) \le 1", r"array"),
         (r"a = \begin{cases} 1 \\ 0 \end{cases}", r"cases"),
+        (r"a = \left\{ \begin{array}{l} 1, \ b < c \\ 0, \ c \le b \end{array} \right.", r"array"),
         (r"f(\unknown) \le 1", r"\unknown"),
         (r"X \overset{d}{=} Y", r"not an exact relation"),
         (r"\le b", r"left side"),
@@ -129,6 +130,8 @@ def test_a_formula_that_may_be_cut_or_merged_is_skipped(latex, cause):
     [
         ("gather", r"a \le b \\ -c \le d", ["a <= b", "-c <= d"]),
         ("multline", r"a \\ - c \le d \\ + g", ["a - c <= d + g"]),
+        ("alignat", r"&a &&< &&b \\ &c &&< &&d", ["a < b", "c < d"]),
+        ("equation", r"\label{s} \left\{ \begin{aligned} a &< b \end{aligned} \right.", ["a < b"]),
         ("eqnarray", r"a &<& b \\ && + c \\ &<& d", ["a < b + c", "b + c < d"]),
     ],
 )

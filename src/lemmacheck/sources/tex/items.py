@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import CLOSINGS, OPENINGS
-from lemmacheck.syntax.latex.nodes import Node, Nodes
+from lemmacheck.syntax.latex.nodes import Node, Nodes, has
 
 CHAINING = frozenset({*known.ALL_RELATIONS, *known.ARROWS})
 OPERATING = CHAINING | known.INFIXES
@@ -33,6 +33,8 @@ def _paired(nodes: Nodes) -> tuple[set[int], bool]:
     waiting: list[int] = []
     balanced = True
     for index, node in enumerate(nodes):
+        if waiting and _ends_cases(nodes, waiting[-1], index):
+            spans.append((waiting.pop(), index - 1))
         if node.symbol in OPENINGS:
             waiting.append(index)
         elif node.symbol in CLOSINGS and waiting:
@@ -42,8 +44,16 @@ def _paired(nodes: Nodes) -> tuple[set[int], bool]:
             spans.append((start, index))
         elif node.symbol in CLOSINGS:
             balanced = False
+    if waiting and _ends_cases(nodes, waiting[-1], len(nodes)):
+        spans.append((waiting.pop(), len(nodes) - 1))
     inside = {index for start, end in spans for index in range(start, end + 1)}
     return inside, balanced and not waiting
+
+
+def _ends_cases(nodes: Nodes, brace: int, at: int) -> bool:
+    """A brace down the left side of an environment ends with it."""
+    ends = nodes[at - 1].symbol == r"\end" and not has(nodes[at : at + 1], (r"\}",))
+    return ends and nodes[brace].symbol == r"\{" and has(nodes[brace : brace + 3], (r"\begin",))
 
 
 def _starts_step(nodes: Nodes, at: int) -> bool:
@@ -115,8 +125,11 @@ def _has_relation(items: list[Item], at: int, direction: int) -> bool:
 
 
 def items_of(nodes: Nodes) -> list[Item]:
-    if nodes and nodes[0].symbol == r"\{" and not _paired(nodes)[1] and _paired(nodes[1:])[1]:
-        nodes = nodes[1:]  # A brace down the side of several formulas.
+    first = next((node for node in nodes if node.kind not in ("label", "tag")), None)
+    if first and first.symbol == r"\{" and not _paired(nodes)[1]:
+        # A brace down the side of several formulas.
+        rest = [node for node in nodes if node is not first]
+        nodes = rest if _paired(rest)[1] else nodes
     inside, balanced = _paired(nodes)
     # A stray bracket is to cost only its own step: pair again within each.
     starts = [at for at in range(len(nodes)) if _starts_step(nodes, at)]

@@ -178,12 +178,9 @@ class _Joiner:
                 return None
             above = self.columns.get(first.column)
             starts = first.column < 2 or new_row or first.column - last.items[-1].column > 1
-            if (
-                above is not None
-                and first.column >= 2
-                and starts
-                and above.items[-1].row < first.row
-            ):
+            # A formula on this row that has no relation yet is its left side.
+            starts &= new_row or bool(last.relations) or last.items[0].row < first.row
+            if above and first.column >= 2 and starts and above.items[-1].row < first.row:
                 return above
             return self.main if new_row and self.main and first.symbol not in known.ARROWS else last
         if first.symbol in known.INFIXES:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, dropwhile
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import CLOSINGS, OPENINGS, depths
@@ -36,6 +36,9 @@ _ABBREVIATION = re.compile(r"a\.[se]\.|w\.h\.p\.|w\.p\.|s\.t\.|i\.o\.|i\.e\.")
 _TRANSPARENT = known.words(
     "split align align* aligned alignedat gathered lgathered rgathered multlined array subarray"
 )
+_OPENS_A_SYSTEM = {r"\left", r"\{", *known.INVISIBLE}
+_LABELLED = re.compile(r"^(?:\\(?:label|tag)\{[^{}]*\})+$")
+_GRIDS = ("array", "matrix")
 _BRACKET_FOLLOWS = {"(", "[", r"\{", "_", *known.OPENING_SIZES, *known.SIZES}
 
 
@@ -281,6 +284,8 @@ class _Cleaner(Tape):
         token = self.tokens[self.index]
         self.index += 1
         text = known.SYNONYMS.get(token.text, token.text)
+        if text == r"\{" and (found := self.braced_cases(token)):
+            return [found]
         if size.text in known.OPENING_SIZES:
             text = _OPENINGS.get(text, text)
         elif size.text in known.CLOSING_SIZES:
@@ -313,8 +318,8 @@ class _Cleaner(Tape):
         return self.grouped(inner, token.position)
 
     def environment(self, token: Token) -> list[Node]:
-        recent = self.tokens[max(self.index - 5, 0) : self.index - 1]
-        before = [part.text for part in recent if part.text != " "]
+        recent = self.tokens[max(self.index - 80, 0) : self.index - 1]
+        before = [known.SYNONYMS.get(part.text, part.text) for part in recent if part.text != " "]
         name = written(self.raw_argument(token))
         if token.text == r"\begin" and name in ("cases", "dcases") and (found := self.cases(token)):
             return [found]
@@ -322,7 +327,8 @@ class _Cleaner(Tape):
             transparent = self.transparent.pop() if self.transparent else True
         else:
             # In brackets, or as an operand, rows and columns are those of a matrix or of cases.
-            first = all(text in (r"\left", r"\{", *known.INVISIBLE) for text in before)
+            opening = dropwhile(_OPENS_A_SYSTEM.__contains__, reversed(before))
+            first = not (rest := "".join([*opening][::-1])) or bool(_LABELLED.search(rest))
             first = first or before[-1] == "}"
             bracketed = before[-1:] in (["("], ["["], [r"\{"], ["|"])
             transparent = name in _TRANSPARENT and (first or not (bracketed or name == "array"))
@@ -338,6 +344,17 @@ class _Cleaner(Tape):
                 self.raw_argument(token)
         return []
 
+    def braced_cases(self, brace: Token) -> Node | None:
+        """Cases as an array, with a brace on its left and nothing on its right."""
+        start = self.index
+        if self.accept(r"\begin") and (name := written(self.raw_argument(brace))) in _GRIDS:
+            if name == "array":
+                self.raw_argument(brace)
+            if (found := self.cases(brace)) and self.accept(r"\right") and self.accept("."):
+                return found
+        self.index = start
+        return None
+
     def cases(self, token: Token) -> Node | None:
         """A group for each value and each condition in turn. None if the rows are not such."""
         texts = [each.text for each in self.tokens[self.index :]]
@@ -347,7 +364,10 @@ class _Cleaner(Tape):
         nodes = _Cleaner(self.tokens[self.index : self.index + end], self.depth).row(None)
         rows = [split(row, {"&"})[0] for row in split(nodes, {"\\\\"})[0] if row]
         cells = [_unpunctuated(cell) for row in rows for cell in row]
-        if not rows or any(len(row) != 2 for row in rows) or has([*chain(*cells[::2])], CHAINED):
+        if not rows or any(len(row) != 2 for row in rows):
+            return None
+        # With a relation in the first column, or at the start of the second, it is a system.
+        if has([*chain(*cells[::2], *(cell[:1] for cell in cells[1::2]))], CHAINED):
             return None
         self.index += end + 1
         self.raw_argument(token)

@@ -67,6 +67,10 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
     "text",
     [
         r"\[ R \le \sqrt{T} \]",
+        r"\begin{proof} So $\E[Z^2] - \E[Z]^2 = 0$. \end{proof}",
+        r"\begin{proof} Then $\E[Z] = c$ and $\E[Z^2] = c^2$. \end{proof}",
+        r"\begin{proof} Hence $y \log \frac{1 + y}{1 - y} \le 3 y^2$. \end{proof}",
+        r"We have $Q Q^\top = I_r$. So \[ 2 u^\top Q I_r Q^\top u = 2 u^\top I_r u \]",
         r"\begin{proof} Hence $e = 1$ ends it. For some $s \ge 1$ we have $s = 1$. \end{proof}",
         r"\[ \psi(1/2 + p/2, 1/2) = \psi(1/2 - p/2, 1/2) \]",
         r"\[ \frac{c}{\Pr(|S| \ge 2k)} - c = \frac{c}{2\Pr(S \ge 2k)} - c \]",

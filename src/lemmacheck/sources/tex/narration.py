@@ -64,6 +64,8 @@ class Narration:
             fact for fact in self.blocks.supposed if self.blocks.homes[fact] is self.block
         ]
         self.has_claimed = False
+        # The conditions of its reasons, which the next sentence does not go on with.
+        self.passing: list[Fact] = []
 
     def tell(self, branch: Sequence[Fact] = ()) -> None:
         """`branch` is the condition of an algorithm that the sentence stands under."""
@@ -83,6 +85,7 @@ class Narration:
         self._forget()
         for clause in clauses:
             self._clause(clause, tuple(branch))
+        self.blocks.retire(self.passing)
         self._catch_up(len(self.sentence.formulas))
         self.block.has_afterthought = not self.block.is_statement and _is_afterthought(
             text, clauses
@@ -168,8 +171,11 @@ class Narration:
         # In "assume that if A then B", A is no more assumed than a trailing condition is.
         inner = not clause.claims and any(mention.mood is Mood.ASSUME for mention in supposed)
         for mention in clause.givens:
+            facts = [*conditions.get(mention, ()), *ranges.get(mention.index, ())]
             if mention.trails or (inner and self._is_led(mention)):
-                self.blocks.retire([*conditions.get(mention, ()), *ranges.get(mention.index, ())])
+                self.blocks.retire(facts)
+            elif mention.in_reason:
+                self.passing += facts
         self.has_claimed |= bool(clause.claims)
 
     def _of_several_values(self, mention: Mention, is_case: bool) -> list[str]:

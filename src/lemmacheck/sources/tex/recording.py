@@ -64,7 +64,7 @@ class Recorder:
         if not heads or (heads[0] is term.args[1] and heads[0] not in new):
             return None
         body = term.args[heads[0] is term.args[0]]
-        return None if heads[0] in subterms(body) else call("eq", heads[0], body)
+        return call("eq", heads[0], body) if shapes.can_define(heads[0], body) else None
 
     def state(self, term: Term, findings: Findings, saying: Saying) -> list[Fact]:
         """Hypotheses and definitions, one fact for each part of a conjunction."""

@@ -237,6 +237,7 @@ def _is_idle(fact: Term, counts: Counter[str]) -> bool:
         return bool(shapes.key_of(head)) and not counts[shapes.key_of(head)]
     core = core_of(fact)
     lonely = {key for key in shapes.keys(core) & shapes.keys(fact) if counts[key] == 1}
+    lonely -= shapes.identities(core)
     if shapes.is_scalar(core):
         # `x = -y^2` tells of x, whatever y is.
         lonely &= _linear_names(core)

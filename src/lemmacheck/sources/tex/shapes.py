@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from lemmacheck.syntax.latex.kinds import IDENTITY
 from lemmacheck.syntax.latex.scope import (
     AVERAGES,
     GRADIENT,
@@ -259,6 +260,20 @@ def is_head(term: Term) -> bool:
             (base := offset(arg)[0]) is None or is_head(base) for arg in term.args
         )
     return term.op in ("var", "index")
+
+
+def identities(*terms: Term) -> frozenset[str]:
+    """The keys of the identity matrices: an `I` that is bold, or stands near a transposition."""
+    has_matrices = any(part.op == "transpose" for part in subterms(*terms))
+    letters = {key: key.partition("[")[0] for term in terms for key in keys(term)}
+    named = (key for key, letter in letters.items() if IDENTITY.fullmatch(letter))
+    return frozenset(key for key in named if has_matrices or "_bf" in key)
+
+
+def can_define(head: Term, body: Term) -> bool:
+    """`Q^T Q = I` says something of Q, and nothing of I."""
+    is_identity = key_of(head) in identities(head, body)
+    return is_head(head) and not is_identity and head not in subterms(body)
 
 
 def is_update(equation: Term) -> bool:

@@ -29,8 +29,8 @@ def defines(fact: Fact) -> bool:
     head, body = fact.term.args
     unbound = fact.general & body.free - head.free
     # Two values that are each O(1) need not be equal.
-    is_exact = all(part is not head and part.op not in shapes.GROWTHS for part in subterms(body))
-    return shapes.is_head(head) and is_exact and not unbound
+    is_exact = all(part.op not in shapes.GROWTHS for part in subterms(body))
+    return shapes.can_define(head, body) and is_exact and not unbound
 
 
 class Unfolding:

@@ -185,7 +185,7 @@ def _conditions(parser: Reader, nodes: Nodes, op: str) -> list[Term] | None:
 def _reaches_on(parser: Reader, cursor: Cursor, bracket: Node, start: int) -> bool:
     """By custom E(X - a)^2 is the mean of the square, and E[X]^2 the square of the mean."""
     square = bracket.text == "["
-    signed = has(bracket.items, known.SIGNS)
+    signed = has(bracket.items[square:], known.SIGNS)
     inner = (item.items for item in bracket.items if item.is_bracket)
     powered = cursor.at_script("^") and (
         not square or signed or any(has(i, known.SIGNS) for i in inner)

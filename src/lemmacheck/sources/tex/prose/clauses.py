@@ -15,6 +15,7 @@ _LINKING = re.compile(r"\$ (?:implies|follows from)")
 _WITNESSING = ("there", "for some", "for at least one")
 _PUTTING = re.compile("set|put|tak|choos|substitut|plug|insert")
 _JOINED = re.compile(r"(?:\band|\bbut|\bwhile|\bwhereas|;|\bso|\bthus|\bhence)[ ,]*$")
+_OPENS_A_REASON = re.compile(r"\b(?:that|since|because|as)[ ,:]*$")
 _LIGHT = re.compile(r"[ ,]*(?:and|or)?[ ,]*")
 # The longest formula that is taken to go on with a list of ranges.
 _SHORT = 24
@@ -35,6 +36,8 @@ class Mention:
     on_event: bool = False
     # Whether its names stand for particular values.
     is_witness: bool = False
+    # Whether it leads a reason that is given afterwards: "A, since for x > 0, B".
+    in_reason: bool = False
 
 
 @dataclass
@@ -66,6 +69,7 @@ class _Scan:
         # How many formulas each has had.
         self.main_count = self.leaning_count = 0
         self.trails = self.existential = self.on_event = self.conditional = False
+        self.in_reason = False
 
     def run(self) -> list[Mention]:
         for at, match in enumerate(self.found):
@@ -151,8 +155,18 @@ class _Scan:
             return
         if words in ("by", "from") and self.main is Mood.LET and "," not in before[-12:]:
             return
+        is_unbegun = self.leaning in (Mood.SINCE, Mood.WHERE) and not self.leaning_count
+        leads = mood in (Mood.IF, Mood.FOR) and is_unbegun and _OPENS_A_REASON.search(before)
+        if leads and self.trails:
+            self._turn(Mood.CLAIM if self.main in (Mood.LET, Mood.ASSUME) else self.main, ",")
+        self.in_reason |= bool(leads) and any(m.mood not in LEANING for m in self.mentions)
         cited = REFERENCE.search(before) or "@" in before or "inequality" in before
-        if words in ("with", "for") and self.leaning in (Mood.SINCE, Mood.AT) and cited:
+        if (
+            words in ("with", "for")
+            and self.leaning in (Mood.SINCE, Mood.AT)
+            and cited
+            and not leads
+        ):
             mood = Mood.AT
         trails = self.trails if self.leaning else False
         self._close()
@@ -270,6 +284,7 @@ class _Scan:
         cue = self.cue if self.leaning else self.main_cue
         mention = Mention(index, formula, mood, cue, self.trails, self.existential, self.on_event)
         mention.is_witness = cue.startswith(_WITNESSING) or self._is_picked(match, mood)
+        mention.in_reason = self.in_reason
         self.mentions.append(mention)
         if self.leaning:
             self.leaning_count += 1

@@ -84,7 +84,9 @@ def false_everywhere(inquiry: Inquiry, bench: Bench) -> Finding | None:
     # An equation that draws on a fact fails at every point that knows nothing of that fact.
     if not bench.is_refuted or _is_rounded(bench) or (bench.op == "eq" and bench.step.unread):
         return None
-    for view in bench.views(bench.sides):
+    # In running text, an equation between defined names may say when they are equal.
+    is_aside = bench.op == "eq" and bench.step.inline
+    for view in [bench.sides] if is_aside else bench.views(bench.sides):
         if shapes.keys(view[0]) == shapes.keys(view[1]) and bench.is_hopeless(view):
             numeric = not bench.step.claim.free
             # A bare `1 \le 0` is how an argument ends in a contradiction.

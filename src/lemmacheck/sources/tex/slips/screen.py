@@ -21,7 +21,7 @@ from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.nodes import Nodes, descendants, spelled, split
 from lemmacheck.syntax.latex.scope import Findings
 from lemmacheck.syntax.latex.survey import Survey
-from lemmacheck.terms.tree import BINDERS, PROPOSITIONS, Term, subterms
+from lemmacheck.terms.tree import BINDERS, PROPOSITIONS, Term, free_names, subterms
 
 _MOST_EDITS = 400
 _MOST_KEPT = 16
@@ -119,8 +119,16 @@ def _heads(term: Term) -> set[tuple[str, str]]:
 
 
 def _idle(term: Term) -> int:
-    """How many binders have a body without their name."""
-    return sum(t.op in BINDERS and t.name not in t.args[0].free for t in subterms(term))
+    """How many parts nobody would write: `x/x`, `x - x`, or a sum without its index."""
+    return sum(map(_is_idle, subterms(canonical(term))))
+
+
+def _is_idle(term: Term) -> bool:
+    if term.op in BINDERS:
+        return term.name not in term.args[0].free or term.name in free_names(*term.args[1:])
+    if term.op == "add":
+        return any(arg.op == "neg" and arg.args[0] in term.args for arg in term.args)
+    return term.op == "div" and term.args[0] is term.args[1]
 
 
 def _names(rows: Sequence[Nodes], most: int = 12) -> list[Nodes]:

@@ -90,6 +90,7 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"c^\top - y^\top A = 0",
         r"g(u - v) + h(a, w) = g(u - v) + h(\cdot, w) = g(u - v) + h(a, w) + 0",
         r"f(x) - f(x^*) \le f(x) + 1",
+        r"\prod_{C \in G} f_C = \prod_{i \in C} f_C \cdot \prod_{i \notin C} f_C",
         r"R \ge \sum_{t \in T} \mathbb{P}_t(U \ne t)",
         r"D = \sum_{i=1}^n a_{ij} C_{ij} = \sum_{j=1}^n a_{ij} C_{ij}",
         r"H = \sum_{i=1}^m a_{ij} a_{ik}",

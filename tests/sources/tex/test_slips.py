@@ -39,6 +39,7 @@ def applied(text, row):
         (r"\[ \frac{K\sqrt{n}}{n} = \frac{K}{@} \]", "n", r"\sqrt{n}"),
         (r"\[ \sum_{i=1}^n (c_i - c_{i+1}) = c_1 - c_@ \]", "n", "{n+1}"),
         (r"\[ (p + q)(p - q) + q = p^2 - q^2 + @ \]", "p", "q"),
+        (r"\[ (2a + b)@(2c + d) = 4ac + 2(ad + bc) + bd \]", "+", ""),
         (r"\[ \int_0^b x^2 \, dx = \frac{b^3}{@} \]", "2", "3"),
         (r"\[ A^{-1} - B^{-1} = A^{-1} (@) B^{-1} \]", "A - B", "B - A"),
         (r"\[ \sqrt{s + t} @ \sqrt{s} + \sqrt{t} \]", r"\geq", r"\leq"),
@@ -67,6 +68,9 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
     "text",
     [
         r"\[ R \le \sqrt{T} \]",
+        r"\[ 2^k c \sum_{i=0}^k \frac{i + 1}{2^i} \le M \]",
+        r"\begin{proof} Since $m_k^0 = m_{0k}^0 = m_{1k}^0$, it holds. \end{proof}",
+        r"We get \[ L = \frac{3}{7} \approx 0.4 \] With pairs, \[ L = 1 - 2^{-8} \approx 1 \]",
         r"\begin{proof} So $\E[Z^2] - \E[Z]^2 = 0$. \end{proof}",
         r"\begin{proof} Then $\E[Z] = c$ and $\E[Z^2] = c^2$. \end{proof}",
         r"\begin{proof} Hence $y \log \frac{1 + y}{1 - y} \le 3 y^2$. \end{proof}",

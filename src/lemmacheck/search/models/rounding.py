@@ -1,7 +1,7 @@
 """Turns a failing model of floats into one of small rationals that still fails."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ from lemmacheck.search.models.quadrature import Array
 
 _SIMPLEST = [Fraction(text) for text in ("0", "1", "-1", "2", "1/2", "-2", "3", "-1/2", "1/4")]
 _PASSES = 4
+_SMALL_MODEL = 60
 
 
 @lru_cache(maxsize=4096)
@@ -55,18 +56,24 @@ def plainest(models: Array) -> Array:
 def rounded(landscape: Landscape, model: Array, undefined: bool) -> dict[str, Fraction]:
     values = [as_fraction(value) for value in model]
 
-    def first_failing(options: list[list[Fraction]]) -> list[Fraction] | None:
-        if not options:
-            return None
-        fails = landscape.standing(np.array(options, dtype=float).T).fails(undefined)
-        return options[int(np.argmax(fails))] if fails.any() else None
+    def first_failing(options: Sequence[Array]) -> int | None:
+        fails = landscape.standing(np.stack(options, 1)).fails(undefined) if options else None
+        return int(np.argmax(fails)) if fails is not None and fails.any() else None
 
     weights = [bool(flag) for flag in landscape.weight[:, 0]]
-    for _ in range(_PASSES if values else 0):
-        former = values
-        values = first_failing(_rescaled(values, weights)) or values
+    # A pass evaluates the whole model once for each value.
+    for _ in range(_PASSES if len(values) <= _SMALL_MODEL else 1) if values else ():
+        former, wholes = list(values), _rescaled(values, weights)
+        if (at := first_failing([np.array(whole, dtype=float) for whole in wholes])) is not None:
+            values = wholes[at]
+        point = np.array(values, dtype=float)
         for row in range(len(values)):
-            values = first_failing(_changed(values, row)) or values
+            changes = _changes(point, row, values[row])
+            options = [np.where(signs, signs * float(new), point) for new, signs in changes]
+            if (at := first_failing(options)) is not None:
+                (new, signs), point = changes[at], options[at]
+                for place in np.flatnonzero(signs):
+                    values[place] = new if signs[place] > 0 else -new
         if values == former:
             break
     return dict(zip(landscape.names, values, strict=True))
@@ -87,12 +94,9 @@ def _rescaled(values: list[Fraction], weights: list[bool]) -> list[list[Fraction
     return sorted((o for o in options if intricacy(o) < intricacy(values)), key=intricacy)
 
 
-def _changed(values: list[Fraction], row: int) -> list[list[Fraction]]:
-    """One value made simpler: with all that are tied to it, or alone."""
-    old, options = values[row], []
-    tied = sum(abs(value) == abs(old) for value in values) > 1
-    for new in _simpler(old):
-        if tied:
-            options.append([new if v == old else -new if v == -old else v for v in values])
-        options.append([*values[:row], new, *values[row + 1 :]])
-    return options
+def _changes(point: Array, row: int, old: Fraction) -> list[tuple[Fraction, Array]]:
+    """A simpler value, and its sign at each place: with all that are tied to it, or alone."""
+    alone = (np.arange(len(point)) == row) * 1.0
+    tied = (point == point[row]) * 1.0 - (point == -point[row])
+    ways = [tied, alone] if np.count_nonzero(tied) > 1 else [alone]
+    return [(new, signs) for new in _simpler(old) for signs in ways]

@@ -77,10 +77,11 @@ def pattern(parser: Reader, nodes: Nodes, subscript: bool = False) -> tuple[str,
     pieces, separators = split(nodes, _BETWEEN_ARGUMENTS)
     label, arguments = "", []
     for piece, separator in zip(pieces, [*separators, None], strict=True):
-        if subscript and len(piece) > 1 and all(node.kind == "letter" for node in piece):
+        if subscript and _is_a_row_of_indices(piece):
             # x_{ij} has two indices, and x_{opt} has none.
             bound = [node.text for node in piece if node.text in parser.bound]
-            counters = all(node.text in (*bound, *_INDEX_LETTERS) for node in piece)
+            letters = (node.text for node in piece if node.kind == "letter")
+            counters = set(letters) <= {*bound, *_INDEX_LETTERS}
             if len(piece) == 2 or (bound and counters):
                 piece_label, terms = pattern(parser, with_commas(piece), subscript)
             else:
@@ -95,6 +96,15 @@ def pattern(parser: Reader, nodes: Nodes, subscript: bool = False) -> tuple[str,
         label += piece_label + (_separator(separator) if separator else "")
         arguments += terms
     return label, arguments
+
+
+def _is_a_row_of_indices(piece: Nodes) -> bool:
+    """As in `a_{ij}`, `a_{1j}` and `a_{i2}`. But `a_{2j}` has a product."""
+    kinds = [node.kind for node in piece]
+    if len(piece) < 2 or not {"letter"} <= set(kinds) <= {"letter", "number"}:
+        return False
+    is_factor = piece[0].text != "1" and not piece[0].text.startswith("0")
+    return kinds[0] == "letter" or kinds.count("number") > 1 or not is_factor
 
 
 def _separator(node: Node) -> str:

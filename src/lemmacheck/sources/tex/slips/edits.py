@@ -198,6 +198,9 @@ def _symbols(row: Nodes, stock: Stock, script: str) -> Iterator[_Change]:
                 "function" if len(node.symbol) > 1 else "index" if script == "_" else "sign"
             )
             yield kind, index, index + 1, [symbol(_OPPOSITES[node.symbol])]
+            sides = (*row[max(index - 1, 0) : index], *row[index + 1 : index + 2])
+            if node.symbol == "+" and sum(side.encloses("(") for side in sides) == 2:
+                yield "bracket", index, index + 1, []
             last = spelled(row[index + 1 :]) == "1" and node.symbol in known.SIGNS and index
             if last and script:
                 yield "index" if script == "_" else "power", index, index + 2, []
@@ -255,12 +258,8 @@ def _powers(row: Nodes, start: int, end: int) -> Iterator[_Change]:
         yield "power", above, above + 1, []
     if above is None and row[start].kind in ("letter", "number") and row[start].text != "1":
         yield "power", start, end, [_command(r"\sqrt", factor)]
-    if (
-        above is not None
-        and row[start].kind == "group"
-        and start
-        and spelled(row[above].items) == "2"
-    ):
+    is_squared = above is not None and spelled(row[above].items) == "2"
+    if is_squared and start and row[start].encloses("(", "[", "{"):
         yield "bracket", start, end, [*row[start].items, *row[start + 1 : end]]
 
 

@@ -87,7 +87,7 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
     given = {mention.stem for mention in passage.inventories[0].free()} | passage.qualified
     for side, binder in _binders(passage, SUMS):
         free = {m.stem for m in passage.inventories[side].free()}
-        names = set(binder.names) - given - free
+        names = set(binder.names) - given - free - _sets_ranged_over(passage)
         # A sum along any row of a matrix may be one along any column.
         later = (b for s, b in _binders(passage, SUMS) if s > side)
         if any(free.intersection(other.names) for other in later):
@@ -106,6 +106,16 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
                     f"{passage.quote(binder.nodes)}, and here it stands outside any sum"
                 )
                 yield Flaw(other, "escaping index", mention.stem, evidence, 0.75)
+
+
+def _sets_ranged_over(passage: Passage) -> set[str]:
+    """`\\prod_{i \\in C} f_C` may run over the sets C that have i."""
+    ends = (
+        binder.below[-2:]
+        for side, binder in _binders(passage, SUMS)
+        if all(m.stem not in binder.names for m in passage.inventories[side].under(binder))
+    )
+    return {end[1].text for end in ends if len(end) == 2 and end[0].symbol in (r"\in", r"\notin")}
 
 
 def _is_in_a_label(passage: Passage, mention: Mention, given: Set[str]) -> bool:

@@ -84,8 +84,9 @@ def false_everywhere(inquiry: Inquiry, bench: Bench) -> Finding | None:
     # An equation that draws on a fact fails at every point that knows nothing of that fact.
     if not bench.is_refuted or _is_rounded(bench) or (bench.op == "eq" and bench.step.unread):
         return None
-    # In running text, an equation between defined names may say when they are equal.
-    is_aside = bench.op == "eq" and bench.step.inline
+    # Such an equation may give a defined name a new meaning, or say when it has some value.
+    is_named = bench.sides[0].op in shapes.ATOMS and not (bench.step.proof or bench.step.proves)
+    is_aside = bench.op == "eq" and (bench.step.inline or is_named)
     for view in [bench.sides] if is_aside else bench.views(bench.sides):
         if shapes.keys(view[0]) == shapes.keys(view[1]) and bench.is_hopeless(view):
             numeric = not bench.step.claim.free

@@ -121,7 +121,9 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
         guesses_a_sign = variant.edit.kind == "sign" and not step.unread.keys().isdisjoint(
             _signed(fix)
         )
-        if guesses_a_sign or bench.changes_an_argument(variant.sides):
+        # A bound by a name of which only the sign is known was mended by making it empty.
+        is_empty = bench.op != "eq" and not fix.decision.used and bench.one_sided(variant.sides)
+        if guesses_a_sign or is_empty or bench.changes_an_argument(variant.sides):
             continue
         if bench.op == "eq" or _is_needed_whole(inquiry, bench, fix):
             lines = [premise.offer.fact.place.line for premise in fix.decision.used]

@@ -42,6 +42,7 @@ Monomial: TypeAlias = tuple[tuple[Term, int], ...]
 Polynomial: TypeAlias = dict[Monomial, Fraction]
 
 _MAX_TERMS = 600
+_MAX_PAIRS = 2500
 _MAX_POWER = 8
 _MAX_REMEMBERED = 20_000
 _BOUND_NAMES = "ijkl"
@@ -349,6 +350,8 @@ class Algebra:
         return result
 
     def _dot(self, left: Polynomial, right: Polynomial) -> Polynomial:
+        if len(left) * len(right) > _MAX_PAIRS:
+            return _atom(call("dot", *sorted((written(left), written(right)), key=hash)))
         return self._multilinear("dot", left, right)
 
     def _multilinear(self, op: str, *args: Polynomial) -> Polynomial:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from lemmacheck.sources.tex.slips.mentions import Mention
+from lemmacheck.sources.tex.slips.mentions import SUMS, Mention
 from lemmacheck.sources.tex.slips.passages import Flaw, Passage, Word, is_sandwich, text_of
 from lemmacheck.syntax.latex.brackets import CLOSINGS, OPENINGS
 
@@ -27,6 +27,12 @@ def _is_a_slip(ours: list[str], theirs: list[str]) -> bool:
     symbols = [*ours, *theirs]
     swapped = len(ours) == len(theirs) == 1 and not {*symbols} & (OPENINGS | CLOSINGS | _NO_SYMBOLS)
     return swapped or symbols == ["^2"]
+
+
+def _is_rebound(*words: Word) -> bool:
+    """A sum that comes or goes brings its index along."""
+    names = (word for word in words if isinstance(word, Mention))
+    return len({any(b.sign.symbol in SUMS for b in name.binders) for name in names}) > 1
 
 
 def _changes(line: list[Word], other: list[Word]) -> dict[_Change, list[Word]]:
@@ -59,6 +65,8 @@ def miscopied_lines(passage: Passage) -> Iterator[Flaw]:
         changes, undone = _changes(line, before), _changes(line, after)
         for change in changes.keys() & undone.keys():
             here, there = line[change.start : change.end], changes[change]
+            if _is_rebound(*here, *there):
+                continue
             evidence = (
                 f"it has {_said(passage, here)} where the lines before and after it both have "
                 f"{_said(passage, there)}, in a part that is otherwise copied"

@@ -82,7 +82,10 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
             evidence = f"{as_printed(bench)}, and it is proved {change}{under(fix)}"
             finding = Finding(bench.step.number, evidence, min(strength + 0.05, 1), fix)
             return _placed(inquiry, bench, candidate, finding)
-    if not bench.agree_widely(found[0].variant.sides):
+    # Under a variance, the sample points may vary a name that the author holds fixed.
+    has_spread = any(part.op in ("Var", "Cov") for part in subterms(*bench.sides))
+    guess = found[0].variant
+    if (has_spread and guess.edit.letters) or not bench.agree_widely(guess.sides):
         return None
     evidence = (
         f"its sides differ at sample points, and {inquiry.change(found[0].variant.edit)} they "

@@ -30,6 +30,8 @@ class _Echo(NamedTuple):
     weight: int
     twin: Mention
     in_display: bool
+    # Whether they agree both before and after it.
+    enclosed: bool
 
 
 def _agreement(ours: list[Word], theirs: list[Word]) -> int:
@@ -57,7 +59,8 @@ def _echoes(passage: Passage, stray: Mention) -> list[_Echo]:
             if isinstance(word, Mention) and word.is_letter and spelling(word) not in own:
                 before = _agreement(words[max(at - 6, 0) : at][::-1], theirs[:index][:-7:-1])
                 after = _agreement(words[at + 1 : at + 7], theirs[index + 1 : index + 7])
-                found.append(_Echo(before + after, word, near == passage.number))
+                enclosed = (before or not at) and (after or at == len(words) - 1)
+                found.append(_Echo(before + after, word, near == passage.number, bool(enclosed)))
     return sorted((echo for echo in found if echo.weight >= 3), key=lambda echo: -echo.weight)
 
 
@@ -88,6 +91,10 @@ def _is_near_twin(passage: Passage, stray: Mention, echo: _Echo) -> bool:
     if ours.lower() == theirs.lower() and stray.subscript:
         return True
     if not _is_alone(passage, family(stray)) or _is_alone(passage, family(twin)):
+        return False
+    # Two letters may each have a subscript or a hat, as an estimate has beside its bare letter.
+    relatives = (m for _, m in passage.mentions() if m is not stray and letter_of(m.stem) == ours)
+    if not echo.enclosed or any(relatives):
         return False
     dressed = stray.subscript or stray.stem != ours or ours.lower() == theirs.lower()
     if _is_new(passage, stray) and (dressed or not ours.isupper()):
@@ -122,8 +129,10 @@ def stray_subscripts(passage: Passage) -> Iterator[Flaw]:
         indices = {name for b in mention.binders if b.sign.symbol in SUMS for name in b.names}
         summing = any(binder.sign.symbol in SUMS for binder in mention.binders)
         fixed = not mention.subscript or mention.subscript.isdigit()
+        # Before or after dots, `x_1` starts a list.
+        summing &= not may_hide_names(passage.sides[side])
         if summing and fixed and _is_alone(passage, spelling(mention)):
-            for weight, twin, in_display in _echoes(passage, mention):
+            for weight, twin, in_display, _ in _echoes(passage, mention):
                 runs = twin.subscript in (indices or "ijkt") and len(twin.subscript) == 1
                 here = passage.count_here(spelling(twin)) > 0
                 least = 3 if here and mention.subscript else 4 if in_display else 5

@@ -90,6 +90,8 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"c^\top - y^\top A = 0",
         r"g(u - v) + h(a, w) = g(u - v) + h(\cdot, w) = g(u - v) + h(a, w) + 0",
         r"f(x) - f(x^*) \le f(x) + 1",
+        r"V = \sum_{k=0}^{k(t) - 1} x_k",
+        r"g + \sum_i a_i^* \nabla f_i + \sum_i b_i^* \nabla h_i = 0, \quad a_i^* f_i = 0",
         r"h(u_k) - h(\hat v) \le g^\top (u_k - \hat u) = d^\top (u_k - \hat v)",
         r"m = \frac{g_1 + g_k}{k} + \frac{g_2 + g_k}{k} - \frac{B_k}{k}",
         r"N = \sum_{i \le m} |A_i| - \sum_{i < j \le m} |A_i \cap A_j| + |A_1 \cap \cdots \cap A_m|",

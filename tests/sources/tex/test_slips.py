@@ -40,6 +40,7 @@ def applied(text, row):
         (r"\[ \sum_{i=1}^n (c_i - c_{i+1}) = c_1 - c_@ \]", "n", "{n+1}"),
         (r"\[ (p + q)(p - q) + q = p^2 - q^2 + @ \]", "p", "q"),
         (r"\[ (2a + b)@(2c + d) = 4ac + 2(ad + bc) + bd \]", "+", ""),
+        (r"\[ \exp(-\log(t^2/\delta)) = \frac{\delta}{@t^2} \]", "K", ""),
         (r"\[ \int_0^b x^2 \, dx = \frac{b^3}{@} \]", "2", "3"),
         (r"\[ A^{-1} - B^{-1} = A^{-1} (@) B^{-1} \]", "A - B", "B - A"),
         (r"\[ \sqrt{s + t} @ \sqrt{s} + \sqrt{t} \]", r"\geq", r"\leq"),

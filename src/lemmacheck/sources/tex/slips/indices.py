@@ -173,7 +173,7 @@ def circular_ranges(passage: Passage) -> Iterator[Flaw]:
         above = {node.position for node in descendants(binder.above)}
         for mention in found.mentions:
             own = mention.limit_of is binder and mention.nodes[0].position in above
-            if own and mention.stem in binder.names and not mention.subscript:
+            if own and mention.stem in binder.names and not (mention.subscript or mention.argument):
                 evidence = f"the index of {passage.quote(binder.nodes)} stands in its own limit"
                 yield Flaw(side, "circular range", mention.stem, evidence, 0.8)
         inner = next((b for b in found.binders if binder.body[:1] == b.nodes[:1]), None)

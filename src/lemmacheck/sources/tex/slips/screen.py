@@ -119,7 +119,7 @@ def _heads(term: Term) -> set[tuple[str, str]]:
 
 
 def _idle(term: Term) -> int:
-    """How many parts nobody would write: `x/x`, `x - x`, or a sum without its index."""
+    """How many parts nobody would write: `2x/x`, `x - x`, or a sum without its index."""
     return sum(map(_is_idle, subterms(canonical(term))))
 
 
@@ -128,7 +128,10 @@ def _is_idle(term: Term) -> bool:
         return term.name not in term.args[0].free or term.name in free_names(*term.args[1:])
     if term.op == "add":
         return any(arg.op == "neg" and arg.args[0] in term.args for arg in term.args)
-    return term.op == "div" and term.args[0] is term.args[1]
+    if term.op != "div":
+        return False
+    above, below = ({*arg.args} if arg.op == "mul" else {arg} for arg in term.args)
+    return any(factor.free for factor in above & below)
 
 
 def _names(rows: Sequence[Nodes], most: int = 12) -> list[Nodes]:

@@ -94,7 +94,9 @@ def _is_near_twin(passage: Passage, stray: Mention, echo: _Echo) -> bool:
         return False
     # Two letters may each have a subscript or a hat, as an estimate has beside its bare letter.
     relatives = (m for _, m in passage.mentions() if m is not stray and letter_of(m.stem) == ours)
-    if not echo.enclosed or any(relatives):
+    # The terms of one sum are often alike, each with its own letter.
+    beside = (found.mentions for found in passage.inventories if stray in found.mentions)
+    if not echo.enclosed or any(relatives) or any(map(twin.is_at, next(beside))):
         return False
     dressed = stray.subscript or stray.stem != ours or ours.lower() == theirs.lower()
     if _is_new(passage, stray) and (dressed or not ours.isupper()):

@@ -49,8 +49,10 @@ def _is_one(sources: list[Source], total: int | None) -> bool:
 
 
 def run(arguments: Namespace) -> int:
-    sources = load_targets(arguments.targets, arguments.run_python)
     with Runner(options_of(arguments, arguments.explain), arguments.jobs) as runner:
+        if not arguments.dry_run:
+            runner.prepare()
+        sources = load_targets(arguments.targets, arguments.run_python)
         if not arguments.watch:
             return _check(sources, runner, arguments)
         from lemmacheck.cli.watch import watch

@@ -94,7 +94,7 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"g + \sum_i a_i^* \nabla f_i + \sum_i b_i^* \nabla h_i = 0, \quad a_i^* f_i = 0",
         r"h(u_k) - h(\hat v) \le g^\top (u_k - \hat u) = d^\top (u_k - \hat v)",
         r"m = \frac{g_1 + g_k}{k} + \frac{g_2 + g_k}{k} - \frac{B_k}{k}",
-        r"N = \sum_{i \le m} |A_i| - \sum_{i < j \le m} |A_i \cap A_j| + |A_1 \cap \cdots \cap A_m|",
+        r"N = \sum_{i \le m} |A_i| - \sum_{i \le m} |A_i \cap B| + |A_1 \cap \cdots \cap A_m|",
         r"\sum_i 2 f(x_i; w) + c \le \E 2 f(x; w) + c + a \le \sum_i 2 f(x_i; w) + c + b",
         r"\prod_{C \in G} f_C = \prod_{i \in C} f_C \cdot \prod_{i \notin C} f_C",
         r"R \ge \sum_{t \in T} \mathbb{P}_t(U \ne t)",

@@ -33,6 +33,12 @@ from lemmacheck.terms.tree import RELATIONS, TRUE, Term, negation
 _TRYING = re.compile("tak(?:e|ing)|plugging|substituting|inserting|putting")
 _REQUIRING = re.compile(r"such|so that|s\.t|for which|(?:that )?satisf")
 _SUPPOSING = re.compile(r"assum|suppos|such that|satisf")
+# After a condition or a range that trails, what shows that it is not said of the next claim.
+_TURNS = r";|\b(?:but|while|whereas|otherwise|else|or)\b"
+_ENDS = {
+    Mood.IF: re.compile(rf"{_TURNS}|\band\b(?! (?:then|hence|thus|so|in th(?:is|at) case))"),
+    Mood.FOR: re.compile(rf"{_TURNS}|\b(?:and|so|hence|thus|therefore|which)\b"),
+}
 Ranges = dict[int, list[Fact]]
 
 
@@ -64,7 +70,7 @@ class Narration:
             fact for fact in self.blocks.supposed if self.blocks.homes[fact] is self.block
         ]
         self.has_claimed = False
-        # The conditions of its reasons, which the next sentence does not go on with.
+        # The conditions in its midst, which the next sentence does not go on with.
         self.passing: list[Fact] = []
 
     def tell(self, branch: Sequence[Fact] = ()) -> None:
@@ -172,11 +178,18 @@ class Narration:
         inner = not clause.claims and any(mention.mood is Mood.ASSUME for mention in supposed)
         for mention in clause.givens:
             facts = [*conditions.get(mention, ()), *ranges.get(mention.index, ())]
-            if mention.trails or (inner and self._is_led(mention)):
+            if mention.trails and clause.claims and self._leads_on(mentions[-1]):
+                self.passing += facts
+            elif mention.trails or (inner and self._is_led(mention)):
                 self.blocks.retire(facts)
             elif mention.in_reason:
                 self.passing += facts
         self.has_claimed |= bool(clause.claims)
+
+    def _leads_on(self, last: Mention) -> bool:
+        """In "A, if C then B", the condition is said of B, and perhaps of A too."""
+        gap = self.sentence.round(last.index)[1].partition("$")[0]
+        return bool(last.formula) and last.mood in _ENDS and not _ENDS[last.mood].search(gap)
 
     def _of_several_values(self, mention: Mention, is_case: bool) -> list[str]:
         """The names that it only initialises, or defines once more in another case."""

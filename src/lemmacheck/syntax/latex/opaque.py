@@ -9,7 +9,7 @@ from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, descendants, refu
 from lemmacheck.syntax.latex.reader import Reader
 from lemmacheck.syntax.latex.spelling import take_name
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import Term, var
+from lemmacheck.terms.tree import ONE, Term, subterms, var
 
 _BETWEEN_ARGUMENTS = {",", ";", ":", *CONDITIONING}
 _INDEX_LETTERS = "ijklmnpqrst"
@@ -93,6 +93,8 @@ def pattern(parser: Reader, nodes: Nodes, subscript: bool = False) -> tuple[str,
             terms = [term for term in terms if term.name in parser.bound and not label_only]
         else:
             piece_label, terms = _argument(parser, piece)
+            if subscript and parser.scope.document and _runs_together(parser, terms):
+                piece_label, terms = _literal(parser, piece)
         label += piece_label + (_separator(separator) if separator else "")
         arguments += terms
     return label, arguments
@@ -105,6 +107,14 @@ def _is_a_row_of_indices(piece: Nodes) -> bool:
         return False
     is_factor = piece[0].text != "1" and not piece[0].text.startswith("0")
     return kinds[0] == "letter" or kinds.count("number") > 1 or not is_factor
+
+
+def _runs_together(parser: Reader, terms: list[Term]) -> bool:
+    """Whether what was read as a product is two indices: `a_{i(j+1)}`, `a_{i-1 i}`."""
+    counters = {*parser.bound, *"ijkl"}
+    products = (part.args for part in subterms(*terms) if part.op == "mul")
+    indices = ([f for f in fs if f is ONE or (f.free and f.free <= counters)] for fs in products)
+    return any(len(found) > 1 for found in indices)
 
 
 def _separator(node: Node) -> str:

@@ -16,6 +16,7 @@ _WITNESSING = ("there", "for some", "for at least one")
 _PUTTING = re.compile("set|put|tak|choos|substitut|plug|insert")
 _JOINED = re.compile(r"(?:\band|\bbut|\bwhile|\bwhereas|;|\bso|\bthus|\bhence)[ ,]*$")
 _OPENS_A_REASON = re.compile(r"\b(?:that|since|because|as)[ ,:]*$")
+_OPENS_A_DENIAL = re.compile(r"\b(?:since|because|as|for|or),? $")
 _LIGHT = re.compile(r"[ ,]*(?:and|or)?[ ,]*")
 # The longest formula that is taken to go on with a list of ranges.
 _SHORT = 24
@@ -157,7 +158,8 @@ class _Scan:
             return
         is_unbegun = self.leaning in (Mood.SINCE, Mood.WHERE) and not self.leaning_count
         leads = mood in (Mood.IF, Mood.FOR) and is_unbegun and _OPENS_A_REASON.search(before)
-        if leads and self.trails:
+        leads = leads or (words in ("otherwise", "else") and _OPENS_A_DENIAL.search(before))
+        if leads and (self.trails or not self.leaning):
             self._turn(Mood.CLAIM if self.main in (Mood.LET, Mood.ASSUME) else self.main, ",")
         self.in_reason |= bool(leads) and any(m.mood not in LEANING for m in self.mentions)
         cited = REFERENCE.search(before) or "@" in before or "inequality" in before
@@ -183,9 +185,9 @@ class _Scan:
     def _close(self) -> None:
         if self.leaning is Mood.IF and not self.leaning_count:
             index = self.mentions[-1].index if self.mentions else -1
-            self.mentions.append(
-                Mention(index, None, Mood.IF, self.cue, self.trails, on_event=self.on_event)
-            )
+            mention = Mention(index, None, Mood.IF, self.cue, self.trails, on_event=self.on_event)
+            mention.in_reason = self.in_reason
+            self.mentions.append(mention)
         if self.leaning and not self.trails and self.main is Mood.PLAIN:
             self.main = Mood.PLAIN if self.cue in ("with", "here", "from", "given") else Mood.CLAIM
             self.main_cue = ","
@@ -228,9 +230,12 @@ class _Scan:
             self.outside.append((len(self.mentions), {name: getattr(self, name) for name in names}))
         elif self.outside:
             count, state = self.outside.pop()
+            is_led = False
             for mention in self.mentions[count:]:
-                if mention.mood in (Mood.IF, Mood.FOR) and not mention.trails:
+                is_condition = mention.mood in (Mood.IF, Mood.FOR)
+                if (is_condition and not mention.trails) or (is_led and not is_condition):
                     mention.mood = Mood.MENTION
+                is_led |= is_condition
             self.mentions[count:] = [m for m in self.mentions[count:] if m.formula or m.trails]
             vars(self).update(state)
 
@@ -281,6 +286,8 @@ class _Scan:
             mood = Mood.MENTION
         elif mood is Mood.PLAIN and re.match(r" (?:implies|gives|yields)", after):
             mood = Mood.IF
+        elif mood is Mood.SINCE and after.startswith(" implies") and has_relation(formula.tokens):
+            mood, self.in_reason = Mood.IF, True
         cue = self.cue if self.leaning else self.main_cue
         mention = Mention(index, formula, mood, cue, self.trails, self.existential, self.on_event)
         mention.is_witness = cue.startswith(_WITNESSING) or self._is_picked(match, mood)

@@ -108,9 +108,12 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?:substituting|plugging(?: in)?|inserting)(?= \$)"),
     ("event", r"(?:on|under) (?:the|this|that) (?:\w+ )?event|condition(?:ed|ing|al|ally) on"),
     (Mood.IF, r"if|when(?:ever)?|provided|(?:as|so) (?:long|soon) as|once|otherwise"
-     r"|(?:in|for) (?:the )?(?:\w+ )?case(?: (?:that|where|when|of))?(?= \$)"
-     r"|case(?: \w{1,3})? ?[:.(]|case(?= \$)|under the (?:condition|assumption|hypothesis)"),
+     r"|(?<=or )else|in the (?:region|regime|range)(?= \$)"
+     r"|(?:in|for) (?:the )?(?!this|that|which)(?:\w+ )?case(?: (?:that|where|when|of))?(?= \$)"
+     r"|case(?: \w{1,3})? ?[:.(]|(?<!this )(?<!that )(?<!which )case(?= \$)"
+     r"|under the (?:condition|assumption|hypothesis)"),
     (Mood.FOR, r"for (?:all|any|every|each|arbitrary|(?:a |any )?fixed)"
+     r"|(?:any|every|each|all)(?= \$\d+\$ (?:has|have|satisf))"
      r"|(?:at|in) (?:each|every|any)|for(?= (?:[\w-]+ ){0,3}\$)|given(?! by| in)"),
     (Mood.WHERE, r"where|here|with(?! respect)"),
     (Mood.SINCE, r"since|because|(?:^|(?<=[,(] )|(?<=\()|(?<=and ))as(?= \$)|us(?:e|es|ed|ing)"

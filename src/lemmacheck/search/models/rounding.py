@@ -57,12 +57,15 @@ def rounded(landscape: Landscape, model: Array, undefined: bool) -> dict[str, Fr
     values = [as_fraction(value) for value in model]
 
     def first_failing(options: Sequence[Array]) -> int | None:
-        fails = landscape.standing(np.stack(options, 1)).fails(undefined) if options else None
-        return int(np.argmax(fails)) if fails is not None and fails.any() else None
+        if not options:
+            return None
+        fails = landscape.standing(np.stack(options, 1)).fails(undefined)
+        return int(np.argmax(fails)) if fails.any() else None
 
     weights = [bool(flag) for flag in landscape.weight[:, 0]]
     # A pass evaluates the whole model once for each value.
-    for _ in range(_PASSES if len(values) <= _SMALL_MODEL else 1) if values else ():
+    passes = _PASSES if len(values) <= _SMALL_MODEL else 1
+    for _ in range(passes if values else 0):
         former, wholes = list(values), _rescaled(values, weights)
         if (at := first_failing([np.array(whole, dtype=float) for whole in wholes])) is not None:
             values = wholes[at]

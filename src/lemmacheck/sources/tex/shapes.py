@@ -264,16 +264,17 @@ def is_head(term: Term) -> bool:
 
 def identities(*terms: Term) -> frozenset[str]:
     """The keys of the identity matrices: an `I` that is bold, or stands near a transposition."""
-    has_matrices = any(part.op == "transpose" for part in subterms(*terms))
-    letters = {key: key.partition("[")[0] for term in terms for key in keys(term)}
-    named = (key for key, letter in letters.items() if IDENTITY.fullmatch(letter))
-    return frozenset(key for key in named if has_matrices or "_bf" in key)
+    named = {key for term in terms for key in keys(term) if IDENTITY.fullmatch(letter_of(key))}
+    if named and any(part.op == "transpose" for part in subterms(*terms)):
+        return frozenset(named)
+    return frozenset(key for key in named if "_bf" in key)
 
 
 def can_define(head: Term, body: Term) -> bool:
     """`Q^T Q = I` says something of Q, and nothing of I."""
-    is_identity = key_of(head) in identities(head, body)
-    return is_head(head) and not is_identity and head not in subterms(body)
+    if not is_head(head) or key_of(head) in identities(head, body):
+        return False
+    return head not in subterms(body)
 
 
 def is_update(equation: Term) -> bool:

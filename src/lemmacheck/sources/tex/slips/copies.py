@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from lemmacheck.sources.tex.slips.mentions import SUMS, Mention
+from lemmacheck.sources.tex.slips.mentions import Mention
 from lemmacheck.sources.tex.slips.passages import Flaw, Passage, Word, is_sandwich, text_of
 from lemmacheck.syntax.latex.brackets import CLOSINGS, OPENINGS
 
@@ -31,8 +31,7 @@ def _is_a_slip(ours: list[str], theirs: list[str]) -> bool:
 
 def _is_rebound(*words: Word) -> bool:
     """A sum that comes or goes brings its index along."""
-    names = (word for word in words if isinstance(word, Mention))
-    return len({any(b.sign.symbol in SUMS for b in name.binders) for name in names}) > 1
+    return len({word.is_summed for word in words if isinstance(word, Mention)}) > 1
 
 
 def _changes(line: list[Word], other: list[Word]) -> dict[_Change, list[Word]]:

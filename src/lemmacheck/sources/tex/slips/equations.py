@@ -88,7 +88,7 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     if (has_spread and guess.edit.letters) or not bench.agree_widely(guess.sides):
         return None
     evidence = (
-        f"its sides differ at sample points, and {inquiry.change(found[0].variant.edit)} they "
+        f"its sides differ at sample points, and {inquiry.change(guess.edit)} they "
         "agree at all of them; that is not proved"
     )
     return _placed(inquiry, bench, found[0], Finding(bench.step.number, evidence, strength - 0.05))

@@ -69,6 +69,10 @@ class Mention:
         return above is not None and (is_transposition(above) or spelled(above.items) == "T")
 
     @property
+    def is_summed(self) -> bool:
+        return any(binder.sign.symbol in SUMS for binder in self.binders)
+
+    @property
     def is_function(self) -> bool:
         return self.argument is not None or self.following.symbol == ":"
 

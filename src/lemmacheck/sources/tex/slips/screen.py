@@ -92,16 +92,16 @@ def _read(
     """Of the edits that give one term, the smallest."""
     findings, survey = Findings(), None
     seen = {bench.sides}
+    heads, idle = [*map(_heads, bench.sides)], [*map(_idle, bench.sides)]
     for at, (side, edit) in sorted(offered, key=lambda entry: (entry[1][1].size, entry[0])):
         row = [*bench.nodes[0], bench.link.relation, *bench.nodes[1]]
         survey = survey or Survey([row], bench.step.scope, findings)
         term = survey.read(edit.whole).term
         if isinstance(term, Term) and term.op not in PROPOSITIONS:
             sides = with_side(bench.sides, side, shapes.indexed(term, findings))
-            old, new = bench.sides[side], sides[side]
             # An edit that only makes its formula be read in another way mends nothing.
-            is_reread = not edit.letters and _heads(new) != _heads(old)
-            if sides not in seen and _idle(new) <= _idle(old) and not is_reread:
+            is_reread = not edit.letters and _heads(sides[side]) != heads[side]
+            if sides not in seen and _idle(sides[side]) <= idle[side] and not is_reread:
                 seen.add(sides)
                 yield at, Variant(side, edit, sides)
 

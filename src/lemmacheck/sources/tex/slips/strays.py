@@ -129,10 +129,9 @@ def stray_subscripts(passage: Passage) -> Iterator[Flaw]:
     """In a sum along `x_i` stands a lone `x` or `x_0`; or a lone `a_n` is `an` elsewhere."""
     for side, mention in _quantities(passage):
         indices = {name for b in mention.binders if b.sign.symbol in SUMS for name in b.names}
-        summing = any(binder.sign.symbol in SUMS for binder in mention.binders)
         fixed = not mention.subscript or mention.subscript.isdigit()
         # Before or after dots, `x_1` starts a list.
-        summing &= not may_hide_names(passage.sides[side])
+        summing = mention.is_summed and not may_hide_names(passage.sides[side])
         if summing and fixed and _is_alone(passage, spelling(mention)):
             for weight, twin, in_display, _ in _echoes(passage, mention):
                 runs = twin.subscript in (indices or "ijkt") and len(twin.subscript) == 1

@@ -160,7 +160,7 @@ def test_a_stray_bracket_costs_only_its_own_steps():
     [
         (r"\sqrt{2\log T/s}", "sqrt(2*log(T)/s)", "sqrt(2*log(T/s))"),
         (r"\log 1/\delta", "log(1/delta)", "log(1)/delta"),
-        (r"\log 2T", "log(2*T)", "log(2)*T"),
+        (r"\log 2 T", "log(2*T)", "log(2)*T"),
         (r"\ln K \sqrt{T}", "log(K)*sqrt(T)", "log(K*sqrt(T))"),
         (r"\log(n)^2", "log(n)^2", "log(n^2)"),
         (r"1/2n", "1/(2*n)", "1/2*n"),

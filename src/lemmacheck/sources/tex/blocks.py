@@ -34,6 +34,8 @@ class Block:
     steps: list[int] = field(default_factory=list)
     claims: list[Fact] = field(default_factory=list)
     recent: deque[Fact] = field(default_factory=lambda: deque(maxlen=_RECENT))
+    # The conditions with which its cases were opened.
+    cases: list[Fact] = field(default_factory=list)
     # Whether the last sentence dismissed its case, which the next may still deny.
     case_is_over: bool = False
     # Whether its only formulas were a condition on a claim in words.
@@ -120,6 +122,8 @@ class Blocks:
             if shorter.value <= span.value:
                 self.retire(reversed(self.top.facts[shorter]))
                 self.top.facts[shorter] = []
+        if span is not Span.SENTENCE:
+            self.top.cases = []
 
     def enter(self, kind: str) -> Block:
         outer = self.top
@@ -223,6 +227,11 @@ class Blocks:
             found += block.own if block.is_statement else ()
             found += block.statement.hypotheses or () if block.statement else ()
         return [fact for fact in found if fact.kind != "claim" and self.ledger.holds(fact)]
+
+    def conditions(self) -> tuple[Fact, ...]:
+        """The cases that are open, and the ranges that the sentence has given."""
+        ranges = (f for f in self.top.facts[Span.SENTENCE] if f.kind == "hypothesis" and f.term)
+        return tuple(dict.fromkeys((*self.supposed, *filter(self.ledger.holds, ranges))))
 
     def being_proved(self) -> list[Block]:
         return [block.statement or block for block in self.open if block.kind]

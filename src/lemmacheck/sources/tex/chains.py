@@ -255,6 +255,9 @@ class Chains:
         link = step.link
         assert link is not None
         general, guards = self._conditions(step)
+        if telling.role == "step" and not telling.saying.defining:
+            # It only looks like a definition, and may be a claim about the case at hand.
+            guards += self.blocks.conditions()
         saying = replace(
             telling.saying,
             place=step.place,

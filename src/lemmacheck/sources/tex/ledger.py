@@ -156,7 +156,8 @@ class Ledger:
                 latest = self._newest(said)[: _MOST_CLAIMS >> 2 * distance]
                 claims.update(dict.fromkeys(latest))
                 found += latest
-            wave = set[str]().union(*(fact.keys for fact in found)) - seen
+            lapsed = (g for f in found for g in f.guards if g.supposed and not self.holds(g))
+            wave = set[str]().union(*(fact.keys for fact in (*found, *lapsed))) - seen
             seen |= wave
         return self._newest([*claims, *others])
 

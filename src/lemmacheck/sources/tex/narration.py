@@ -27,6 +27,7 @@ from lemmacheck.sources.tex.prose.reasons import explanation_after
 from lemmacheck.sources.tex.prose.sentences import FORMULA, Sentence
 from lemmacheck.sources.tex.recording import Saying
 from lemmacheck.sources.tex.steps import Role
+from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.tree import RELATIONS, TRUE, Term, negation
 
 # A number that is put in so is one instance, and settles nothing.
@@ -46,6 +47,11 @@ def _is_afterthought(text: str, clauses: Sequence[Clause]) -> bool:
     """Whether the sentence ends in a condition on what it has said in words."""
     moods = {mention.mood for clause in clauses for mention in clause.mentions}
     return moods in ({Mood.IF}, {Mood.FOR}) and not cues.OPENING_A_CASE.match(text)
+
+
+def _names_in(tokens: Sequence[Token]) -> frozenset[str]:
+    """With the indices."""
+    return frozenset({*keys_in(tokens), *(token.text.lstrip("\\") for token in tokens)})
 
 
 class Narration:
@@ -152,7 +158,7 @@ class Narration:
             # What holds for some index does not hold for all.
             names = keys_in(self.sentence.formulas[mention.index].tokens)
             self.recorder.single_out(names, replace(self._saying(mention), span=Span.CASE))
-        ranges = {m.index: self._range(m) for m in clause.givens if m.mood is Mood.FOR}
+        ranges = {m.index: self._range(m, clause) for m in clause.givens if m.mood is Mood.FOR}
         self.recorder.unread_ranges.update(
             f for fs in ranges.values() for f in fs if f.term is None
         )
@@ -257,7 +263,7 @@ class Narration:
         has_value = head is None or head.op == "index" or bool(body and shapes.keys(body))
         return (simple and has_value) or bool(mention.cue) or kind == "algorithm"
 
-    def _range(self, mention: Mention) -> list[Fact]:
+    def _range(self, mention: Mention, clause: Clause) -> list[Fact]:
         lasts = self.block.is_statement and not mention.trails
         saying = replace(self._saying(mention), introducing=True, on_event=False)
         saying = replace(saying, span=Span.BLOCK if lasts else Span.SENTENCE)
@@ -265,7 +271,7 @@ class Narration:
             saying = replace(saying, span=Span.BLOCK if self.block.kind else Span.SECTION)
         parts = self.wording.relations(mention.index)
         tokens = self.sentence.formulas[mention.index].tokens
-        if any(part.op == "eq" for part in parts or ()):
+        if any(part.op == "eq" for part in parts or ()) or self._is_condition(mention, clause):
             return self._enter(mention, replace(saying, supposed=True, introducing=False))
         if parts is None and has_relation(tokens):
             return [self.recorder.unread(keys_in(tokens, only_first=True), saying)]
@@ -278,6 +284,15 @@ class Narration:
             facts.append(self.recorder.unread(keys_in(tokens), saying))
         return facts
 
+    def _is_condition(self, mention: Mention, clause: Clause) -> bool:
+        """In "for c > 0, B", where B has no c, its names may depend on c."""
+        claims = [claim.formula.tokens for claim in clause.claims if claim.formula]
+        parts = self.wording.relations(mention.index) or ()
+        bounded = [bound[0] for bound in map(shapes.bound_on, parts) if bound]
+        said = {name for tokens in claims for name in _names_in(tokens)}
+        is_absent = all(name.op == "var" and name.name not in said for name in bounded)
+        return mention.cue == "for" and bool(claims and bounded) and is_absent
+
     def _quantified(
         self, mention: Mention, clause: Clause, ranges: Ranges, spent: list[Fact]
     ) -> Saying:
@@ -285,8 +300,7 @@ class Narration:
         saying = self._saying(mention)
         if mention.formula is None:
             return saying
-        tokens = mention.formula.tokens
-        names = keys_in(tokens) | {token.text.lstrip("\\") for token in tokens}
+        names = _names_in(mention.formula.tokens)
         for quantifier in (m for m in clause.givens if m.index in ranges):
             low, high = sorted((quantifier.index, mention.index))
             between = (m.mood for m in clause.mentions if low < m.index < high)
@@ -319,13 +333,24 @@ class Narration:
                 facts = self.recorder.state(negation(last.term), last.findings, saying)
         if mention.formula is not None:
             facts += self._enter(mention, saying)
+            self.blocks.retire(self._rival_cases(facts))
         elif not facts and not mention.on_event:
             titled = mention.cue.startswith("case") and len(clause.givens) > 1
             facts = [] if titled else [self.recorder.unread((), saying)]
+        self.block.cases += facts if span is Span.CASE else ()
         self.denied = [
             fact for fact in self.blocks.supposed if self.ledger.serials[fact] >= self.start
         ]
         return facts
+
+    def _rival_cases(self, conditions: Sequence[Fact]) -> list[Fact]:
+        """ "If c <= 0" ends a case that an earlier sentence opened with "if c > 0"."""
+        about = {fact.keys for fact in conditions if fact.keys}
+        return [
+            fact
+            for fact in self.block.cases
+            if fact.keys in about and self.ledger.serials[fact] < self.start
+        ]
 
     def _suppose(self, mention: Mention, saying: Saying) -> None:
         mood, block, in_proof = mention.mood, self.block, self.blocks.in_proof

@@ -193,12 +193,17 @@ def _bare_argument(parser: Reader, cursor: Cursor, start: int, applied: Applied)
             return argument
         node = cursor.next
         after, join = parser.factor(cursor), "div" if divided else "mul"
+        adjoins = node.position == last.position + len(last.text)
+        touching = adjoins and last.kind in ("letter", "number")
         if divided:
             usual = argument.op == "num" or node.text in _CONFIDENCES
         else:
-            touching = last.kind == "letter" and node.position == last.position + len(last.text)
             usual = node.kind == "letter" and (argument.op == "num" or touching)
         longer = call(join, argument, after)
+        # Nobody types `\log 2n` for n times log 2.
+        if parser.scope.document and usual and touching and last.kind == "number":
+            argument = longer
+            continue
         readings = applied(longer), call(join, applied(argument), after)
         fix = "put brackets round the argument"
         if not parser.takes_first(cursor.nodes[start], cursor.since(start), readings, fix, usual):

@@ -17,7 +17,9 @@ _PUTTING = re.compile("set|put|tak|choos|substitut|plug|insert")
 _JOINED = re.compile(r"(?:\band|\bbut|\bwhile|\bwhereas|;|\bso|\bthus|\bhence)[ ,]*$")
 _OPENS_A_REASON = re.compile(r"\b(?:that|since|because|as)[ ,:]*$")
 _OPENS_A_DENIAL = re.compile(r"\b(?:since|because|as|for|or),? $")
+_OFFERS_A_CASE = re.compile(r"\b(?:or|or else|unless|except (?:if|when|for)|either) $")
 _LIGHT = re.compile(r"[ ,]*(?:and|or)?[ ,]*")
+_ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow", r"\uparrow", r"\downarrow")
 # The longest formula that is taken to go on with a list of ranges.
 _SHORT = 24
 
@@ -107,6 +109,8 @@ class _Scan:
                 self._lean(Mood.WHERE, match, before)
             case "such" | "satisfies":
                 self._qualify(match[0], supposing)
+            case "then" | Mood.WHERE if self._is_in_a_spoken_case(match[0]):
+                self._turn(Mood.MENTION, match[0])
             case "then" if self.main is Mood.ASSUME and self.conditional:
                 self._close()
             case Mood.CLAIM if self.main is Mood.ASSUME and self._links(match):
@@ -126,6 +130,14 @@ class _Scan:
                 places = (before, match[0]) if mood is Mood.CLAIM else (before,)
                 is_denied = any(map(cues.DENIAL.search, places))
                 self._turn(Mood.MENTION if is_denied else mood, match[0])
+
+    def _is_in_a_spoken_case(self, words: str) -> bool:
+        """As B is in "except when C, where B", and in "or C, and then B"."""
+        last = self.mentions[-1] if self.mentions else None
+        if last is None or last.mood is not Mood.MENTION or not isinstance(last.formula, Inline):
+            return False
+        is_case = _OFFERS_A_CASE.search(self.sentence.round(last.index)[0])
+        return words in ("then", "where") and bool(is_case) and has_relation(last.formula.tokens)
 
     def _links(self, cue: re.Match[str]) -> bool:
         return bool(self.mentions and _LINKING.match(self.text, max(cue.start() - 2, 0)))
@@ -284,6 +296,13 @@ class _Scan:
             mood = Mood.MENTION
         elif mood in (Mood.IF, Mood.FOR) and not is_last and self._is_dismissed(match):
             mood = Mood.MENTION
+        elif self._is_a_limit(formula, *match.span()):
+            trails = any(m.mood not in LEANING for m in self.mentions)
+            self.mentions.append(Mention(index, None, Mood.IF, "as", trails))
+            mood = Mood.MENTION
+        elif self._is_bracketed_condition(formula, *match.span()):
+            self.mentions.append(Mention(index, formula, Mood.IF, "if", trails=True))
+            return
         elif mood is Mood.PLAIN and re.match(r" (?:implies|gives|yields)", after):
             mood = Mood.IF
         elif mood is Mood.SINCE and after.startswith(" implies") and has_relation(formula.tokens):
@@ -297,6 +316,20 @@ class _Scan:
             self.leaning_count += 1
         else:
             self.main_count += 1
+
+    def _is_a_limit(self, formula: Inline | Display, start: int, end: int) -> bool:
+        arrow = any(token.text in _ARROWS for token in formula.tokens)
+        is_led = re.search(r"\bas $", self.text[max(start - 4, 0) : start])
+        return bool(is_led and (arrow or cues.TENDING.match(self.text, end)))
+
+    def _is_bracketed_condition(self, formula: Inline | Display, start: int, end: int) -> bool:
+        """In "B (C)", C may be a reason or a range. B holds under it either way."""
+        last = self.mentions[-1] if self.mentions else None
+        alone = self.text[:start].endswith("$ ( ") and self.text.startswith(")", end)
+        claimed = last is not None and last.mood in (Mood.PLAIN, Mood.CLAIM) and last.formula
+        return bool(alone and claimed) and all(
+            is_comparison(each.tokens) for each in (formula, claimed) if each
+        )
 
     def _is_alternative(self, index: int, mood: Mood, gap: str) -> bool:
         listed = index in self.choices or (index in self.disjuncts and mood in _SUPPOSED)

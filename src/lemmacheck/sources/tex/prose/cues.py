@@ -42,6 +42,13 @@ _COLLECTED = (
     r"(?:region|proportion of \w+|indices|vertices|(?:round|point|time|step|iteration|arm"
     r"|coordinate|element|example)s)"
 )
+# A condition that has only a name. Nothing that is said under it holds elsewhere.
+_NAMED_SETTING = (
+    r"(?:in|for|during|under) (?:the |an? )?(?!th(?:is|at|ese|e)\b|which|each|every|any|all|both"
+    r"|either|our|general|same|next|following|previous|many|most|some|two|three|\d)(?:[\w-]+ ){1,2}"
+    r"(?:case|setting|regime|scenario|phase|stage|rounds)(?=,| we\b| \$\d+\$[.,]?$)"
+    r"|(?:before|after|during) the (?:\w+ )?(?:update|swap|merge|split|reset)(?=,| we\b)"
+)
 _SHOW = r"(?:show|prove|establish|verify|check|see|ensure|guarantee|bound|have|get|obtain)"
 
 # Where two match at one place, the first counts. A name stands for what `clauses` does with it.
@@ -111,7 +118,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?<=or )else|in the (?:region|regime|range)(?= \$)"
      r"|(?:in|for) (?:the )?(?!this|that|which)(?:\w+ )?case(?: (?:that|where|when|of))?(?= \$)"
      r"|case(?: \w{1,3})? ?[:.(]|(?<!this )(?<!that )(?<!which )case(?= \$)"
-     r"|under the (?:condition|assumption|hypothesis)"),
+     rf"|under the (?:condition|assumption|hypothesis)|{_NAMED_SETTING}"),
     (Mood.FOR, r"for (?:all|any|every|each|arbitrary|(?:a |any )?fixed)"
      r"|(?:any|every|each|all)(?= \$\d+\$ (?:has|have|satisf))"
      r"|(?:at|in) (?:each|every|any)|for(?= (?:[\w-]+ ){0,3}\$)|given(?! by| in)"),
@@ -161,6 +168,8 @@ DISOWNING = re.compile(
     r"|(?:fails|is (?:false|violated|impossible|equivalent)|would|if and only if|iff)\b"
     r"|(?:\w+ly |just |to )?mean(?:s| that)\b|we mean\b)"
 )
+# After the formula of "as ...", it shows that a limit is taken.
+TENDING = re.compile(r" (?:tends|goes|grows|approaches|increases|decreases|(?:gets|becomes) \w+)\b")
 # After a relation, it makes that the subject of a sentence.
 SUBJECT = re.compile(r" (?:is|are|has|have) (?!true|valid|satisfied|clear|obvious|immediate)")
 # Before a relation, it shows that the relation picks some things out, and is not said of all.

@@ -39,7 +39,7 @@ _HEDGING = re.compile(
     r"|who assume[sd]?|(?:often|commonly|usually|common to|customary to) assumed?"
     r"|in some (?:round|step|iteration)"
     r"|(?:no|some|few|most|many) (?:\w+ )?\$\d+\$ (?:has|have|satisfy|satisfies))\b"
-    r"|@(?: it is| also| further)? assum"
+    r"|@(?: it is| also| further)? assum|(?:^|et al\.? )(?!this|it\b|one|that)(?:\w+ )?assumes"
 )
 _GIVEN = re.compile(r"\W*(?:given|condition(?:ed|al|ally) on|or|unless|except|resp(?:ectively)?)\b")
 _SCOPE = re.compile(r",? (?:for|when)\b(?:(?!\b(?:we|then|it|there|and)\b)[^,;:])*")

@@ -100,6 +100,18 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"R \ge \sum_{t \in T} \mathbb{P}_t(U \ne t)",
         r"D = \sum_{i=1}^n a_{ij} C_{ij} = \sum_{j=1}^n a_{ij} C_{ij}",
         r"H = \sum_{i=1}^m a_{ij} a_{ik}",
+        r"\|\sum_{i=1}^n w_i u_i\| \le h((u_i)_{i=1}^n, K)",
+        r"\sum_{u \in L} \sqrt{f_u} \le \sqrt{|\{u \in L : f_u > 0\}|}",
+        r"K = \sum_{i=1}^{d_{in}} x(i) y(i)",
+        r"B = \sum_{i=1}^{i=N} g(p_i)",
+        r"v = \min_{\omega \in A} \int_0^1 |\dot\omega|^p",
+        r"\tau = \min_{V \in G} \|V^* u\|",
+        r"R = \sum_{m=0}^{m_j} q_j",
+        r"Z = <f - y, f - y> - <g - y, g - y> = 2<f, g>",
+        r"a < b \text{ whenever } c < d \; or \; a > b \; whenever \; c > d",
+        r"(u', v') = (u, v) - F(u, v)",
+        r"D = \sup_f \frac1n \sum_{i=1}^n f(X_i) - \E f(X), \quad m = \sum_{i=1}^n f(X_i)",
+        r"y_{t+1} = y_t + \beta_t \phi_t d_t, \quad w_{t+1} = w_t + \alpha_t \phi_t d_t",
         r"c \|\sum_j w_j f_j\|^p \le \|\sum_j w_j g_j\|^p \le 2c \|\sum_j w_j f_j\|^p",
         r"\begin{aligned} p &\le q \\ \text{so w.p.} > 1 - \delta, \\ r &\le s \end{aligned}",
     ],
@@ -111,6 +123,23 @@ def test_what_authors_write_on_purpose_is_no_slip(flaws, display):
 def test_a_display_that_is_only_partly_understood_is_checked(flaws):
     text = r"\[ \begin{pmatrix} a \\ b \end{pmatrix} \approx \sum_{j=1}^m v_k \otimes w_k \]"
     assert len(flaws(text)) == 1
+
+
+def test_the_index_of_a_sum_in_a_macro_is_not_in_its_limit(flaws):
+    assert flaws(r"\def\total{\sum_{t=1}^T} \[ R = \total r_t \]") == []
+    assert len(flaws(r"\def\total{\sum_{t=1}^t} \[ R = \total r_t \]")) == 1
+
+
+def test_two_names_that_the_paper_tells_apart_are_no_twins(flaws):
+    bounds = r"\[ a \ge 2 v r^d q_s, \quad b \le 2 v r^d Q_s \]"
+    assert flaws(r"$q_s \le Q_s$" + " $1$" * 20 + bounds) == []
+    assert flaws(r"$Q_s$" + " $1$" * 20 + bounds)
+
+
+def test_a_slip_that_is_made_again_far_away_is_one_finding(flaws):
+    slip = r"\[ L = \sum_{i=1}^n 2 y_k \]"
+    (evidence,) = flaws(slip + " $1$" * 6 + "\n" + slip)
+    assert evidence.endswith("the same stands on line 2")
 
 
 def test_a_slip_that_is_copied_down_a_display_is_one_finding(flaws):

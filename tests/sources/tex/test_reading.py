@@ -35,6 +35,12 @@ from lemmacheck.sources.manuscripts import Manuscript
         ),
         (r"\def\be{\begin{equation}}\def\ee{\end{equation}} \be a < 1 \ee", "a < 1"),
         (r"\newenvironment{eq}{\[}{\]} \begin{eq} a < 1 \end{eq}", "a < 1"),
+        (
+            r"\declaretheorem[name=Proof]{boxedproof}"
+            r"\renewenvironment{proof}{\begin{boxedproof}}{\end{boxedproof}}"
+            r"\begin{proof} \[ a < 1 \] \end{proof}",
+            "a < 1",
+        ),
         (r"\newif\iflong \iflong \[ a < 1 \] \else \[ b < 1 \] \fi", "b < 1"),
         (r"\def\v{2} \ifnum\v=1 \def\c{a} \else \def\c{b} \fi \[ \c < 1 \]", "b < 1"),
         (r"\ifodd\x \def\c{a} \else \def\c{b} \fi \[ \c < 1 \]", r"!the command \c? is not known"),

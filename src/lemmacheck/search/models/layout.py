@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from random import Random
 
@@ -74,6 +75,7 @@ class Layout:
                 instances[q.name] = sizes.get(instance_name(q), free)
             kinds = kinds.inside(q)
         self.used: dict[str, list[tuple[int | None, ...]]] = {}
+        self._noted: set[tuple[object, ...]] = set()
         for formula in formulas.hypotheses:
             self._note_indices(formula, self.numbers, {})
         self._note_indices(formulas.claim, self.numbers, instances)
@@ -92,6 +94,10 @@ class Layout:
         """The entries that are read at the ends of each range."""
         if term.scalar:
             return
+        visit = (term, bool(chosen), *map(at.get, sorted(term.free)))
+        if visit in self._noted:
+            return
+        self._noted.add(visit)
         if term.op == "index":
             index = tuple(_whole(place, at) for place in term.args[1:])
             self.used.setdefault(term.args[0].name, []).append(index)
@@ -266,8 +272,13 @@ class Layout:
 
 
 def _whole(term: Term, at: Mapping[str, Term]) -> int | None:
+    return _integer(at.get(term.name, term) if term.op == "var" else substitute(term, at))
+
+
+@lru_cache(maxsize=4096)
+def _integer(term: Term) -> int | None:
     done: dict[Term, Term] = {}
-    for node in subterms(substitute(term, at)):
+    for node in subterms(term):
         foldable = node.args and node.scalar
         done[node] = last = fold(node.op, *(done[a] for a in node.args)) if foldable else node
     value = rational(last)

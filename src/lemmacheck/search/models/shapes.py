@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from random import Random
 from typing import TypeAlias
@@ -74,16 +75,17 @@ def instance_name(forall: Term) -> str:
 
 def steering_names(formulas: Formulas) -> frozenset[str]:
     """The free names on which it depends what terms a sum has, or which entry is meant."""
+    return frozenset[str]().union(*map(_steering, (*formulas.hypotheses, formulas.claim)))
 
-    def steering(term: Term) -> frozenset[str]:
-        if term.scalar:
-            return frozenset()
-        inner = frozenset[str]().union(*map(steering, term.args))
-        if term.op in _STEERED:
-            inner |= free_names(*term.args[_STEERED[term.op] :])
-        return inner & term.free
 
-    return frozenset[str]().union(*map(steering, (*formulas.hypotheses, formulas.claim)))
+@lru_cache(maxsize=4096)
+def _steering(term: Term) -> frozenset[str]:
+    if term.scalar:
+        return frozenset()
+    inner = frozenset[str]().union(*map(_steering, term.args))
+    if term.op in _STEERED:
+        inner |= free_names(*term.args[_STEERED[term.op] :])
+    return inner & term.free
 
 
 def _dimension_names(formulas: Formulas) -> frozenset[str]:

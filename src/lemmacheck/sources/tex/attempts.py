@@ -17,7 +17,7 @@ from lemmacheck.sources.tex.sifting import Sieve
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import FALSE, SCALAR_OPS, Term, conjuncts, subterms
+from lemmacheck.terms.tree import FALSE, SCALAR_OPS, Term, conjuncts, negation, subterms
 from lemmacheck.workers.runner import Runner
 
 FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
@@ -112,7 +112,7 @@ class Search:
             if found.proved and (lean := self._economised(found)):
                 return lean
             if found.proved:
-                cause = "it follows only from bounds that are not usual, or do not fit its context"
+                cause = "it follows only from facts that clash, or from bounds that are not usual"
                 found = replace(found, outcome=Outcome(None, cause))
             self.open.append(found)
         return self._pressed()
@@ -209,12 +209,23 @@ class Search:
             found = self._with_hints_proved(found, context)
         if found.usual and (bare := self._bare()):
             return self._economised(bare)
-        modelled = found.outcome.samples or found.problem.scalar or len(found.needed) < 2
-        if not modelled and self._contradict(
-            found.posed.keeping(found.needed).problem(found.usual).assume
-        ):
-            return None
-        return found if are_usual(found.usual, found.posed.claim) else None
+        is_fair = are_usual(found.usual, found.posed.claim) and not self._is_vacuous(found)
+        return found if is_fair else None
+
+    def _is_vacuous(self, found: Attempt) -> bool:
+        """One false line of a paper gives anything. Then the same facts give the opposite too."""
+        problem = found.posed.keeping(found.needed).problem(found.usual)
+        facts = [h for h in problem.assume if h.op not in ("declare", "integer")]
+        if found.problem.scalar or all(map(shapes.bound_on, facts)):
+            return False
+        # Both `f <= O(g)` and `f > O(g)` may hold.
+        has_orders = any(part.op in shapes.GROWTHS for part in subterms(problem.claim))
+        opposite = replace(problem, claim=FALSE if has_orders else negation(problem.claim))
+        verdict = self.ask(opposite, max(self._like(found), GLANCE)).verdict
+        if verdict is not Verdict.UNKNOWN:
+            return verdict not in FAILED
+        plain = [h for h in facts if h.scalar and h.free.isdisjoint(found.posed.sorts)]
+        return self._contradict(plain, 1) or self._contradict(problem.assume)
 
     def _like(self, found: Attempt) -> float:
         """A share that is ample for a proof like the one that was found."""
@@ -233,8 +244,8 @@ class Search:
         again = self._attempt(choice, posed, LOOK, ())
         return again if again.proved else None
 
-    def _contradict(self, hypotheses: Sequence[Term]) -> bool:
-        if sum(hypothesis.op != "declare" for hypothesis in hypotheses) < 2:
+    def _contradict(self, hypotheses: Sequence[Term], fewest: int = 2) -> bool:
+        if sum(hypothesis.op != "declare" for hypothesis in hypotheses) < fewest:
             return False
         outcome = self.ask(Problem(conjuncts(*hypotheses), FALSE), BLINK)
         return outcome.verdict in (Verdict.VACUOUS, Verdict.PROVED)

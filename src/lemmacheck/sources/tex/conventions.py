@@ -218,4 +218,6 @@ def are_usual(needs: Sequence[Term], claim: Term) -> bool:
     bounds = (shapes.bound_on(need) for need in needs if need not in defined)
     bounded = {found[0].name for found in bounds if found and rational(found[2])}
     left, right = (side.free for side in claim.args)
+    if any(side.op == "var" and side.name in bounded & (left ^ right) for side in claim.args):
+        return False
     return not ((left - right) & bounded and (right - left) & bounded)

@@ -75,8 +75,8 @@ class Narration:
         self.denied = [
             fact for fact in self.blocks.supposed if self.blocks.homes[fact] is self.block
         ]
-        self.has_claimed = False
-        # The conditions in its midst, which the next sentence does not go on with.
+        self.has_claimed = self.has_asserted = False
+        # The conditions in its midst, and the last of its cases: the next sentence is outside them.
         self.passing: list[Fact] = []
 
     def tell(self, branch: Sequence[Fact] = ()) -> None:
@@ -159,6 +159,7 @@ class Narration:
             names = keys_in(self.sentence.formulas[mention.index].tokens)
             self.recorder.single_out(names, replace(self._saying(mention), span=Span.CASE))
         ranges = {m.index: self._range(m, clause) for m in clause.givens if m.mood is Mood.FOR}
+        self.blocks.retire(self._rival_cases([fact for fs in ranges.values() for fact in fs]))
         self.recorder.unread_ranges.update(
             f for fs in ranges.values() for f in fs if f.term is None
         )
@@ -188,9 +189,10 @@ class Narration:
                 self.passing += facts
             elif mention.trails or (inner and self._is_led(mention)):
                 self.blocks.retire(facts)
-            elif mention.in_reason:
+            elif mention.in_reason or (mention.cue == "otherwise" and self.has_asserted):
                 self.passing += facts
         self.has_claimed |= bool(clause.claims)
+        self.has_asserted |= any(claim.mood is not Mood.MENTION for claim in clause.claims)
 
     def _leads_on(self, last: Mention) -> bool:
         """In "A, if C then B", the condition is said of B, and perhaps of A too."""
@@ -345,7 +347,7 @@ class Narration:
 
     def _rival_cases(self, conditions: Sequence[Fact]) -> list[Fact]:
         """ "If c <= 0" ends a case that an earlier sentence opened with "if c > 0"."""
-        about = {fact.keys for fact in conditions if fact.keys}
+        about = {fact.keys for fact in conditions if fact.keys and fact.term is not TRUE}
         return [
             fact
             for fact in self.block.cases

@@ -168,7 +168,9 @@ class Elaboration:
             power = args[1] if op == "pow" else ONE / 2
             return _power(args[0], power) or self._opaque(".^.", term, [args[0], power])
         if op == "pow" and first == "set":
-            return self._opaque("complement(.)", term, args[:1])
+            is_complement = args[1] is var("c")
+            label, parts = ("complement(.)", args[:1]) if is_complement else (".^.", args)
+            return self._opaque(label, term, parts)
         if op == "abs" and first == "set":
             return call("card", *args)
         if op == "finite" and args[0].op == "card":

@@ -10,12 +10,16 @@ CHOICE = re.compile(
     r"\b(?:(?:one|either|any) of the following|following (?:\w+ )?are equivalent"
     r"|(?:two|three) (?:possibilities|alternatives))\b"
 )
+# Cases that are only listed, to be taken up one by one.
+_CASES = re.compile(
+    r"\b(?:two|three|four|five|following) cases\b(?!.*\b(?:if|then|we|has|gives)\b)"
+)
 _OR = re.compile(r"(?:\$(\d+)\$)?,? (?:and/)?or (?:(?:that|else|we have) |\$(\d+)\$)")
 _CLAUSE = re.compile(r"(?:(?!\bthen\b|;|(?<!or )\bwe (?:have|get|obtain)\b).)+")
 
 
 def chosen_among(sentence: Sentence) -> set[int]:
-    found = CHOICE.search(sentence.text)
+    found = CHOICE.search(sentence.text) or _CASES.search(sentence.text)
     start = 0 if sentence.is_alternative else found.end() if found else len(sentence.text)
     return set(map(int, FORMULA.findall(re.split(r"\bthen\b", sentence.text[start:])[0])))
 

@@ -158,7 +158,7 @@ class _Scan:
         self.main, self.main_cue, self.main_count = mood, cue, 0
 
     def _lean(self, mood: Mood, match: re.Match[str], before: str) -> None:
-        words = match[0]
+        words = "otherwise" if match[0] == "else" else match[0]
         if self.leaning in (Mood.IF, Mood.FOR) and (
             words in ("with", "by", "from") or (words == "where" and not self.trails)
         ):
@@ -170,10 +170,11 @@ class _Scan:
             return
         is_unbegun = self.leaning in (Mood.SINCE, Mood.WHERE) and not self.leaning_count
         leads = mood in (Mood.IF, Mood.FOR) and is_unbegun and _OPENS_A_REASON.search(before)
-        leads = leads or (words in ("otherwise", "else") and _OPENS_A_DENIAL.search(before))
+        leads = leads or (words == "otherwise" and _OPENS_A_DENIAL.search(before))
         if leads and (self.trails or not self.leaning):
             self._turn(Mood.CLAIM if self.main in (Mood.LET, Mood.ASSUME) else self.main, ",")
-        self.in_reason |= bool(leads) and any(m.mood not in LEANING for m in self.mentions)
+        is_after = words == "otherwise" or any(m.mood not in LEANING for m in self.mentions)
+        self.in_reason |= bool(leads) and is_after
         cited = REFERENCE.search(before) or "@" in before or "inequality" in before
         if (
             words in ("with", "for")
@@ -185,6 +186,8 @@ class _Scan:
         trails = self.trails if self.leaning else False
         self._close()
         claimed = any(m.mood not in LEANING and m.formula for m in self.mentions[-8:])
+        if words == "otherwise" and before.endswith(", "):
+            claimed = trails = False
         self.trails = trails or (claimed and bool(self.main_count) and not _JOINED.search(before))
         self.leaning, self.leaning_count = mood, 0
         self.cue, self.cue_end = words, match.end()

@@ -88,7 +88,10 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?:stop|terminate|halt|accept|reject)s? (?:as soon as|when(?:ever)?|if|once)"
      r"|(?:checks?|tests?|except|tight|sharp) (?:if|when|for)|only when|number of times"
      r"|tempt(?:ed|ing) to \w+|(?:we )?may (?:have|happen)|later,? we (?:will |shall )?assume"
-     r"|(?:remove|ignore|discard|drop) (?:all|the|those|any)(?= (?:\w+ ){1,2}(?:with|where) \$)"
+     r"|(?:remove|ignore|discard|drop) (?:all|the|those|any)"
+     r"(?= (?:(?:\w+ ){1,2}(?:with|where) )?\$)"
+     r"|there are(?= (?:at \w+st |exactly |only )?(?:\$\d+\$ )?(?:\w+ ){1,2}(?:\$\d+\$ )?"
+     r"(?:such that|for which))(?! (?:\w+ )?(?:constants|numbers|weights|coefficients|scalars))"
      r"|indicator (?:that|of)|(?<!on the )(?<!under the )(?:bad|good) event(?= where| that)"
      r"|solv(?:e|es|ing)(?! (?:for|this|the))|of the form|tempting|wrong(?:ly)?|false(?:ly)?"
      r"|(?:(?:un)?likely|(?:im)?possible|plausible|happens?|unclear) that"),
@@ -106,7 +109,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
     ("some", r"for (?:some|at least one|a suitable|an? (?:absolute|universal))"),
     ("such", r"such that|s\.t\.|so that|for which|satisfying|that satisf(?:y|ies)"),
     ("satisfies", r"satisf(?:y|ies)|obeys?|verif(?:y|ies)"),
-    (Mood.ASSUME, r"assum(?:e|es|ed|ing)|suppos(?:e|ing)|without loss of generality|w\.?l\.?o\.?g"),
+    (Mood.ASSUME, r"assum(?:e|es|ed|ing)|suppos(?:e|ing)"
+     r"|(?:without loss of generality|w\.?l\.?o\.?g)(?:[., ]+(?:we )?(?:can |may )?(?:let|take))?"),
     (Mood.LET, r"let(?:ting)?|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|writ(?:e|ing)|fix(?:ing)?"
      r"|abbreviat(?:e|ing)"
      rf"|(?:{_VERB}set|setting|put|putting|take|taking|choos(?:e|ing)|pick(?:ing)?|select(?:ing)?)"
@@ -115,9 +119,10 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?:substituting|plugging(?: in)?|inserting)(?= \$)"),
     ("event", r"(?:on|under) (?:the|this|that) (?:\w+ )?event|condition(?:ed|ing|al|ally) on"),
     (Mood.IF, r"if|when(?:ever)?|provided|(?:as|so) (?:long|soon) as|once|otherwise"
-     r"|(?<=or )else|in the (?:region|regime|range)(?= \$)"
+     r"|(?:(?<=or )|(?<=[,;] )|^)else|in the (?:region|regime|range)(?= \$)"
      r"|(?:in|for) (?:the )?(?!this|that|which)(?:\w+ )?case(?: (?:that|where|when|of))?(?= \$)"
-     r"|case(?: \w{1,3})? ?[:.(]|(?<!this )(?<!that )(?<!which )case(?= \$)"
+     r"|case(?: \w{1,3})? ?[:.(]"
+     r"|(?<!this )(?<!that )(?<!which )case(?: whe(?:re|n))?(?= \$)"
      rf"|under the (?:condition|assumption|hypothesis)|{_NAMED_SETTING}"),
     (Mood.FOR, r"for (?:all|any|every|each|arbitrary|(?:a |any )?fixed)"
      r"|(?:any|every|each|all)(?= \$\d+\$ (?:has|have|satisf))"

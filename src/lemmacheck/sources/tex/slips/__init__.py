@@ -93,7 +93,7 @@ def _examined(inquiry: Inquiry, number: int) -> Finding | None:
     decision = inquiry.decisions[number]
     refuted = decision.result.verdict is Verdict.REFUTED
     bench = inquiry.bench(number) if refuted or inquiry.is_open(number, True) else None
-    if bench is None:
+    if bench is None or (bench.has_running_constant and not refuted):
         return None
     if not refuted and not inquiry.is_open(number):
         # Whatever the words round it, a long equation is not nearly an identity by chance.

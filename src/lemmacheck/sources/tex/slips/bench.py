@@ -1,10 +1,11 @@
 """One step at sample points: whether its sides agree there, and how far it fails. Untrusted."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from lemmacheck.kernel.verdict import Verdict
@@ -22,6 +23,7 @@ from lemmacheck.terms.tree import (
     conjuncts,
     free_names,
     is_counter,
+    rewrite,
     subterms,
 )
 
@@ -33,6 +35,7 @@ _NEAR_POINTS, _WIDE_POINTS = 16, 60
 _EQUAL, _APART = 1e-7, 1e-4
 _RIGID = {"sup": "extremum", "inf": "extremum", "P": "P", "argmin": "arg", "argmax": "arg"}
 _CASES = ("min", "max", "abs", "ind", "floor", "ceil")
+_RUNNING = re.compile(r"C(?:_*|_(?:prime|tilde|bar|underline))|c")
 _COUNTS = frozenset("ijkmnKNT")
 _SIGNED = frozenset("abcfghuvwxyzXYZ")
 
@@ -193,13 +196,28 @@ class Bench:
         if len(margins) < 4 or max(margins) > _EQUAL or min(margins) > -_APART:
             return False
         wide = self.margins(sides, self.wide_points)
-        # An equation with cases in it holds on a whole range, if it holds anywhere.
-        strict = self.op == "eq" and self.has_cases
+        # A step with cases in it holds on a whole range, if it holds anywhere.
+        strict = self.has_cases if self.op == "eq" else self._has("min", "max")
         return len(wide) >= 8 and max(wide) <= (-1e-12 if strict else 1e-12)
 
     @property
     def has_cases(self) -> bool:
-        return any(part.op in _CASES for part in subterms(*self.sides))
+        return self._has(*_CASES)
+
+    def _has(self, *ops: str) -> bool:
+        return any(part.op in ops for part in subterms(*self.sides))
+
+    @property
+    def has_running_constant(self) -> bool:
+        """Whether it is a bound with a C on both sides, which may change from one to the other."""
+        left, right = (shapes.keys(side) for side in self.sides)
+        return self.op != "eq" and any(_RUNNING.fullmatch(key) for key in left & right)
+
+    @property
+    def may_be_a_symmetry(self) -> bool:
+        """Whether its sides are one mean or supremum, but for signs."""
+        left, right = (canonical(rewrite(side, _unsigned)) for side in self.sides)
+        return left is right and self._has("E", "P", "sup", "inf", "integral")
 
     @property
     def holds_in_a_case(self) -> bool:
@@ -234,6 +252,10 @@ class Bench:
         return replace(self.link, right=nodes) if side else replace(self.link, left=nodes)
 
 
+def _unsigned(term: Term) -> Term:
+    return term.args[0] if term.op == "neg" else term
+
+
 def with_side(sides: Sides, side: int, term: Term) -> Sides:
     return (sides[0], term) if side else (term, sides[1])
 
@@ -265,6 +287,9 @@ def _arguments(*terms: Term) -> set[Term]:
     return values.union(*(part.args[1:] for part in parts if part.op.startswith("given")))
 
 
+_spelling = lru_cache(maxsize=20_000)(repr)
+
+
 def _under_factorials(term: Term) -> frozenset[str]:
     return free_names(*(t for t in subterms(term) if t.op in ("factorial", "binomial")))
 
@@ -281,10 +306,11 @@ def _free_atoms(side: Term) -> set[Term]:
     return {atom for atom in found if atom.op != "var" or atom.name not in indices}
 
 
+@lru_cache(maxsize=20_000)
 def canonical(term: Term) -> Term:
     """The same for terms that differ only in the order and the brackets of sums and products."""
     args = [canonical(arg) for arg in term.args]
     if term.op in ("add", "mul"):
         flat = [part for arg in args for part in (arg.args if arg.op == term.op else [arg])]
-        args = sorted(flat, key=repr)
+        args = sorted(flat, key=_spelling)
     return term.with_args(args)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lemmacheck.sources.tex.slips.mentions import Mention, inventory, may_hide_names
 from lemmacheck.sources.tex.slips.passages import Flaw, Passage, spelling
 from lemmacheck.syntax.latex import vocabulary as known
-from lemmacheck.syntax.latex.nodes import Node, Nodes, descendants, spelled, split
+from lemmacheck.syntax.latex.nodes import Node, Nodes, descendants, has, spelled, split
 
 _UP, _DOWN = (r"\le", "<"), (r"\ge", ">")
 
@@ -93,6 +93,7 @@ def dropped_functions(passage: Passage) -> Iterator[Flaw]:
         ]
         for term in terms:
             needless = len(term) == 1 and term[0].encloses("(") and len(_terms(term[0].items)) == 1
+            needless = needless and not has(term[0].items, {","})
             for head in heads if needless else ():
                 if (spelling(head), spelled(term[0].items)) in calls:
                     function = passage.quote(head.bare)
@@ -116,6 +117,12 @@ def self_differences(passage: Passage) -> Iterator[Flaw]:
                 yield Flaw(side, "self difference", spelled(slot), evidence, 0.85)
 
 
+def _is_one_quantity(side: Nodes) -> bool:
+    """Words may join two chains."""
+    outer = [node for node in side if not node.items and node.symbol != r"\dots"]
+    return bool(side) and not may_hide_names(outer)
+
+
 def mixed_directions(passage: Passage) -> Iterator[Flaw]:
     """A comparison with a constant at either end is a remark on the side."""
     signs = {index: link.relation.text for index, link in enumerate(passage.links)}
@@ -123,7 +130,9 @@ def mixed_directions(passage: Passage) -> Iterator[Flaw]:
         if not inventory(passage.sides[side]).mentions:
             signs.pop(link, None)
     ups, downs = ([i for i, sign in signs.items() if sign in way] for way in (_UP, _DOWN))
-    clear = all(passage.sides) and not any(link.fault for link in passage.links)
+    clear = all(map(_is_one_quantity, passage.sides)) and not any(k.fault for k in passage.links)
+    # Some type an inner product as `<u, v>`.
+    clear &= not all(has(passage.formulas.nodes(passage.number), {sign}) for sign in "<,>")
     if ups and downs and passage.is_arithmetic and clear:
         fewer = min(ups, downs, key=lambda found: (len(found), -found[0]))
         evidence = (

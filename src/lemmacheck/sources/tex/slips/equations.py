@@ -62,7 +62,7 @@ def _mending(inquiry: Inquiry, bench: Bench, beside: list[Nodes]) -> list[Varian
 def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     if len(bench.unmatched) > 2 or bench.distance > 3 or not bench.differ(bench.sides):
         return None
-    if bench.holds_in_a_case:
+    if bench.holds_in_a_case or bench.may_be_a_symmetry:
         return None
     others = [inquiry.neighbour(bench, side) for side in (0, 1)]
     mending = _mending(
@@ -173,7 +173,7 @@ def missing_expectation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     for view in bench.views(bench.sides):
         for mean, other in (view, view[::-1]):
             same = mean.op == "E" and canonical(mean.args[0]) is canonical(other)
-            if same and other.size >= _SMALLEST / 2:
+            if same and other.size >= _SMALLEST / 2 and len(shapes.keys(other)) > 1:
                 evidence = "one side is the expectation of the other, which has lost its own"
                 return Finding(bench.step.number, evidence, 0.7)
     return None

@@ -1,6 +1,8 @@
 """Mistakes of form, which need no solver and no full reading of a display."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from lemmacheck.sources.tex.slips import clashes, copies, indices, strays
@@ -13,6 +15,7 @@ _CHECKS = (*indices.CHECKS, *strays.CHECKS, *clashes.CHECKS, *copies.CHECKS)
 _LONGEST = 5000
 # In formulas: how soon the same mistake counts as a copy.
 _COPIED = 3
+_MOST_PLACES = 5
 
 
 def _is_beside_a_proof(inquiry: Inquiry, number: int) -> bool:
@@ -20,7 +23,20 @@ def _is_beside_a_proof(inquiry: Inquiry, number: int) -> bool:
 
 
 def mistakes_of_form(inquiry: Inquiry) -> Iterator[Finding]:
-    """One that is copied from line to line is found once."""
+    """One that is copied from line to line, or made again word for word, is found once."""
+    again: dict[str, list[Finding]] = defaultdict(list)
+    for finding in _each_mistake(inquiry):
+        again[finding.evidence if "$" in finding.evidence else str(finding.number)].append(finding)
+    for first, *others in again.values():
+        places = (inquiry.paper.steps[other.number].place for other in others[:_MOST_PLACES])
+        file = inquiry.paper.steps[first.number].place.file
+        lines = (f"line {p.line}" + f" of {p.file}" * (p.file != file) for p in places)
+        rest = f"; the same stands on {', '.join(lines)}" * bool(others)
+        more = f" and {len(others) - _MOST_PLACES} more" * (len(others) > _MOST_PLACES)
+        yield replace(first, evidence=first.evidence + rest + more)
+
+
+def _each_mistake(inquiry: Inquiry) -> Iterator[Finding]:
     latest: dict[str, int] = {}
     steps = (decision.step for decision in inquiry.decisions.values())
     linked = (step for step in steps if step.link and len(step.tokens) <= _LONGEST)

@@ -1,5 +1,6 @@
 """Mistakes of form in sums and suprema: an index that is idle, escapes, or has the wrong range."""
 
+import re
 from collections.abc import Iterator, Set
 from itertools import combinations
 
@@ -30,9 +31,15 @@ def _is_counter(mention: Mention) -> bool:
     return mention.stem in _COUNTERS and mention.host is not None and name.subscript is None
 
 
+def _operand(mention: Mention) -> str:
+    """The name of which it is a derivative, a transpose or an adjoint."""
+    marks = r"(?:_d?dot|_prime)$" if mention.stem.islower() else r"(?:_d?dot|_prime|_star)$"
+    return re.sub(marks, "", mention.stem)
+
+
 def _is_idle(found: Inventory, binder: Binder) -> bool:
     words = {node.text for node in descendants(binder.body) if node.kind == "word"}
-    used = {mention.stem for mention in found.under(binder)} | words
+    used = {name for m in found.under(binder) for name in (m.stem, _operand(m))} | words
     return (
         bool(binder.names) and used.isdisjoint(binder.possible) and not may_hide_names(binder.body)
     )
@@ -63,6 +70,10 @@ def _stand_in(passage: Passage, side: int, binder: Binder) -> Mention | None:
     alike = ((s, b) for s, b in _binders(passage, SUMS) if b.names == binder.names)
     if all(_is_idle(passage.inventories[s], other) for s, other in alike):
         outside -= {node.text for node in descendants(binder.above)}
+    # A letter in a subscript of the range is fixed, as the `j` of `m_j` is.
+    outside |= {
+        m.stem for m in passage.inventories[side].mentions if m.limit_of is binder and m.host
+    }
     loose = (m for m in free if _is_counter(m) and m.stem not in outside)
     return next(loose, None) if binder.names[0] in _COUNTERS else None
 
@@ -170,10 +181,12 @@ def passing_counters(passage: Passage) -> Iterator[Flaw]:
 def circular_ranges(passage: Passage) -> Iterator[Flaw]:
     for side, binder in _binders(passage, SUMS):
         found = passage.inventories[side]
-        above = {node.position for node in descendants(binder.above)}
+        # Some repeat the index in the upper limit: `i = n`.
+        above = {id(node) for node in descendants(split(binder.above, {"="})[0][-1])}
         for mention in found.mentions:
-            own = mention.limit_of is binder and mention.nodes[0].position in above
-            if own and mention.stem in binder.names and not (mention.subscript or mention.argument):
+            own = mention.limit_of is binder and id(mention.nodes[0]) in above
+            is_bare = not (mention.subscript or mention.argument or mention.host)
+            if own and is_bare and mention.stem in binder.names:
                 evidence = f"the index of {passage.quote(binder.nodes)} stands in its own limit"
                 yield Flaw(side, "circular range", mention.stem, evidence, 0.8)
         inner = next((b for b in found.binders if binder.body[:1] == b.nodes[:1]), None)

@@ -17,6 +17,7 @@ from lemmacheck.terms.tree import Term, core_of, free_names, subterms
 
 _FLIPPED = {"le": r"\ge", "lt": ">", "ge": r"\le", "gt": "<"}
 _MOST_PROOFS = 4
+_SMALLEST = 8
 _ROUNDING = 0.05
 _SHARP, _LOOSE = 0.01, 0.2
 _SMALL_LETTERS = "abfghjlopqrsuvwxyz"
@@ -115,6 +116,8 @@ def nothing_missing(inquiry: Inquiry, bench: Bench) -> Finding | None:
         or _is_rounded(bench)
     ):
         return None
+    if step.role != "statement" and _may_be_for_large_counts(bench):
+        return None
     # A function that only a hypothesis names, such as a transform, is seldom just any function.
     said = (f.term for f in step.facts if f.term and f.kind == "hypothesis" and f.keys & step.keys)
     applied = {shapes.key_of(part) for part in subterms(*said) if part.op == "apply"}
@@ -122,6 +125,10 @@ def nothing_missing(inquiry: Inquiry, bench: Bench) -> Finding | None:
         return None
     evidence = "each of its names is arbitrary, and a counterexample meets all that is said of them"
     return with_best_fix(inquiry, bench, evidence, 0.7 - 0.05 * gives_a_reason(step))
+
+
+def _may_be_for_large_counts(bench: Bench) -> bool:
+    return bench.op != "eq" and bool(bench.step.keys & bench.roles.counts - bench.roles.limits)
 
 
 def _is_of_a_given_thing(step: Step) -> bool:
@@ -136,10 +143,10 @@ def sharp_with_an_edit(inquiry: Inquiry, bench: Bench) -> Finding | None:
 
     A step in one name, or in a count, may be meant only from some size on.
     """
-    step, roles = bench.step, bench.roles
+    step = bench.step
     if bench.op == "eq" or not bench.is_refuted or step.unread or bench.one_sided(bench.sides):
         return None
-    if len(step.keys) < 2 or step.keys & roles.counts - roles.limits:
+    if len(step.keys) < 2 or _may_be_for_large_counts(bench):
         return None
     if not all(
         min(bench.margins(bench.sides, bench.points[at::2]), default=0) < 0 for at in (0, 1)
@@ -237,6 +244,8 @@ def stray_letter(inquiry: Inquiry, bench: Bench) -> Finding | None:
     """One small letter occurs nowhere else. A capital or a Greek one may be any constant."""
     step, (stray, *others) = bench.step, (*bench.unmatched, "")
     if bench.op == "eq" or others[1:] or len(stray) != 1 or stray not in _SMALL_LETTERS:
+        return None
+    if step.claim.size < _SMALLEST:
         return None
     if any(stray in offer.fact.keys for offer in step.offers if offer.fact.kind != "claim"):
         return None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import CLOSINGS, CONDITIONING, OPENINGS
-from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, descendants, spelled, split
+from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, descendants, has, spelled, split
 from lemmacheck.syntax.latex.spelling import Name, is_transposition, take_name
 
 SUMS = known.commands("sum prod")
@@ -14,6 +14,7 @@ EXTREMA = known.commands("max min sup inf argmin argmax")
 _INTEGRALS = known.commands("int iint iiint oint")
 _BINDING = known.BIG_OPERATORS | _INTEGRALS | known.commands(r"E P Var bigoplus bigotimes")
 _ORDERS = (r"\le", "<", r"\ge", ">")
+_SUCH_THAT = (":", r"\mid", "|", ";")
 _FAMILIAR = {
     *known.ALL_RELATIONS,
     *known.INFIXES,
@@ -164,12 +165,30 @@ def _walk(nodes: Nodes, found: Inventory, within: _Within) -> None:
         elif node.kind == "command":
             for part in node.items:
                 _walk(part.items, found, within)
+        elif node.kind == "group" and not found.names_only and (over := _ranging(node, cursor)):
+            whole = [node, *filter(None, cursor.scripts())]
+            binder = Binder(node, over, (), node.items, whole, *_bound(node, over, node.items))
+            inside = within._replace(binders=(*within.binders, binder))
+            _walk(node.items, found, inside)
+            _walk(whole[1:], found, inside)
         elif node.items:
             _walk(
                 node.items,
                 found,
                 within._replace(is_script=True) if node.kind == "script" else within,
             )
+
+
+def _ranging(group: Node, cursor: Cursor) -> Nodes:
+    """What a family `(u_i)_{i=1}^n` or a set `\\{i \\in S : ...\\}` ranges over."""
+    scripts = (cursor.next, cursor.peek(1)) if cursor.next.kind == "script" else ()
+    below = next((s.items for s in scripts if s.kind == "script" and s.text == "_"), ())
+    if has(below, known.ALL_RELATIONS):
+        return below
+    head, *rest = split(group.items, _SUCH_THAT)[0]
+    if not rest or group.text != r"\{":
+        return ()
+    return rest[0] if not has(head, {r"\in"}) and not _listed(head) else head
 
 
 def _walk_scripts(name: Name, found: Inventory, within: _Within) -> None:
@@ -202,7 +221,7 @@ def _bound(sign: Node, below: Nodes, body: Nodes) -> tuple[tuple[str, ...], froz
     if not _stems(below):
         after = _mentions(body) if sign.symbol in known.BIG_OPERATORS else []
         return (), frozenset(mention.stem for mention in after if not mention.subscript)
-    head = split(below, (":", r"\mid", "|", ";"))[0][0]
+    head = split(below, _SUCH_THAT)[0][0]
     sides, relations = split(head, known.ALL_RELATIONS)
     signs = [relation.symbol for relation in relations]
     if not signs or signs in (["="], [r"\in"], [r"\sim"], [r"\subseteq"], [r"\subset"], [r"\to"]):

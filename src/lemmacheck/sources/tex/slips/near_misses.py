@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
 
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex import shapes
@@ -12,8 +11,8 @@ from lemmacheck.sources.tex.slips.edits import Edit, keeps_names
 from lemmacheck.sources.tex.slips.findings import Finding, Fix
 from lemmacheck.sources.tex.slips.inquiry import Inquiry, under
 from lemmacheck.sources.tex.slips.passages import is_sandwich
-from lemmacheck.sources.tex.slips.screen import Question, Variant
-from lemmacheck.syntax.latex.nodes import Nodes, descendants
+from lemmacheck.sources.tex.slips.screen import Question, Variant, runs
+from lemmacheck.syntax.latex.nodes import descendants
 from lemmacheck.terms.tree import Term, call, conjuncts, core_of, number, subterms
 
 _SMALLEST = 12
@@ -26,11 +25,6 @@ _BACK = Fraction(1, 8)
 def _pieces(*terms: Term) -> frozenset[Term]:
     """The compound parts, whatever the order of their terms and factors."""
     return frozenset(part for part in subterms(*map(canonical, terms)) if part.args)
-
-
-def _pairs(*rows: Nodes) -> set[tuple[str, str]]:
-    """The symbols that follow each other."""
-    return {pair for row in rows for pair in pairwise(node.text for node in descendants(row))}
 
 
 def _is_flip(edit: Edit) -> bool:
@@ -72,14 +66,18 @@ def mends_two_steps(inquiry: Inquiry, bench: Bench) -> Finding | None:
         return None
     if len(bench.step.chain) == 2 and is_sandwich([bench.link, other.link]):
         return None
+    if any(part.op in shapes.GROWTHS for part in subterms(*bench.sides)):
+        return None
     rows, ends = (bench.nodes[0], other.nodes[1]), (bench.sides[0], other.sides[1])
-    familiar = _pairs(*rows)
-    strange = len(_pairs(bench.nodes[1]) - familiar)
+    familiar = runs(*rows)
+    strange = len(runs(bench.nodes[1]) - familiar)
     line = {id(node) for node in descendants(bench.nodes[1])}
 
     def wanted(edit: Edit) -> bool:
         is_small = id(edit.old[0]) in line and edit.size <= _LARGEST_EDIT
-        return is_small and (_is_flip(edit) or len(_pairs(edit.whole) - familiar) < strange)
+        # A sign is easily turned so that it makes two bounds hold.
+        change = len(runs(edit.whole) - familiar) - strange
+        return is_small and (change < 0 or (_is_flip(edit) and (bench.op == "eq" or not change)))
 
     question = Question(("two steps", ends), wanted, _likeness(bench, [(), ends]), rows)
     variants = inquiry.screen.best(bench, question)
@@ -105,10 +103,17 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
     if any(fact.keys and fact.keys <= step.keys for fact in lapsed):
         return None
 
+    # With another sign, the bound would be above 1.
+    bounds_a_chance = bench.op != "eq" and any(side.op == "P" for side in bench.sides)
+
     def wanted(edit: Edit) -> bool:
         # A bound on a name turns x^2 into x, or 2x into x. Nothing but its sign turns it into -x.
         is_fair = edit.kind in ("number", "power") and inquiry.is_all_read(bench, edit)
-        return (is_fair or edit.kind == "sign") and keeps_names(edit) and edit.size <= _LARGEST_EDIT
+        return (
+            (is_fair or (edit.kind == "sign" and not bounds_a_chance))
+            and keeps_names(edit)
+            and edit.size <= _LARGEST_EDIT
+        )
 
     facts = [premise.term for premise in posed.given.values()]
     bounds = (core for core in map(core_of, facts) if core.op in shapes.ORDERS)

@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical, with_side
@@ -23,7 +23,8 @@ from lemmacheck.syntax.latex.scope import Findings
 from lemmacheck.syntax.latex.survey import Survey
 from lemmacheck.terms.tree import BINDERS, PROPOSITIONS, Term, free_names, subterms
 
-_MOST_EDITS = 400
+# For one side: in edits, and in the symbols of all its edited forms together.
+_MOST_EDITS, _FEWEST_EDITS, _MOST_SYMBOLS = 400, 30, 8000
 _MOST_KEPT = 16
 
 
@@ -82,8 +83,23 @@ def _edits(bench: Bench, question: Question) -> Iterator[tuple[int, Edit]]:
     for side in (1, 0):
         copied = _copied(bench.nodes[side], bench.nodes[1 - side]) if bench.op == "eq" else set()
         found = (e for e in edits(bench.nodes[side], stock) if e.whole and question.wanted(e))
-        fresh = (edit for edit in found if not copied.issuperset(map(id, edit.old)))
-        yield from ((side, edit) for edit in islice(fresh, _MOST_EDITS))
+        fresh = [edit for edit in found if not copied.issuperset(map(id, edit.old))]
+        length = sum(1 for _ in descendants(bench.nodes[side]))
+        most = min(max(_MOST_SYMBOLS // length, _FEWEST_EDITS), _MOST_EDITS)
+        if len(fresh) > most:
+            fresh.sort(key=partial(_strangeness, runs(bench.nodes[1 - side], length=3)))
+        yield from ((side, edit) for edit in fresh[:most])
+
+
+def runs(*rows: Nodes, length: int = 2) -> set[tuple[str, ...]]:
+    """The symbols that follow each other."""
+    texts = ([node.text for node in descendants(row)] for row in rows)
+    return {run for row in texts for run in zip(*(row[at:] for at in range(length)), strict=False)}
+
+
+def _strangeness(familiar: set[tuple[str, ...]], edit: Edit) -> float:
+    """What was copied rightly from the other side is the last place to look."""
+    return len(runs(edit.whole, length=3) - familiar) + edit.size
 
 
 def _read(

@@ -1,10 +1,11 @@
 """Mistakes of form in names: one that stands alone, where other formulas have a near twin."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from lemmacheck.sources.tex.slips.mentions import SUMS, Mention, letter_of, may_hide_names
+from lemmacheck.sources.tex.slips.mentions import SUMS, Binder, Mention, letter_of, may_hide_names
 from lemmacheck.sources.tex.slips.passages import (
     Flaw,
     Passage,
@@ -22,6 +23,8 @@ from lemmacheck.syntax.latex.nodes import descendants, split
 _LONELY = (40, 10)
 _EVER = (10**9, 10)
 _NEARBY = (12, 4)
+_CHAPTER = (600, 100)
+_LABELLED = re.compile("_prime|_sup_")
 
 
 class _Echo(NamedTuple):
@@ -72,7 +75,9 @@ def _quantities(passage: Passage) -> Iterator[tuple[int, Mention]]:
     """The free names, but for indices, functions, and one that the chain may be defining."""
     for side, mention in passage.mentions():
         plain = mention.is_letter and not mention.name.is_constant and mention.argument is None
-        heads = side == 0 and mention.nodes[0] is passage.sides[0][0]
+        heads = mention.nodes[0] is passage.sides[side][0] and (
+            side == 0 or len(mention.nodes) == len(passage.sides[side])
+        )
         if plain and mention.is_free and not (mention.host or mention.limit_of or heads):
             yield side, mention
 
@@ -86,11 +91,14 @@ def _is_near_twin(passage: Passage, stray: Mention, echo: _Echo) -> bool:
         return False
     if ours == theirs:
         # A mean, a derivative or an optimum needs no introduction beside the bare letter.
-        marked = all(m.stem != ours and "prime" not in m.stem for m in (stray, twin))
+        marked = all(m.stem != ours and not _LABELLED.search(m.stem) for m in (stray, twin))
         return marked and not same_dress and echo.weight >= 8 and _is_new(passage, stray)
+    if _are_told_apart(passage, stray, twin):
+        return False
     if ours.lower() == theirs.lower() and stray.subscript:
         return True
-    if not _is_alone(passage, family(stray)) or _is_alone(passage, family(twin)):
+    # A Greek letter is brought in without a word, as a constant or a step size.
+    if not _is_alone(passage, stray.stem) or _is_alone(passage, family(twin)) or len(ours) > 1:
         return False
     # Two letters may each have a subscript or a hat, as an estimate has beside its bare letter.
     relatives = (m for _, m in passage.mentions() if m is not stray and letter_of(m.stem) == ours)
@@ -102,6 +110,13 @@ def _is_near_twin(passage: Passage, stray: Mention, echo: _Echo) -> bool:
     if _is_new(passage, stray) and (dressed or not ours.isupper()):
         return echo.weight >= (5 if dressed else 8)
     return echo.in_display and echo.weight >= 12
+
+
+def _are_told_apart(passage: Passage, stray: Mention, twin: Mention) -> bool:
+    """Whether another formula has the two side by side."""
+    others = (n for n in passage.formulas.around(passage.number, *_CHAPTER) if n != passage.number)
+    both = (spelling(stray), spelling(twin))
+    return any(all(passage.formulas.count(key, range(n, n + 1)) for key in both) for n in others)
 
 
 def _is_new(passage: Passage, mention: Mention) -> bool:
@@ -132,7 +147,11 @@ def stray_subscripts(passage: Passage) -> Iterator[Flaw]:
         fixed = not mention.subscript or mention.subscript.isdigit()
         # Before or after dots, `x_1` starts a list.
         summing = mention.is_summed and not may_hide_names(passage.sides[side])
-        if summing and fixed and _is_alone(passage, spelling(mention)):
+        # Under E or P, the bare letter stands for one more draw.
+        is_drawn = (
+            not mention.subscript and mention.binders[-1:] and _is_average(mention.binders[-1])
+        )
+        if summing and fixed and not is_drawn and _is_alone(passage, spelling(mention)):
             for weight, twin, in_display, _ in _echoes(passage, mention):
                 runs = twin.subscript in (indices or "ijkt") and len(twin.subscript) == 1
                 here = passage.count_here(spelling(twin)) > 0
@@ -146,6 +165,10 @@ def stray_subscripts(passage: Passage) -> Iterator[Flaw]:
                 "a product with what is its subscript here"
             )
             yield Flaw(side, "stray name", mention.stem, evidence, 0.7)
+
+
+def _is_average(binder: Binder) -> bool:
+    return binder.sign.symbol in known.AVERAGES
 
 
 def _is_product_nearby(passage: Passage, mention: Mention) -> bool:
@@ -220,6 +243,8 @@ def _in_its_place(
         }
         named = [m for m in others if m.stem in letters and not m.subscript and not m.is_script]
         return named[0] if named and _is_alone(passage, unused.stem, _NEARBY) else None
+    if len(head.subscript.split(",")) > 1:
+        return None
     functions = {m.stem: m for m in others if m.argument and m.name.base not in VAGUE}
     is_function = any(m.stem == unused.stem and m.is_function for m in nearby)
     only = next(iter(functions.values())) if len(functions) == 1 else None

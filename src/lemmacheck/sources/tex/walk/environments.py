@@ -101,7 +101,7 @@ class Environments:
             return self.declared[name]
         plain, code = name.rstrip("*"), self.code(name)
         body = "".join(part for part in code.body if isinstance(part, str)) if code else ""
-        if code is not None and self._opens_another(code, body):
+        if code is not None and name != "proof" and self._opens_another(code, body):
             return Environment("other")
         if "proof" in plain.lower() or re.search(r"Proof\b", body):
             return Environment("proof", "Proof")

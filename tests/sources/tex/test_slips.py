@@ -111,6 +111,12 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\[ \E[z_{t,2}^2] = z_{t,2}^2 \]",
         r"For all $K \ge 1$ and all $T \ge 1$, \[ p \ge 1 - K/T^2 \ge 1 - 1/T \]",
         r"\begin{proof} If $x \ge 0$, then $y \ge 1$. \end{proof}",
+        r"\[ \sum_{i=1}^d \frac{1}{b_i} \langle P v_i, v_i \rangle = \sum_{i=1}^d \frac{1}{b_i} "
+        r"\langle b_i v_i, v_i \rangle \]",
+        r"\[ \frac{G d}{2\delta} \|2 \delta S\| = G d \]",
+        r"\begin{lemma} The choice $t_k = t_{k+1} = \sqrt{L}$ for all $k \ge 0$ works. \end{lemma}",
+        r"\[ U(a) - U(b) \le 2 |g(a) + g(b)| \label{one} \] With the roles swapped, \eqref{one} "
+        r"gives \[ U(b) - U(a) \le 2 |g(a) + g(b)| \]",
         r"We solve \[ a b + a = a^2 + b^2 \]",
         r"Hence \[ 2 n + 1 = 2 (n + 1), \] a contradiction.",
         "% lemmacheck: ignore on purpose\n" + r"\[ (a - b)^2 = a^2 + 2ab + b^2 \]",

@@ -216,7 +216,7 @@ class Search:
         """One false line of a paper gives anything. Then the same facts give the opposite too."""
         problem = found.posed.keeping(found.needed).problem(found.usual)
         facts = [h for h in problem.assume if h.op not in ("declare", "integer")]
-        if found.problem.scalar or all(map(shapes.bound_on, facts)):
+        if all(map(shapes.bound_on, facts)):
             return False
         # Both `f <= O(g)` and `f > O(g)` may hold.
         has_orders = any(part.op in shapes.GROWTHS for part in subterms(problem.claim))

@@ -1,6 +1,6 @@
 """Takes a fact at the indices and values at which a step speaks of the same things."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
@@ -231,6 +231,8 @@ def _instance(
     bound = {binder.name for binder in round_it}
     moved = frozenset(n for n, value in values.items() if value is not var(n) or n in bound)
     guards = guards_of(offer, moved)
+    if swaps_labels(offer, values, bound):
+        return None
     if not bound.isdisjoint(free_names(body, *guards) - values.keys()):
         return None
     term = shapes.tidied(substitute(body, values)) if moved else body
@@ -256,6 +258,13 @@ def _instance(
     fixed = free_names(*(values[name] for name in moved & under)) - bound
     fixed |= under - moved & frozenset[str]().union(*(guard.numbers for guard in offer.unmet))
     return Premise(term, offer, bool(moved), fixed, overlap)
+
+
+def swaps_labels(offer: Offer, values: Mapping[str, Term], bound: Collection[str]) -> bool:
+    """Where nothing gives them a range, s and t may be a source and a target, and no indices."""
+    ranged = free_names(*(guard.term for guard in offer.fact.guards if guard.term))
+    pairs = ((name, other) for name, other in ("st", "ts") if values.get(name) is var(other))
+    return any(name not in ranged and other not in bound for name, other in pairs)
 
 
 def is_met(need: Term, binders: Sequence[Term]) -> bool:

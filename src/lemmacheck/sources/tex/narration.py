@@ -12,7 +12,7 @@ from lemmacheck.sources.tex.events import Comment, Display
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause, Mention, clauses_of
-from lemmacheck.sources.tex.prose.cues import Mood
+from lemmacheck.sources.tex.prose.cues import Mood, Section
 from lemmacheck.sources.tex.prose.names import (
     has_defining_sign,
     has_relation,
@@ -28,7 +28,7 @@ from lemmacheck.sources.tex.prose.sentences import FORMULA, Sentence
 from lemmacheck.sources.tex.recording import Saying
 from lemmacheck.sources.tex.steps import Role
 from lemmacheck.syntax.latex.tokens import Token
-from lemmacheck.terms.tree import RELATIONS, TRUE, Term, negation
+from lemmacheck.terms.tree import RELATIONS, TRUE, ZERO, Term, negation
 
 # A number that is put in so is one instance, and settles nothing.
 _TRYING = re.compile("tak(?:e|ing)|plugging|substituting|inserting|putting")
@@ -40,6 +40,7 @@ _ENDS = {
     Mood.IF: re.compile(rf"{_TURNS}|\band\b(?! (?:then|hence|thus|so|in th(?:is|at) case))"),
     Mood.FOR: re.compile(rf"{_TURNS}|\b(?:and|so|hence|thus|therefore|which)\b"),
 }
+_STARTS = (ZERO, Term("listed"))
 Ranges = dict[int, list[Fact]]
 
 
@@ -58,17 +59,18 @@ class Narration:
     """What a clause says of names and conditions is entered before its claims."""
 
     def __init__(
-        self, sentence: Sentence, chains: Chains, labels: Sequence[str], lasting: bool
+        self, sentence: Sentence, chains: Chains, labels: Sequence[str], section: Section
     ) -> None:
-        """`labels` are what it refers to. If `lasting`, its assumptions outlive the section."""
+        """`labels` are what it refers to."""
         self.sentence, self.chains, self.labels = sentence, chains, tuple(labels)
         self.recorder, self.blocks, self.ledger = chains.recorder, chains.blocks, chains.ledger
         self.entering = Entering(sentence, chains)
         self.wording = self.entering.wording
         self.block, self.start = self.blocks.top, len(self.ledger.serials)
         self.lasting = not self.block.kind and bool(
-            lasting or cues.EVERYWHERE.search(sentence.text)
+            section is Section.SETTING or cues.EVERYWHERE.search(sentence.text)
         )
+        self.is_trial = section is Section.TRIAL
         self.asides = list(sentence.asides)
         self.at: dict[str, Term] = {}
         # The conditions that "otherwise" would deny, and whether a clause has made a claim.
@@ -205,6 +207,11 @@ class Narration:
         parts = self.wording.relations(mention.index) if inline else None
         heads = (part.args[0] for part in parts or () if part.op == "eq")
         names = [head.name for head in heads if head.op == "var"]
+        if self.block.kind == "algorithm":
+            # What starts as 0 or as the empty set is changed later, perhaps in words.
+            pairs = (part.args for part in parts or () if part.op == "eq")
+            if starts := [h for h, body in pairs if h.op != "index" and body in _STARTS]:
+                return list(map(shapes.key_of, starts))
         if mention.cue.startswith("initial"):
             bounded = (bound[0] for bound in map(shapes.bound_on, parts or ()) if bound)
             return list(dict.fromkeys([*names, *(b.name for b in bounded if b.op == "var")]))
@@ -373,6 +380,10 @@ class Narration:
         elif in_proof and self._gives_a_number(mention):
             is_a_place = self.sentence.round(mention.index)[0].endswith(" at ")
             span = Span.SENTENCE if is_a_place or _TRYING.match(mention.cue) else span
+        if not block.kind and mention.cue == "taking":
+            span = Span.SENTENCE
+        elif not block.kind and self.is_trial:
+            span = min(span, Span.SECTION, key=lambda each: each.value)
         saying = replace(saying, span=span, supposed=assumed and in_proof)
         saying = replace(saying, defining=not saying.supposed, introducing=mood is Mood.LET)
         facts = self._enter(mention, saying)

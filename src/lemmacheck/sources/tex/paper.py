@@ -55,7 +55,7 @@ class _Reader:
         self.stated: Block | None = None
         self.citations = Citations(self.paper, self.chains)
         self.by_label = self.citations.by_label
-        self.in_setting = True
+        self.section = self.part = cues.Section.SETTING
         # The blocks of an algorithm that are open, each with whether it is a condition.
         self.instructions: list[bool] = []
         # Whether the last sentence announced alternatives, and the depth of the list that has them.
@@ -151,7 +151,7 @@ class _Reader:
         if any(self.instructions):
             place = self.document.files.place(sentence.position)
             branch = [self.recorder.unread((), Saying(place, Span.CASE, supposed=True))]
-        Narration(sentence, self.chains, labels, self.in_setting).tell(branch)
+        Narration(sentence, self.chains, labels, self.section).tell(branch)
         blocks.retire(branch)
 
     def _heading(self, heading: Heading) -> None:
@@ -166,8 +166,10 @@ class _Reader:
             self.blocks.top.recent.clear()
             self.blocks.top.reservation = ""
             self.blocks.section_start = len(self.blocks.ledger.serials)
-            is_setting = bool(cues.SETTING.search(title.text))
-            self.in_setting = is_setting or (self.in_setting and heading.level > 1)
+            within = self.part if heading.level > 1 else cues.Section.ARGUMENT
+            self.section = cues.section_titled(title.text, within)
+            if heading.level <= 1 or self.section is cues.Section.SETTING:
+                self.part = self.section
             self.stated = None
         if _PROOF_TITLE.match(title.text) and not self.blocks.in_proof:
             if title.references or self.stated:

@@ -19,6 +19,7 @@ _BARS = {r"\mid": "|", r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVer
 _SUFFIXES = {"|": "_given", r"\|": "_against", ";": "", ",": ""}
 _PROJECTIONS = ("Pi", "proj", "Proj")
 VAGUE = ("O", "o", "Omega", "omega", "Theta", "poly", "polylog")
+_SLANTED = {"varOmega": "Omega", "varTheta": "Theta"}
 
 
 def _pieces(bracket: Node) -> tuple[list[list[Node]], list[str]]:
@@ -36,6 +37,8 @@ def standard(parser: Reader, name: Name, bracket: Node) -> Term | None:
     taken = word in (*scope.numbers, *scope.sorts, *parser.bound)
     if (taken and word not in scope.meanings) or name.superscript is not None:
         return None
+    if word in _SLANTED:
+        return standard(parser, replace(name, base=_SLANTED[word]), bracket)
     pieces, signs = _pieces(bracket)
     meant = scope.meanings.get(word, "")
     letter = {"entropy": "H", "information": "I", "kl": "KL", "tv": "TV"}.get(meant, word)

@@ -21,6 +21,12 @@ class Mood(Enum):
     AT = "the values at which a cited fact is taken"
 
 
+class Section(Enum):
+    SETTING = "what it assumes holds for the rest of the paper"
+    ARGUMENT = "only its definitions outlive it"
+    TRIAL = "it gives names the values of one experiment"
+
+
 LEANING = frozenset({Mood.IF, Mood.FOR, Mood.WHERE, Mood.SINCE, Mood.AT})
 _OPERATION = (
     r"(?! (?:the |an? |both |full |total |conditional )*(?:expect|log|square|root|sum|sup|inf|max"
@@ -235,9 +241,18 @@ CONTRADICTION = re.compile(r"contradiction|contrary|suppose (?:not|otherwise)|ab
 EVERYWHERE = re.compile(
     r"throughout|from now on|henceforth|in (?:the rest|what follows|this paper)"
 )
-SETTING = re.compile(
+_TRIAL = re.compile(
+    r"experiment|simulation|(?:numerical|empirical) (?:result|stud|eval|test|illus)"
+)
+_SETTING = re.compile(
     r"set-? ?up|setting|preliminar|notation|assumption|problem|model|background|formulation"
 )
+
+
+def section_titled(title: str, within: Section) -> Section:
+    if within is Section.TRIAL or _TRIAL.search(title):
+        return Section.TRIAL
+    return Section.SETTING if _SETTING.search(title) else within
 
 
 @lru_cache(maxsize=64)

@@ -71,6 +71,10 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     found = [_weighed(inquiry, bench, variant, others[variant.side]) for variant in mending]
     if not any(candidate.strength >= THRESHOLD for candidate in found):
         return None
+    # If one name for another makes it `A = A`, the author has most likely put in a fact.
+    is_put_in = any(v.repeats and v.edit.kind == "letter" for v in mending)
+    if is_put_in and all(candidate.effect <= 0 for candidate in found):
+        return None
     found.sort(key=lambda candidate: candidate.order)
     strength = max(candidate.strength for candidate in found)
     found = [candidate for candidate in found if candidate.strength >= _A_SUBSTITUTION]
@@ -85,7 +89,8 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     # Under a variance, the sample points may vary a name that the author holds fixed.
     has_spread = any(part.op in ("Var", "Cov") for part in subterms(*bench.sides))
     guess = found[0].variant
-    if (has_spread and guess.edit.letters) or not bench.agree_widely(guess.sides):
+    is_blind = has_spread or bench.changes_an_argument(guess.sides)
+    if (is_blind and guess.edit.letters) or not bench.agree_widely(guess.sides):
         return None
     evidence = (
         f"its sides differ at sample points, and {inquiry.change(guess.edit)} they "
@@ -163,9 +168,11 @@ def _repeats(other: Bench, variant: Variant) -> bool:
 
 
 def _is_substitution(bench: Bench, variant: Variant) -> bool:
-    """Whether the edit does away with what one side alone has, as a fact about that would."""
+    """Whether the edit drops or cancels what one side alone has, as a fact about that would."""
     before, after = bench.one_sided(bench.sides), bench.one_sided(variant.sides)
-    return len(after) < len(before)
+    return len(after) < len(before) or not variant.edit.letters.isdisjoint(
+        map(bare_letter, bench.unmatched)
+    )
 
 
 def missing_expectation(inquiry: Inquiry, bench: Bench) -> Finding | None:

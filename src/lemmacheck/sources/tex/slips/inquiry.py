@@ -132,7 +132,8 @@ class Inquiry:
         number = self.formulas.number_at(bench.step.position)
         kept = {spelling(mention) for mention in inventory(edit.new).mentions}
         gone = [m for m in inventory(edit.old).mentions[:1] if spelling(m) not in kept]
-        if number is None or not gone or edit.kind == "factor":
+        # A factor may be a constant that is brought in without a word.
+        if number is None or not gone or (edit.kind == "factor" and gone[0].stem[0] in "cCZ"):
             return False
         self.surveyed.add(bench.step.number)
         # The longer the step, the less likely that it is mended by chance.

@@ -127,7 +127,8 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
             _signed(fix)
         )
         # A bound by a name of which only the sign is known was mended by making it empty.
-        is_empty = bench.op != "eq" and not fix.decision.used and bench.one_sided(variant.sides)
+        told = any(not shapes.bound_on(core_of(premise.term)) for premise in fix.decision.used)
+        is_empty = bench.op != "eq" and not told and bench.one_sided(variant.sides)
         if guesses_a_sign or is_empty or bench.changes_an_argument(variant.sides):
             continue
         if bench.op == "eq" or _is_needed_whole(inquiry, bench, fix):

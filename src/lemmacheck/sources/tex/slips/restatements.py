@@ -1,6 +1,7 @@
 """A statement that is one symbol away from the end of its proof, or a step from what it cites."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,6 +17,9 @@ from lemmacheck.terms.tree import Term, conjuncts, negation
 
 # A proof may end with 2 epsilon for epsilon, or change its constants as it goes.
 _ELASTIC = frozenset({"epsilon", "varepsilon", "C", "c"})
+_BY_ANALOGY = re.compile(
+    r"interchang|exchang|swap|\broles?\b|symmetr|similar|analog|same way|replac"
+)
 _FLIPPED = {"le": r"\ge", "lt": ">", "ge": r"\le", "gt": "<"}
 
 
@@ -67,6 +71,8 @@ def _claims_more(bench: Bench, variant: Variant) -> bool:
 def misstated(inquiry: Inquiry, bench: Bench) -> Finding | None:
     facts = [(fact, fact.term) for fact in _sources(bench) if fact.term is not None]
     if not facts or any(_says_the_same(bench, bench.sides, term) for _, term in facts):
+        return None
+    if not bench.step.proof and _BY_ANALOGY.search(bench.step.words):
         return None
     what = "its proof ends" if bench.step.proof else "what it cites stands"
     elastic = any(key.partition("[")[0].split("_")[0] in _ELASTIC for key in bench.step.keys)

@@ -17,6 +17,7 @@ from lemmacheck.sources.tex.formulas import Reading, read_links
 from lemmacheck.sources.tex.items import CHAINING
 from lemmacheck.sources.tex.layout import Link, links_of
 from lemmacheck.sources.tex.offering import Offering
+from lemmacheck.sources.tex.prose.alternatives import is_under_test
 from lemmacheck.sources.tex.prose.names import ASSIGNING, keys_in, quantified
 from lemmacheck.sources.tex.prose.reasons import reason_for
 from lemmacheck.sources.tex.record import Paper
@@ -247,7 +248,7 @@ class Chains:
     def _conditions(self, step: Step) -> tuple[frozenset[str], tuple[Fact, ...]]:
         """The names that a display quantifies, and its conditions."""
         guards = [Fact(t, step.place, findings=step.findings, supposed=True) for t in step.premises]
-        if step.reservation.startswith("the display"):
+        if step.reservation.startswith("the display") or is_under_test(step.tokens):
             guards.append(Fact(None, step.place, supposed=True))
         return quantified(step.tokens), tuple(guards)
 

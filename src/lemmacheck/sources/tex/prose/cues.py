@@ -24,7 +24,7 @@ class Mood(Enum):
 class Section(Enum):
     SETTING = "what it assumes holds for the rest of the paper"
     ARGUMENT = "only its definitions outlive it"
-    TRIAL = "it gives names the values of one experiment"
+    TRIAL = "it gives names the values of one experiment or exercise"
 
 
 LEANING = frozenset({Mood.IF, Mood.FOR, Mood.WHERE, Mood.SINCE, Mood.AT})
@@ -160,6 +160,8 @@ DENIAL = re.compile(
 _STATEMENT = (
     r"(?:assumption|condition|case|choice|constraint|regime|hypothesis|requirement|aim|goal)s?"
 )
+# An equation that is called so has solutions, and need not hold.
+_LOCUS = r"(?:system|hyperplane|half-?space|plane|straight line|curve|surface|sphere|circle)"
 # Before a range in a clause with no cue, it shows that the range is a topic, and is not laid down.
 TOPIC = re.compile(
     rf"\b(?:{_STATEMENT}(?: is| are)?|that|why|while|tests?|against|corresponds? to|over) $"
@@ -174,6 +176,8 @@ PROVISIONAL = re.compile(
 DISOWNING = re.compile(
     r" (?:is (?:ruled out|excluded|unlikely|rare|enough|sufficient|all we)|has probability"
     r"|(?:happens|occurs) (?:rarely|only|at most)|suffices|remains to)\b"
+    r"| (?:has|have|admits) (?:\w+ ){0,3}solutions?\b"
+    rf"| (?:is|defines|describes) (?:an?|the) (?:\w+ )?{_LOCUS}\b"
     r"|\W*(?:or\b|unless\b|only (?:if|when)\b"
     r"|(?:does|do|need|may|can|will|is|are) ?(?:not|never)\b(?! (?:depend|exceed))"
     r"|(?:fails|is (?:false|violated|impossible|equivalent)|would|if and only if|iff)\b"
@@ -188,6 +192,7 @@ PICKING_OUT = re.compile(
     rf"(?:\b(?:those|all|any|every|is one)(?: \w+)?|^(?:the )?(?:\w+ )?{_COLLECTED}"
     r"|^an? \w+ (\w+) is an? \1)(?: \$\d+\$)?"
     r" (?:with|where|(?:for|in) which|such that|satisfying) $"
+    rf"|\b(?:the|an?) (?:\w+ )?{_LOCUS} $"
 )
 # After and before an index, they show that it is one particular index.
 CHOSEN = re.compile(
@@ -220,7 +225,7 @@ TURNING = re.compile(
     r"|(?:for|consider) the (?:other|second|remaining|general|converse)|(?:combining|putting) "
     r"(?:the |these |all )?(?:two |both |three )?cases|(?:suppose|assume) (?:now|next|instead)"
     r"|(?<=now )(?:suppose|assume)|(?<=now, )(?:suppose|assume)|(?<=next )(?:suppose|assume)"
-    r"|case\b|(?:the )?(?:induct(?:ive|ion)) step|(?:part \()?(?:ii+|iv|[b-d])\)"
+    r"|case\b|.*\binduct(?:ive|ion) (?:step|hypothesis)|(?:part \()?(?:ii+|iv|[b-d])\)"
     r"|for (?:general|arbitrary)|we (?:now |next )?(?:remove|drop|relax) th|.*, on the other hand"
     r"|if (?:not|instead|this (?:fails|is not|does not))|when this (?:fails|is not)|alternatively"
     r"|without (?:this|that|the) (?:assumption|condition)|regardless|either way|the case \$"
@@ -243,6 +248,7 @@ EVERYWHERE = re.compile(
 )
 _TRIAL = re.compile(
     r"experiment|simulation|(?:numerical|empirical) (?:result|stud|eval|test|illus)"
+    r"|^\W*(?:exercise|problem|question|example)\W*(?:\d|$)"
 )
 _SETTING = re.compile(
     r"set-? ?up|setting|preliminar|notation|assumption|problem|model|background|formulation"

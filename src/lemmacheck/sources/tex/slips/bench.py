@@ -23,7 +23,6 @@ from lemmacheck.terms.tree import (
     conjuncts,
     free_names,
     is_counter,
-    rewrite,
     subterms,
 )
 
@@ -214,14 +213,11 @@ class Bench:
         return self.op != "eq" and any(_RUNNING.fullmatch(key) for key in left & right)
 
     @property
-    def may_be_a_symmetry(self) -> bool:
-        """Whether its sides are one mean or supremum, but for signs."""
-        left, right = (canonical(rewrite(side, _unsigned)) for side in self.sides)
-        return left is right and self._has("E", "P", "sup", "inf", "integral")
-
-    @property
     def holds_in_a_case(self) -> bool:
         """Whether it is an equation such as `max(x, 1) = x`, which any range would justify."""
+        left, right = ({t for t in subterms(side) if t.op == "ind"} for side in self.sides)
+        if left != right:
+            return True
         margins = self.margins(self.sides, self.wide_points) if self.has_cases else []
         return any(abs(margin) <= _EQUAL for margin in margins)
 
@@ -250,10 +246,6 @@ class Bench:
 
     def link_with(self, side: int, nodes: Nodes) -> Link:
         return replace(self.link, right=nodes) if side else replace(self.link, left=nodes)
-
-
-def _unsigned(term: Term) -> Term:
-    return term.args[0] if term.op == "neg" else term
 
 
 def with_side(sides: Sides, side: int, term: Term) -> Sides:

@@ -62,7 +62,7 @@ def _mending(inquiry: Inquiry, bench: Bench, beside: list[Nodes]) -> list[Varian
 def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     if len(bench.unmatched) > 2 or bench.distance > 3 or not bench.differ(bench.sides):
         return None
-    if bench.holds_in_a_case or bench.may_be_a_symmetry:
+    if bench.holds_in_a_case:
         return None
     others = [inquiry.neighbour(bench, side) for side in (0, 1)]
     mending = _mending(
@@ -71,9 +71,8 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     found = [_weighed(inquiry, bench, variant, others[variant.side]) for variant in mending]
     if not any(candidate.strength >= THRESHOLD for candidate in found):
         return None
-    # If one name for another makes it `A = A`, the author has most likely put in a fact.
-    is_put_in = any(v.repeats and v.edit.kind == "letter" for v in mending)
-    if is_put_in and all(candidate.effect <= 0 for candidate in found):
+    # If some edit makes it `A = A`, that change is its point, and any other mends it by chance.
+    if any(variant.repeats for variant in mending) and all(each.effect <= 0 for each in found):
         return None
     found.sort(key=lambda candidate: candidate.order)
     strength = max(candidate.strength for candidate in found)
@@ -170,9 +169,9 @@ def _repeats(other: Bench, variant: Variant) -> bool:
 def _is_substitution(bench: Bench, variant: Variant) -> bool:
     """Whether the edit drops or cancels what one side alone has, as a fact about that would."""
     before, after = bench.one_sided(bench.sides), bench.one_sided(variant.sides)
-    return len(after) < len(before) or not variant.edit.letters.isdisjoint(
-        map(bare_letter, bench.unmatched)
-    )
+    # No fact makes a count 1.
+    unmatched = map(bare_letter, bench.unmatched - bench.roles.counts)
+    return len(after) < len(before) or not variant.edit.letters.isdisjoint(unmatched)
 
 
 def missing_expectation(inquiry: Inquiry, bench: Bench) -> Finding | None:

@@ -132,8 +132,7 @@ class Inquiry:
         number = self.formulas.number_at(bench.step.position)
         kept = {spelling(mention) for mention in inventory(edit.new).mentions}
         gone = [m for m in inventory(edit.old).mentions[:1] if spelling(m) not in kept]
-        # A factor may be a constant that is brought in without a word.
-        if number is None or not gone or (edit.kind == "factor" and gone[0].stem[0] in "cCZ"):
+        if number is None or not gone or edit.kind == "factor":
             return False
         self.surveyed.add(bench.step.number)
         # The longer the step, the less likely that it is mended by chance.
@@ -158,12 +157,12 @@ class Inquiry:
 
 
 def _names_a_value(step: Step) -> bool:
-    """In running text, `s = 1` mostly picks a case or recalls a definition.
+    """In running text, `s = 1` or `s > 0` mostly picks a case or recalls a definition.
 
     Alone in a display outside a proof, `f(x) = ...` may define its name anew.
     """
     if step.claim.op != "eq":
-        return False
+        return step.inline and shapes.bound_on(step.claim) is not None
     lone = any(side.op in ("var", "index", "e", "pi") for side in step.claim.args)
     if step.inline:
         return step.role == "step" and lone

@@ -21,7 +21,7 @@ from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.nodes import Nodes, descendants, spelled, split
 from lemmacheck.syntax.latex.scope import Findings
 from lemmacheck.syntax.latex.survey import Survey
-from lemmacheck.terms.tree import BINDERS, PROPOSITIONS, ZERO, Term, free_names, subterms
+from lemmacheck.terms.tree import BINDERS, PROPOSITIONS, Term, free_names, subterms
 
 # For one side: in edits, and in the symbols of all its edited forms together.
 _MOST_EDITS, _FEWEST_EDITS, _MOST_SYMBOLS = 400, 30, 8000
@@ -143,9 +143,7 @@ def _is_idle(term: Term) -> bool:
     if term.op in BINDERS:
         return term.name not in term.args[0].free or term.name in free_names(*term.args[1:])
     if term.op == "add":
-        return ZERO in term.args or any(
-            arg.op == "neg" and arg.args[0] in term.args for arg in term.args
-        )
+        return any(arg.op == "neg" and arg.args[0] in term.args for arg in term.args)
     if term.op != "div":
         return False
     above, below = ({*arg.args} if arg.op == "mul" else {arg} for arg in term.args)

@@ -102,6 +102,8 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"H = \sum_{i=1}^m a_{ij} a_{ik}",
         r"\|\sum_{i=1}^n w_i u_i\| \le h((u_i)_{i=1}^n, K)",
         r"\sum_{u \in L} \sqrt{f_u} \le \sqrt{|\{u \in L : f_u > 0\}|}",
+        r"1 - \prod_{v \in S} m_v = 1 - \underset{v \in S}{GM}(m_v)^{|S|}",
+        r"|\sum_{l=0}^{t-1} x_l|^2 + c = |\sum_{l=0}^{t-2} x_l|^2 + b = |\sum_{l=0}^{t-1} x_l|^2",
         r"K = \sum_{i=1}^{d_{in}} x(i) y(i)",
         r"B = \sum_{i=1}^{i=N} g(p_i)",
         r"v = \min_{\omega \in A} \int_0^1 |\dot\omega|^p",

@@ -120,7 +120,8 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\[ \|A (I - P) A\|_2 = \|A (I - P)^2 A\|_2 \]",
         r"\[ \sum_j (n - c_j - 1) \mathbb{1}_{c_j < n} + \sum_j \mathbb{1}_{c_j < n} = "
         r"\sum_j (n - c_j) \]",
-        r"\begin{lemma} It shows that for $X$ finite, any $\epsilon > 0$: \[ d \le X \] \end{lemma}",
+        r"\begin{lemma} It shows for $X$ finite, any $\epsilon > 0$: \[ d \le X \] \end{lemma}",
+        r"\begin{align} 2 K(y, x) &= A + j B \\ 2 K(x, y) &= A - j B \end{align}",
         r"We solve \[ a b + a = a^2 + b^2 \]",
         r"Hence \[ 2 n + 1 = 2 (n + 1), \] a contradiction.",
         "% lemmacheck: ignore on purpose\n" + r"\[ (a - b)^2 = a^2 + 2ab + b^2 \]",

@@ -321,7 +321,9 @@ class Narration:
                 applies, its_own = applies and (is_led or mention.mood is not Mood.ASSUME), is_led
             facts = ranges[quantifier.index]
             bound = frozenset[str]().union(*(fact.arbitrary for fact in facts))
-            if applies and not bound.isdisjoint(names):
+            # A range such as `i \notin B` or `|x| < 1` brings in no name, and narrows all the same.
+            spoken_of = bound or frozenset[str]().union(*(fact.keys for fact in facts))
+            if applies and not spoken_of.isdisjoint(names):
                 guards = (*saying.guards, *facts)
                 saying = replace(saying, general=saying.general | bound, guards=guards)
                 spent += facts if its_own and (not clause.claims or not quantifier.trails) else ()

@@ -90,7 +90,11 @@ class Recorder:
         related = (g for g in saying.guards if g.supposed or not g.keys.isdisjoint(term.free))
         fact = replace(fact, guards=self._guards(fact, related, hidden))
         self.seen |= fact.keys
-        self.blocks.add(fact, saying.span, hidden)
+        is_passing = (
+            saying.origin == "prose" and not self.blocks.top.is_statement and _vanishes(term)
+        )
+        span = Span.CASE if is_passing and saying.span is not Span.SENTENCE else saying.span
+        self.blocks.add(fact, span, hidden)
         return fact
 
     def _definition(self, fact: Fact, term: Term, saying: Saying) -> tuple[Fact, list[Fact]]:
@@ -98,10 +102,12 @@ class Recorder:
         key = shapes.key_of(head)
         arguments = head.args[1:] if head.op in ("index", "apply") else head.args
         indices = shapes.index_names(head)
+        # `a_t = c` is of every t, unlike `f(t) = c` and `a_t = a_s`.
+        is_constant = saying.origin == "prose" and indices and key not in shapes.keys(body)
         general = saying.general & head.free | {
             name
             for name in free_names(*arguments)
-            if name in body.free or (saying.origin == "prose" and _COUNTER.fullmatch(name))
+            if name in body.free or (is_constant and name in indices and _COUNTER.fullmatch(name))
             if (name not in indices or _INDEX.fullmatch(name)) and not self._is_particular(name)
             if not saying.supposed and "[" not in name
         }
@@ -330,6 +336,15 @@ class Recorder:
 def _named(term: Term, findings: Findings) -> Term:
     """With its subscripted names as they were typed."""
     return shapes.flattened([term], findings, ())[0]
+
+
+def _vanishes(term: Term) -> bool:
+    """Nobody goes on writing a name that is 0 for good. So `x_i = 0` is a remark, or a case."""
+    if term.op != "eq" or ZERO not in term.args:
+        return False
+    other = term.args[term.args[0] is ZERO]
+    name = other.args[0] if other.op in ("abs", "norm") else other
+    return name.op == "var" or (name.op == "index" and not shapes.is_constant_entry(name))
 
 
 def _is_update(fact: Fact) -> bool:

@@ -50,6 +50,9 @@ def usable(step: Step) -> list[Offer]:
             guard.kind == "definition" and guard.general and guard.term not in in_force
             for guard in offer.unmet
         )
+        # A definition that is cited may since have given way to another.
+        later = (o.fact for o in step.offers if offer.label and o.fact.place != fact.place)
+        outdated |= any(f.redefines(fact) and f.term is not fact.term for f in later)
         if not (chancy or outdated) and fact.term.op not in ("declare", "true"):
             found.append(offer)
     return found

@@ -203,6 +203,8 @@ class Parser(Reader):
         before, node = cursor.peek(-1), cursor.next
         if before.kind == node.kind == "number":
             raise refuse(r"two numbers stand side by side; write \cdot between them", node)
+        if before.kind == "letter" and node.text in ("0", "1") and not _is_scripted(cursor):
+            raise refuse(f"a letter with {node.text} after it may be a word, or lack its _", node)
         parts = [part.items for part in node.items] if node.text == r"\frac" else []
         plain = bool(parts) and all(len(part) == 1 and part[0].text.isdigit() for part in parts)
         if before.kind != "number" or not plain:
@@ -327,6 +329,12 @@ class Parser(Reader):
         if alone and self.scope.document and [item.text for item in node.items] == [r"\binom"]:
             return unread(self, [node], "a multiset coefficient")
         return self.quantity(node.items, node)
+
+
+def _is_scripted(cursor: Cursor) -> bool:
+    """Whether the next number is an indicator, a base or a numerator."""
+    after = cursor.peek(1)
+    return after.kind in ("script", "group") or after.symbol == "/"
 
 
 def _factor_count(nodes: Nodes) -> int:

@@ -343,8 +343,13 @@ class _Scan:
 
     def _is_hedged(self, formula: Inline | Display, mood: Mood, start: int, end: int) -> bool:
         """A name that such a sentence only introduces, or quantifies over, is still that."""
-        if isinstance(formula, Display) or mood in (Mood.IF, Mood.FOR, Mood.AT):
+        if mood in (Mood.IF, Mood.FOR, Mood.AT):
             return False
+        is_locus = (
+            cues.LOCUS.search(self.text, max(start - 80, 0), start) and mood is not Mood.CLAIM
+        )
+        if isinstance(formula, Display) or is_locus:
+            return bool(is_locus) and self.main not in (Mood.LET, Mood.ASSUME)
         if not has_relation(formula.tokens):
             return mood is Mood.ASSUME and self.hedge < start
         if self.main in (Mood.LET, Mood.ASSUME):

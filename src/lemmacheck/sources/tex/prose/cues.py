@@ -68,6 +68,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|not only|note that(?= (?:if|for|when))"
      r"|as (?:desired|claimed|required|before|above)|so far"),
     (Mood.MENTION, r"equality (?:\w+ )?(?:if|when|iff|at|for)(?: and only if)?"
+     r"|(?:precisely|exactly) (?:if|when)|not (?:all|both|every)(?= (?:of )?(?:the )?\$)"
+     r"|(?:at|on) which(?= \$\d+\$ (?:is|are))"
      r"|if and only if|iff|only if|unless|either|neither|whether|would|might|could"
      rf"|{_LIFT}|allow(?:s|ing)?(?! (?:us|one|for)\b)|permit"
      r"|the (?:special |limiting )?case(?= \$\d+\$ (?:recovers|corresponds))"
@@ -89,7 +91,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?<=\$ )(?:\w+ly |just |to )?mean(?:s|(?= that))"
      r"|there (?:is|are|exists?) no|counts?(?= the| how)"
      r"|(?<=be the )(?:first|last|earliest|latest) (?:time|round|step|index|iteration)"
-     r"|(?<=be the )(?:first|last|smallest|largest|least)(?= \$\d+\$ (?:such|with|for|sat))"
+     r"|(?<=the )(?:first|last|smallest|largest|least)(?= \$\d+\$ (?:such|with|for|sat))"
      r"|(?:(?:previous|prior|earlier|existing|other) (?:\w+ ){1,2}|they )(?:assum|requir)e[sd]?"
      r"|(?:stop|terminate|halt|accept|reject)s? (?:as soon as|when(?:ever)?|if|once)"
      r"|(?:checks?|tests?|except|tight|sharp) (?:if|when|for)|only when|number of times"
@@ -178,7 +180,7 @@ DISOWNING = re.compile(
     r"|(?:happens|occurs) (?:rarely|only|at most)|suffices|remains to)\b"
     r"| (?:has|have|admits) (?:\w+ ){0,3}solutions?\b"
     rf"| (?:is|defines|describes) (?:an?|the) (?:\w+ )?{_LOCUS}\b"
-    r"|\W*(?:or\b|unless\b|only (?:if|when)\b"
+    r"|\W*(?:or\b|unless\b|(?:only|precisely|exactly) (?:if|when)\b"
     r"|(?:does|do|need|may|can|will|is|are) ?(?:not|never)\b(?! (?:depend|exceed))"
     r"|(?:fails|is (?:false|violated|impossible|equivalent)|would|if and only if|iff)\b"
     r"|(?:\w+ly |just |to )?mean(?:s| that)\b|we mean\b)"
@@ -192,8 +194,9 @@ PICKING_OUT = re.compile(
     rf"(?:\b(?:those|all|any|every|is one)(?: \w+)?|^(?:the )?(?:\w+ )?{_COLLECTED}"
     r"|^an? \w+ (\w+) is an? \1)(?: \$\d+\$)?"
     r" (?:with|where|(?:for|in) which|such that|satisfying) $"
-    rf"|\b(?:the|an?) (?:\w+ )?{_LOCUS} $"
 )
+# The same, of a display too.
+LOCUS = re.compile(rf"\b(?:(?:the|an?) (?:\w+ )?{_LOCUS}|linear (?:equations|inequalities)) $")
 # After and before an index, they show that it is one particular index.
 CHOSEN = re.compile(
     r"(?: be an? \w+)? (?:such that|so that|with \$|(?:in|for|at) which|satisfying|where)"

@@ -26,7 +26,8 @@ def _is_a_slip(ours: list[str], theirs: list[str]) -> bool:
     """A factor or a bracket is put in and taken out again on purpose."""
     symbols = [*ours, *theirs]
     swapped = len(ours) == len(theirs) == 1 and not {*symbols} & (OPENINGS | CLOSINGS | _NO_SYMBOLS)
-    return swapped or symbols == ["^2"]
+    # A limit goes down by one as a term is split off.
+    return (swapped and not all(map(str.isdigit, symbols))) or symbols == ["^2"]
 
 
 def _is_rebound(*words: Word) -> bool:

@@ -153,6 +153,12 @@ def _walk(nodes: Nodes, found: Inventory, within: _Within) -> None:
         start = cursor.index
         if name := take_name(cursor):
             found.mentions.append(Mention(name, cursor.since(start), cursor.next, *within))
+            below = name.subscript.items if name.subscript else ()
+            if has(below, {r"\in", "="}) and not found.names_only:
+                # An operator of the paper's own, as in `GM_{v \in S}`.
+                bound = _bound(name.place, below, cursor.rest)
+                binder = Binder(name.place, below, (), cursor.rest, cursor.since(start), *bound)
+                within = within._replace(binders=(*within.binders, binder))
             _walk_scripts(name, found, within._replace(is_script=True))
         elif (node := cursor.take()).symbol in _BINDING and not found.names_only:
             below, above = (script.items if script else () for script in cursor.scripts())

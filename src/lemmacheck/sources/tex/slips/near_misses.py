@@ -98,6 +98,9 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
     step, posed = bench.step, bench.decision.posed
     if not bench.is_refuted or posed is None or step.claim.size < _SMALLEST:
         return None
+    # An i that is no index may be the imaginary unit.
+    if "i" in step.keys:
+        return None
     # The author may mean a condition to go on, and with it what was shown under it.
     lapsed = (o.fact for o in step.offers if o.unmet and o.fact.kind == "claim")
     if any(fact.keys and fact.keys <= step.keys for fact in lapsed):
@@ -108,12 +111,11 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
 
     def wanted(edit: Edit) -> bool:
         # A bound on a name turns x^2 into x, or 2x into x. Nothing but its sign turns it into -x.
-        is_fair = edit.kind in ("number", "power") and inquiry.is_all_read(bench, edit)
-        return (
-            (is_fair or (edit.kind == "sign" and not bounds_a_chance))
-            and keeps_names(edit)
-            and edit.size <= _LARGEST_EDIT
+        is_sign = (
+            edit.kind == "sign" if bench.op == "eq" else _is_flip(edit) and not bounds_a_chance
         )
+        is_fair = edit.kind in ("number", "power") and inquiry.is_all_read(bench, edit)
+        return (is_fair or (is_sign)) and keeps_names(edit) and edit.size <= _LARGEST_EDIT
 
     facts = [premise.term for premise in posed.given.values()]
     bounds = (core for core in map(core_of, facts) if core.op in shapes.ORDERS)
@@ -129,7 +131,10 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
         # A bound by a name of which only the sign is known was mended by making it empty.
         told = any(not shapes.bound_on(core_of(premise.term)) for premise in fix.decision.used)
         is_empty = bench.op != "eq" and not told and bench.one_sided(variant.sides)
-        if guesses_a_sign or is_empty or bench.changes_an_argument(variant.sides):
+        # Two rows of one display that differ by a sign are meant to.
+        own = (inquiry.paper.steps[n] for p in fix.decision.used for n in p.offer.fact.steps)
+        is_sibling = any(other.tokens is step.tokens for other in own)
+        if guesses_a_sign or is_empty or is_sibling or bench.changes_an_argument(variant.sides):
             continue
         if bench.op == "eq" or _is_needed_whole(inquiry, bench, fix):
             lines = [premise.offer.fact.place.line for premise in fix.decision.used]

@@ -94,7 +94,9 @@ def misstated(inquiry: Inquiry, bench: Bench) -> Finding | None:
         change, fix = inquiry.change(variant.edit), inquiry.fix(bench, variant)
         evidence = f"{what} on line {line} with the same formula, but {change}"
         evidence += f"; from that, the edited one is proved{under(fix)}" if fix else ""
-        return Finding(bench.step.number, evidence, 0.8 if fix else 0.65, fix)
+        return Finding(
+            bench.step.number, evidence, 0.8 if fix else 0.65 * bool(bench.step.proof), fix
+        )
     return None
 
 

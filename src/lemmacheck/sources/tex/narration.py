@@ -203,7 +203,8 @@ class Narration:
 
     def _of_several_values(self, mention: Mention, is_case: bool) -> list[str]:
         """The names that it only initialises, or defines once more in another case."""
-        inline = mention.mood is Mood.LET and not isinstance(mention.formula, Display)
+        defines = mention.mood is Mood.LET or self.block.kind == "algorithm"
+        inline = defines and not isinstance(mention.formula, Display)
         parts = self.wording.relations(mention.index) if inline else None
         heads = (part.args[0] for part in parts or () if part.op == "eq")
         names = [head.name for head in heads if head.op == "var"]

@@ -9,7 +9,7 @@ from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical
 from lemmacheck.sources.tex.slips.edits import Edit, keeps_names
 from lemmacheck.sources.tex.slips.findings import Finding, Fix
-from lemmacheck.sources.tex.slips.inquiry import Inquiry, under
+from lemmacheck.sources.tex.slips.inquiry import Inquiry, has_unread_nearby, under
 from lemmacheck.sources.tex.slips.passages import is_sandwich
 from lemmacheck.sources.tex.slips.screen import Question, Variant, runs
 from lemmacheck.syntax.latex.nodes import descendants
@@ -98,8 +98,8 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
     step, posed = bench.step, bench.decision.posed
     if not bench.is_refuted or posed is None or step.claim.size < _SMALLEST:
         return None
-    # An i that is no index may be the imaginary unit.
-    if "i" in step.keys:
+    # What went unread may say as much as the edit, and an i may be the imaginary unit.
+    if "i" in step.keys or has_unread_nearby(step):
         return None
     # The author may mean a condition to go on, and with it what was shown under it.
     lapsed = (o.fact for o in step.offers if o.unmet and o.fact.kind == "claim")

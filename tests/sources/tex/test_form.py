@@ -104,6 +104,13 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"\sum_{u \in L} \sqrt{f_u} \le \sqrt{|\{u \in L : f_u > 0\}|}",
         r"1 - \prod_{v \in S} m_v = 1 - \underset{v \in S}{GM}(m_v)^{|S|}",
         r"|\sum_{l=0}^{t-1} x_l|^2 + c = |\sum_{l=0}^{t-2} x_l|^2 + b = |\sum_{l=0}^{t-1} x_l|^2",
+        r"J = \E[\sum_{n \ge 0} d^n c(X_n) \mid X_0 = i], \quad c(X_n) = 1",
+        r"L = \sum_{l=1}^L D_k(A_l, B_l)",
+        r"\sum_{t=1}^T r_{i,t} - \sum_{t=1}^T p_i \le c",
+        r"D_f(P, Q) = \sup_\phi \E_P \phi + \gamma(\phi), \quad f(1) = 0",
+        r"a = f \mathrm{opt}(DLP) \le f \mathrm{opt}(RLP) \le f \mathrm{opt}(ILP)",
+        r"S = \sum_{n=1}^\infty P(\exists j : u^j > n) \le \sum_{n=1}^\infty e^{-n}",
+        r"S \le \sum_{r=1}^m (2 p^\top \tilde{r}_0)^2",
         r"K = \sum_{i=1}^{d_{in}} x(i) y(i)",
         r"B = \sum_{i=1}^{i=N} g(p_i)",
         r"v = \min_{\omega \in A} \int_0^1 |\dot\omega|^p",
@@ -125,6 +132,11 @@ def test_what_authors_write_on_purpose_is_no_slip(flaws, display):
 def test_a_display_that_is_only_partly_understood_is_checked(flaws):
     text = r"\[ \begin{pmatrix} a \\ b \end{pmatrix} \approx \sum_{j=1}^m v_k \otimes w_k \]"
     assert len(flaws(text)) == 1
+
+
+@pytest.mark.parametrize(("after", "count"), [("for any $i$", 0), ("for any $n$", 1)])
+def test_an_index_that_the_words_take_up_has_not_escaped(flaws, after, count):
+    assert len(flaws(rf"\[ -\log \sum_{{i=1}}^n e^{{-L_i}} \le L_i \] {after}")) == count
 
 
 def test_the_index_of_a_sum_in_a_macro_is_not_in_its_limit(flaws):

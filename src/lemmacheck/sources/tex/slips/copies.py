@@ -65,7 +65,8 @@ def miscopied_lines(passage: Passage) -> Iterator[Flaw]:
         changes, undone = _changes(line, before), _changes(line, after)
         for change in changes.keys() & undone.keys():
             here, there = line[change.start : change.end], changes[change]
-            if _is_rebound(*here, *there):
+            is_function = any(isinstance(word, Mention) and word.argument for word in here)
+            if is_function or _is_rebound(*here, *there):
                 continue
             evidence = (
                 f"it has {_said(passage, here)} where the lines before and after it both have "

@@ -18,6 +18,7 @@ from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.nodes import descendants, spelled, split
 
 _COUNTERS = frozenset({*"ijklmnrst", "ell", "tau"})
+_QUANTIFIERS = known.commands("exists forall")
 _OPERATOR_LETTERS = ("E", "P", "V", "Pi", "Sigma", "Cov", "cov")
 
 
@@ -64,12 +65,19 @@ def _stand_in(passage: Passage, side: int, binder: Binder) -> Mention | None:
     free = [mention for mention in passage.inventories[side].under(binder) if mention.is_free]
     letters = {letter_of(name) for name in binder.names}
     outside = {m.stem for _, m in passage.mentions() if m.is_free and not m.binders}
-    if twins := [m for m in free if letter_of(m.stem) in letters]:
+    if twins := [m for m in free if letter_of(m.stem) in letters and not m.subscript]:
         return twins[0]
     # A sum that was at work on another line may have been bounded by its last term.
-    alike = ((s, b) for s, b in _binders(passage, SUMS) if b.names == binder.names)
-    if all(_is_idle(passage.inventories[s], other) for s, other in alike):
+    alike = ((passage.inventories[s], b) for s, b in _binders(passage, SUMS))
+    busy = [
+        found.under(b) for found, b in alike if b.names == binder.names and not _is_idle(found, b)
+    ]
+    if not busy:
         outside -= {node.text for node in descendants(binder.above)}
+    # What stands beside the index in one subscript is a second index, and held fixed.
+    for mentions in busy:
+        hosts = {id(m.host) for m in mentions if m.stem in binder.names and m.host}
+        outside |= {m.stem for m in mentions if id(m.host) in hosts and m.is_free}
     # A letter in a subscript of the range is fixed, as the `j` of `m_j` is.
     outside |= {
         m.stem for m in passage.inventories[side].mentions if m.limit_of is binder and m.host
@@ -96,6 +104,7 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
     if not passage.is_arithmetic or not passage.sides[0]:
         return
     given = {mention.stem for mention in passage.inventories[0].free()} | passage.qualified
+    given |= passage.named_next
     for side, binder in _binders(passage, SUMS):
         free = {m.stem for m in passage.inventories[side].free()}
         names = set(binder.names) - given - free - _sets_ranged_over(passage)
@@ -146,6 +155,9 @@ def loose_indices(passage: Passage) -> Iterator[Flaw]:
         others = [m for _, m in passage.mentions() if m.stem == mention.stem and m is not mention]
         if others or mention.stem in passage.qualified or passage.count_near(mention.stem, 30, 8):
             continue
+        # On a function, a subscript may be a label.
+        if any(m.name is mention.host and m.argument for _, m in passage.mentions()):
+            continue
         # Two free indices make an entry of a matrix.
         given = {m.stem for m in passage.inventories[0].free() if side} | passage.qualified
         free = {
@@ -167,7 +179,10 @@ def passing_counters(passage: Passage) -> Iterator[Flaw]:
     ends = {m.stem for side in (0, -1) for m in passage.inventories[side].mentions}
     bound = {name for _, binder in _binders(passage, SUMS | EXTREMA) for name in binder.possible}
     has_series = any(spelled(binder.above) == r"\infty" for _, binder in _binders(passage, SUMS))
-    for side, mention in passage.mentions() if has_series and all(passage.sides) else ():
+    quantifies = any(n.symbol in _QUANTIFIERS for side in passage.sides for n in descendants(side))
+    for side, mention in (
+        passage.mentions() if has_series and all(passage.sides) and not quantifies else ()
+    ):
         plain = mention.stem in "jk" and not mention.subscript and mention.host is None
         unknown = mention.stem not in {*ends, *bound, *passage.qualified}
         if plain and unknown and not passage.count_near(mention.stem, 4, 1):

@@ -143,6 +143,17 @@ class Passage:
         return frozenset(m.stem for m in everywhere if m.nodes[0].position not in own)
 
     @property
+    def named_next(self) -> set[str]:
+        """The letter that stands alone right after it, as in "for any i"."""
+        following = self.formulas.around(self.number, -1, 1)
+        return {
+            m.stem
+            for n in following
+            if len(self.formulas.nodes(n)) == 1
+            for m in self.formulas.mentions(n)
+        }
+
+    @property
     def is_arithmetic(self) -> bool:
         signs = {link.relation.text for link in self.links}
         return signs.isdisjoint(known.ARROWS | known.SET_RELATIONS)

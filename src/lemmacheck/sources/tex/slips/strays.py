@@ -18,6 +18,7 @@ from lemmacheck.sources.tex.slips.passages import (
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.applications import VAGUE
 from lemmacheck.syntax.latex.nodes import descendants, split
+from lemmacheck.syntax.latex.spelling import letters
 
 # In formulas: how far round a display a name must not occur, and how far its twin is looked for.
 _LONELY = (40, 10)
@@ -78,7 +79,15 @@ def _quantities(passage: Passage) -> Iterator[tuple[int, Mention]]:
         heads = mention.nodes[0] is passage.sides[side][0] and (
             side == 0 or len(mention.nodes) == len(passage.sides[side])
         )
-        if plain and mention.is_free and not (mention.host or mention.limit_of or heads):
+        # Capitals in a row are an acronym, and a name before a relation is in a condition.
+        after = mention.following
+        plain &= not (mention.stem.isupper() and after.kind == "letter" and after.text.isupper())
+        if (
+            plain
+            and after.symbol != "="
+            and mention.is_free
+            and not (mention.host or mention.limit_of or heads)
+        ):
             yield side, mention
 
 
@@ -230,6 +239,13 @@ def unused_parameters(passage: Passage) -> Iterator[Flaw]:
         yield Flaw(1, "unused parameter", unused[0].stem, evidence, 0.65)
 
 
+def _is_at_parameters(function: Mention, head: Mention) -> bool:
+    if not (function.argument and head.argument and function.is_letter):
+        return False
+    taken = letters(function.argument.items) <= letters(head.argument.items)
+    return taken and function.name.base not in VAGUE
+
+
 def _in_its_place(
     passage: Passage, head: Mention, unused: Mention, others: list[Mention]
 ) -> Mention | None:
@@ -238,14 +254,14 @@ def _in_its_place(
     if unused.host is None:
         # The same function is written with the other letter elsewhere.
         calls = (m for m in nearby if spelling(m) == spelling(head) and m.following)
-        letters = {
+        passed = {
             n.text for m in calls for n in descendants(m.argument.items if m.argument else ())
         }
-        named = [m for m in others if m.stem in letters and not m.subscript and not m.is_script]
+        named = [m for m in others if m.stem in passed and not m.subscript and not m.is_script]
         return named[0] if named and _is_alone(passage, unused.stem, _NEARBY) else None
     if len(head.subscript.split(",")) > 1:
         return None
-    functions = {m.stem: m for m in others if m.argument and m.name.base not in VAGUE}
+    functions = {m.stem: m for m in others if _is_at_parameters(m, head)}
     is_function = any(m.stem == unused.stem and m.is_function for m in nearby)
     only = next(iter(functions.values())) if len(functions) == 1 else None
     return only if is_function and only and not passage.count_near(only.stem, 2, 2) else None

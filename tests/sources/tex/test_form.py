@@ -111,6 +111,8 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"a = f \mathrm{opt}(DLP) \le f \mathrm{opt}(RLP) \le f \mathrm{opt}(ILP)",
         r"S = \sum_{n=1}^\infty P(\exists j : u^j > n) \le \sum_{n=1}^\infty e^{-n}",
         r"S \le \sum_{r=1}^m (2 p^\top \tilde{r}_0)^2",
+        r"\sum_{t=1}^T 1/\sqrt{t} \le 2\sqrt{t} |^T_0 = 2\sqrt{T}",
+        r"H_f(w) = 2 + 8 A(w), \quad f(w) = 0",
         r"K = \sum_{i=1}^{d_{in}} x(i) y(i)",
         r"B = \sum_{i=1}^{i=N} g(p_i)",
         r"v = \min_{\omega \in A} \int_0^1 |\dot\omega|^p",

@@ -122,6 +122,8 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\sum_j (n - c_j) \]",
         r"\begin{lemma} It shows for $X$ finite, any $\epsilon > 0$: \[ d \le X \] \end{lemma}",
         r"\begin{align} 2 K(y, x) &= A + j B \\ 2 K(x, y) &= A - j B \end{align}",
+        r"\begin{proof} Here $h(w, x, y) = 2(1 - a)$. There we have $h(w, x, y) = 2(1 + a)$. "
+        r"\end{proof}",
         r"We solve \[ a b + a = a^2 + b^2 \]",
         r"Hence \[ 2 n + 1 = 2 (n + 1), \] a contradiction.",
         "% lemmacheck: ignore on purpose\n" + r"\[ (a - b)^2 = a^2 + 2ab + b^2 \]",

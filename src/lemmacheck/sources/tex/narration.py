@@ -32,6 +32,7 @@ from lemmacheck.terms.tree import RELATIONS, TRUE, ZERO, Term, negation
 
 # A number that is put in so is one instance, and settles nothing.
 _TRYING = re.compile("tak(?:e|ing)|plugging|substituting|inserting|putting")
+_AT = re.compile(r"\b(?!start|begin|initial)\w+ at $|\$,? at $")
 _REQUIRING = re.compile(r"such|so that|s\.t|for which|(?:that )?satisf")
 _SUPPOSING = re.compile(r"assum|suppos|such that|satisf")
 # After a condition or a range that trails, what shows that it is not said of the next claim.
@@ -380,10 +381,10 @@ class Narration:
             settles = mood in (Mood.LET, Mood.ASSUME) and not mention.cue.endswith("ing")
             everywhere = cues.EVERYWHERE.search(self.sentence.text)
             span = span if everywhere else Span.SECTION if settles else Span.SENTENCE
-        elif in_proof and self._gives_a_number(mention):
-            is_a_place = self.sentence.round(mention.index)[0].endswith(" at ")
-            span = Span.SENTENCE if is_a_place or _TRYING.match(mention.cue) else span
-        if not block.kind and mention.cue == "taking":
+        elif in_proof and self._gives_a_number(mention) and _TRYING.match(mention.cue):
+            span = Span.SENTENCE
+        is_a_place = not block.is_statement and _AT.search(self.sentence.round(mention.index)[0])
+        if is_a_place or (not block.kind and mention.cue == "taking"):
             span = Span.SENTENCE
         elif not block.kind and self.is_trial:
             span = min(span, Span.SECTION, key=lambda each: each.value)

@@ -109,7 +109,7 @@ class Recorder:
             for name in free_names(*arguments)
             if name in body.free or (is_constant and name in indices and _COUNTER.fullmatch(name))
             if (name not in indices or _INDEX.fullmatch(name)) and not self._is_particular(name)
-            if not saying.supposed and "[" not in name
+            if not saying.supposed and "[" not in name and not self._is_given_object(name)
         }
         if head.op != "index" and any(shapes.offset(a)[0] not in (None, a) for a in arguments):
             general &= indices
@@ -298,6 +298,10 @@ class Recorder:
         here = (f for f in told if f.kind == "definition" or homes.get(f) is not paper)
         plain = all(f.term is not None and f.term.op in ("true", "declare") for f in here)
         return frozenset(names if plain and len(names) > 1 else ())
+
+    def _is_given_object(self, name: str) -> bool:
+        """In a statement that has brought in a set S, `m(S) = n(S)` is of that S alone."""
+        return self.blocks.top.is_statement and name[0].isupper() and name in self.seen
 
     def _is_particular(self, name: str) -> bool:
         return any(f.kind == "definition" and name in f.names for f in self.ledger.about(name))

@@ -15,7 +15,8 @@ from lemmacheck.sources.tex.slips.mentions import (
 )
 from lemmacheck.sources.tex.slips.passages import Flaw, Passage
 from lemmacheck.syntax.latex import vocabulary as known
-from lemmacheck.syntax.latex.nodes import descendants, spelled, split
+from lemmacheck.syntax.latex.brackets import CONDITIONING
+from lemmacheck.syntax.latex.nodes import Nodes, descendants, spelled, split
 
 _COUNTERS = frozenset({*"ijklmnrst", "ell", "tau"})
 _QUANTIFIERS = known.commands("exists forall")
@@ -118,6 +119,7 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
             # A sum is at least any one of its terms.
             one_term = passage.links[other - 1].relation.text in (r"\ge", ">")
             unclear = any(map(may_hide_names, passage.sides[side : other + 1])) or mention.subscript
+            unclear = unclear or _is_between_limits(passage.sides[other])
             if one_term or unclear or _is_in_a_label(passage, mention, given):
                 continue
             if not _may_stand_for_all(passage.inventories[other], mention):
@@ -126,6 +128,12 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
                     f"{passage.quote(binder.nodes)}, and here it stands outside any sum"
                 )
                 yield Flaw(other, "escaping index", mention.stem, evidence, 0.75)
+
+
+def _is_between_limits(side: Nodes) -> bool:
+    """Whether it ends as `F(t) |_0^T` and `[F(t)]_0^T` do."""
+    scripted = len(side) > 2 and side[-1].kind == side[-2].kind == "script"
+    return scripted and side[-3].text in (*CONDITIONING, "[")
 
 
 def _sets_ranged_over(passage: Passage) -> set[str]:

@@ -165,13 +165,15 @@ def _names_a_value(step: Step) -> bool:
         return step.inline and shapes.bound_on(step.claim) is not None
     lone = any(side.op in ("var", "index", "e", "pi") for side in step.claim.args)
     if step.inline:
-        return step.role == "step" and lone
+        return step.role == "step" and (lone or _is_a_value(step))
     is_alone = len(step.chain) < 2 and not (step.proof or step.proves)
-    return is_alone and step.claim.args[0].op in shapes.ATOMS and not _is_derivative(step)
+    return is_alone and _is_a_value(step)
 
 
-def _is_derivative(step: Step) -> bool:
-    return "_prime" in shapes.key_of(step.claim.args[0])
+def _is_a_value(step: Step) -> bool:
+    """Whether its left side is a name, or the value of a function that is no derivative."""
+    left = step.claim.args[0]
+    return left.op in shapes.ATOMS and "_prime" not in shapes.key_of(left)
 
 
 def has_unread_nearby(step: Step) -> bool:

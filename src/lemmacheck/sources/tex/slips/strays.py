@@ -243,7 +243,8 @@ def _is_at_parameters(function: Mention, head: Mention) -> bool:
     if not (function.argument and head.argument and function.is_letter):
         return False
     taken = letters(function.argument.items) <= letters(head.argument.items)
-    return taken and function.name.base not in VAGUE
+    # A capital is seldom typed for the function that `H_f` is the Hessian of.
+    return taken and function.stem.islower() and function.name.base not in VAGUE
 
 
 def _in_its_place(

@@ -203,7 +203,8 @@ class Parser(Reader):
         before, node = cursor.peek(-1), cursor.next
         if before.kind == node.kind == "number":
             raise refuse(r"two numbers stand side by side; write \cdot between them", node)
-        if before.kind == "letter" and node.text in ("0", "1") and not _is_scripted(cursor):
+        is_word = before.kind == "letter" and node.text in ("0", "1") and not _is_scripted(cursor)
+        if is_word and self.scope.document:
             raise refuse(f"a letter with {node.text} after it may be a word, or lack its _", node)
         parts = [part.items for part in node.items] if node.text == r"\frac" else []
         plain = bool(parts) and all(len(part) == 1 and part[0].text.isdigit() for part in parts)

@@ -119,8 +119,9 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
             # A sum is at least any one of its terms.
             one_term = passage.links[other - 1].relation.text in (r"\ge", ">")
             unclear = any(map(may_hide_names, passage.sides[side : other + 1])) or mention.subscript
-            unclear = unclear or _is_between_limits(passage.sides[other])
             if one_term or unclear or _is_in_a_label(passage, mention, given):
+                continue
+            if _is_between_limits(passage.sides[other]):
                 continue
             if not _may_stand_for_all(passage.inventories[other], mention):
                 evidence = (

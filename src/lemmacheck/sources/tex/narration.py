@@ -357,7 +357,7 @@ class Narration:
         return facts
 
     def _rival_cases(self, conditions: Sequence[Fact]) -> list[Fact]:
-        """ "If c <= 0" ends a case that an earlier sentence opened with "if c > 0"."""
+        """A condition on c ends the case that an earlier sentence opened with "if c > 0"."""
         about = {fact.keys for fact in conditions if fact.keys and fact.term is not TRUE}
         return [
             fact

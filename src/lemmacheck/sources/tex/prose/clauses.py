@@ -321,7 +321,8 @@ class _Scan:
             self.main_count += 1
 
     def _is_a_limit(self, formula: Inline | Display, start: int, end: int) -> bool:
-        arrow = any(token.text in _ARROWS for token in formula.tokens)
+        texts = {token.text for token in formula.tokens}
+        arrow = not texts.isdisjoint(_ARROWS) and texts.isdisjoint((":", r"\colon"))
         is_led = re.search(r"\bas $", self.text[max(start - 4, 0) : start])
         return bool(is_led and (arrow or cues.TENDING.match(self.text, end)))
 

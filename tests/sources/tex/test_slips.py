@@ -156,6 +156,12 @@ def test_no_fix_turns_a_bound_into_an_empty_one(suspects):
     assert "without $-$" not in row.evidence
 
 
+@pytest.mark.parametrize(("size", "count"), [("m", 1), ("m k", 0)])
+def test_an_order_of_growth_is_not_excused_by_large_counts(suspects, size, count):
+    text = r"For all $m \ge 2$ and $k \ge 2$, up to an absolute constant, \[ \log(m^2 k) \lesssim"
+    assert len(suspects(rf"\begin{{proof}} {text} \log({size}) \] \end{{proof}}")) == count
+
+
 def test_the_odd_line_out_needs_no_fix(suspects):
     (row,) = suspects(r"\[ (a + b)(a - b) = a^3 + 5 a b - 7 b^4 = a^2 - b^2 \]")
     assert "equals neither" in row.evidence

@@ -116,7 +116,9 @@ def nothing_missing(inquiry: Inquiry, bench: Bench) -> Finding | None:
         or _is_rounded(bench)
     ):
         return None
-    if step.role != "statement" and _may_be_for_large_counts(bench):
+    # An order of growth is refuted for counts however large.
+    has_orders = any(part.op in shapes.GROWTHS for part in subterms(step.claim))
+    if step.role != "statement" and not has_orders and _may_be_for_large_counts(bench):
         return None
     # A function that only a hypothesis names, such as a transform, is seldom just any function.
     said = (f.term for f in step.facts if f.term and f.kind == "hypothesis" and f.keys & step.keys)

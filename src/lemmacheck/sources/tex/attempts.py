@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
+from lemmacheck.kernel.asymptotics.orders import has_orders
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Outcome
 from lemmacheck.sources.tex import recursions, selection, shapes
@@ -219,8 +220,8 @@ class Search:
         if all(map(shapes.bound_on, facts)):
             return False
         # Both `f <= O(g)` and `f > O(g)` may hold.
-        has_orders = any(part.op in shapes.GROWTHS for part in subterms(problem.claim))
-        opposite = replace(problem, claim=FALSE if has_orders else negation(problem.claim))
+        denial = FALSE if has_orders(problem.claim) else negation(problem.claim)
+        opposite = replace(problem, claim=denial)
         verdict = self.ask(opposite, max(self._like(found), GLANCE)).verdict
         if verdict is not Verdict.UNKNOWN:
             return verdict not in FAILED

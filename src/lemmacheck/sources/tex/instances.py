@@ -231,7 +231,7 @@ def _instance(
     bound = {binder.name for binder in round_it}
     moved = frozenset(n for n, value in values.items() if value is not var(n) or n in bound)
     guards = guards_of(offer, moved)
-    if swaps_labels(offer, values, bound):
+    if _swaps_labels(offer, values, bound):
         return None
     if not bound.isdisjoint(free_names(body, *guards) - values.keys()):
         return None
@@ -260,7 +260,7 @@ def _instance(
     return Premise(term, offer, bool(moved), fixed, overlap)
 
 
-def swaps_labels(offer: Offer, values: Mapping[str, Term], bound: Collection[str]) -> bool:
+def _swaps_labels(offer: Offer, values: Mapping[str, Term], bound: Collection[str]) -> bool:
     """Where nothing gives them a range, s and t may be a source and a target, and no indices."""
     ranged = free_names(*(guard.term for guard in offer.fact.guards if guard.term))
     pairs = ((name, other) for name, other in ("st", "ts") if values.get(name) is var(other))

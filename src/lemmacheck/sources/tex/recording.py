@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from lemmacheck.kernel.asymptotics.orders import has_orders
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Blocks, Span
 from lemmacheck.sources.tex.facts import Fact, Origin
@@ -55,7 +56,7 @@ class Recorder:
 
     def oriented(self, term: Term) -> Term | None:
         """An equation with what it defines on the left, if it can define anything."""
-        if term.op != "eq" or any(part.op in shapes.GROWTHS for part in subterms(term)):
+        if term.op != "eq" or has_orders(term):
             return None
         heads = [side for side in term.args if shapes.is_head(side)]
         new = [head for head in heads if shapes.key_of(head) not in self.seen]

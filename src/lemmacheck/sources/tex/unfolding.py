@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from lemmacheck.kernel.asymptotics.orders import has_orders
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.instances import Values, guards_of, is_met, match
@@ -29,8 +30,7 @@ def defines(fact: Fact) -> bool:
     head, body = fact.term.args
     unbound = fact.general & body.free - head.free
     # Two values that are each O(1) need not be equal.
-    is_exact = all(part.op not in shapes.GROWTHS for part in subterms(body))
-    return shapes.can_define(head, body) and is_exact and not unbound
+    return shapes.can_define(head, body) and not has_orders(body) and not unbound
 
 
 class Unfolding:

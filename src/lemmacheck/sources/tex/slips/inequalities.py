@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby, islice
 
+from lemmacheck.kernel.asymptotics.orders import has_orders
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench
 from lemmacheck.sources.tex.slips.edits import Edit, keeps_names
@@ -33,8 +34,7 @@ def _slack(bench: Bench, variant: Variant) -> float | None:
     margins = bench.margins(view, bench.points)
     holds = len(margins) >= 4 and min(margins) > -1e-9
     # A sign can make any bound true, and empty.
-    has_orders = any(part.op in shapes.GROWTHS for part in subterms(*view))
-    empty = holds and variant.edit.kind == "sign" and (has_orders or min(margins) > _LOOSE)
+    empty = holds and variant.edit.kind == "sign" and (has_orders(*view) or min(margins) > _LOOSE)
     return round(min(margins), 2) if holds and not (variant.repeats or empty) else None
 
 
@@ -117,8 +117,7 @@ def nothing_missing(inquiry: Inquiry, bench: Bench) -> Finding | None:
     ):
         return None
     # An order of growth is refuted for counts however large.
-    has_orders = any(part.op in shapes.GROWTHS for part in subterms(step.claim))
-    if step.role != "statement" and not has_orders and _may_be_for_large_counts(bench):
+    if step.role != "statement" and not has_orders(step.claim) and _may_be_for_large_counts(bench):
         return None
     # A function that only a hypothesis names, such as a transform, is seldom just any function.
     said = (f.term for f in step.facts if f.term and f.kind == "hypothesis" and f.keys & step.keys)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from lemmacheck.kernel.asymptotics.orders import has_orders
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical
@@ -66,7 +67,7 @@ def mends_two_steps(inquiry: Inquiry, bench: Bench) -> Finding | None:
         return None
     if len(bench.step.chain) == 2 and is_sandwich([bench.link, other.link]):
         return None
-    if any(part.op in shapes.GROWTHS for part in subterms(*bench.sides)):
+    if has_orders(*bench.sides):
         return None
     rows, ends = (bench.nodes[0], other.nodes[1]), (bench.sides[0], other.sides[1])
     familiar = runs(*rows)
@@ -115,7 +116,7 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
             edit.kind == "sign" if bench.op == "eq" else _is_flip(edit) and not bounds_a_chance
         )
         is_fair = edit.kind in ("number", "power") and inquiry.is_all_read(bench, edit)
-        return (is_fair or (is_sign)) and keeps_names(edit) and edit.size <= _LARGEST_EDIT
+        return (is_fair or is_sign) and keeps_names(edit) and edit.size <= _LARGEST_EDIT
 
     facts = [premise.term for premise in posed.given.values()]
     bounds = (core for core in map(core_of, facts) if core.op in shapes.ORDERS)

@@ -158,6 +158,12 @@ def test_a_slip_that_is_made_again_far_away_is_one_finding(flaws):
     assert evidence.endswith("the same stands on line 2")
 
 
+def test_to_ignore_a_slip_does_not_hide_its_repeats(flaws):
+    slip = r"\[ L = \sum_{i=1}^n 2 y_k \]"
+    (evidence,) = flaws(slip + " % lemmacheck: ignore known\n" + ("\n" + " $1$" * 6 + slip) * 2)
+    assert evidence.endswith("the same stands on line 4")
+
+
 def test_a_slip_that_is_copied_down_a_display_is_one_finding(flaws):
     text = r"\begin{align} L &= \sum_{i=1}^n 2 y_k \\ &= 2 \sum_{i=1}^n y_k \end{align}"
     assert len(flaws(text)) == 1

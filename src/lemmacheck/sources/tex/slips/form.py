@@ -26,7 +26,9 @@ def mistakes_of_form(inquiry: Inquiry) -> Iterator[Finding]:
     """One that is copied from line to line, or made again word for word, is found once."""
     again: dict[str, list[Finding]] = defaultdict(list)
     for finding in _each_mistake(inquiry):
-        again[finding.evidence if "$" in finding.evidence else str(finding.number)].append(finding)
+        if not inquiry.is_excused(finding.number):
+            key = finding.evidence if "$" in finding.evidence else str(finding.number)
+            again[key].append(finding)
     for first, *others in again.values():
         places = (inquiry.paper.steps[other.number].place for other in others[:_MOST_PLACES])
         file = inquiry.paper.steps[first.number].place.file

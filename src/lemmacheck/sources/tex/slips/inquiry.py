@@ -55,6 +55,11 @@ class Inquiry:
         decision = self.decisions.get(number)
         return Bench(decision) if decision and is_on_bench(decision) else None
 
+    def is_excused(self, number: int) -> bool:
+        """Whether no finding may be put on it."""
+        decision = self.decisions[number]
+        return bool(decision.step.ignored is not None or decision.step.cited or decision.timed_out)
+
     def is_open(self, number: int, or_supposed: bool = False) -> bool:
         """Whether it is read but not proved, and the author claims it outright."""
         step, decision = self.paper.steps[number], self.decisions[number]

@@ -43,6 +43,17 @@ def applied(text, row):
         (r"\[ \exp(-\log(t^2/\delta)) = \frac{\delta}{@t^2} \]", "K", ""),
         (r"\[ \int_0^b x^2 \, dx = \frac{b^3}{@} \]", "2", "3"),
         (r"\[ A^{-1} - B^{-1} = A^{-1} (@) B^{-1} \]", "A - B", "B - A"),
+        (r"\[ |c| e^{u + v} = \exp(v + u @ \log|c|) \]", "-", "+"),
+        (r"\[ m + \lfloor (a - b)/q \rfloor = m - \lceil (b @ a)/q \rceil \]", "+", "-"),
+        (r"Using the bound, \[ (u - M)^2 + 2uM + 3M = u^2 + M^2 + 3@ \]", "m", "M"),
+        (r"By the above, \[ (w_t - c)(w_t + c) + 2 c w_t = w_t^2 - c^2 + 2 c @ \]", "w", "w_t"),
+        (r"\[ c \|u - v\|^2 + 2 c \langle u, v \rangle = c \|u\|@ + c \|v\|^2 \]", "", "^2"),
+        (
+            r"Let $B$ be the magic event. Then "
+            r"\[ \Pr(A \cap B) = \Pr(A) @ \Pr(B) - \Pr(A \cup B) \]",
+            "-",
+            "+",
+        ),
         (r"\[ \sqrt{s + t} @ \sqrt{s} + \sqrt{t} \]", r"\geq", r"\leq"),
         (r"\[ ab \le \frac{(a + b)^2}{@} \]", "r", "4"),
         (r"We will show that \[ (a + b)^3 = a^3 + @a^2 b + 3ab^2 + b^3. \]", "2", "3"),
@@ -124,6 +135,9 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\begin{align} 2 K(y, x) &= A + j B \\ 2 K(x, y) &= A - j B \end{align}",
         r"\begin{proof} Here $h(w, x, y) = 2(1 - a)$. There we have $h(w, x, y) = 2(1 + a)$. "
         r"\end{proof}",
+        r"\[ \lambda \|y - x\| + (1 - \lambda) \|z - x\| = \|y - x\| \text{ by symmetry} \]",
+        r"By the choice of the step, \[ \frac{1}{2 h_t} h_t^2 G^2 + h_t = h (G^2/2 + 1) \]",
+        r"\[ 3|x - 1| + 2 \max(y, 0) + |z| = 3 - 3x + 2y + |z| \]",
         r"We solve \[ a b + a = a^2 + b^2 \]",
         r"Hence \[ 2 n + 1 = 2 (n + 1), \] a contradiction.",
         "% lemmacheck: ignore on purpose\n" + r"\[ (a - b)^2 = a^2 + 2ab + b^2 \]",
@@ -131,6 +145,12 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
 )
 def test_a_step_that_may_rest_on_something_unstated_is_not_suspect(suspects, text):
     assert suspects(text) == []
+
+
+def test_algebra_is_checked_under_a_condition_that_was_not_read(suspects):
+    text = r"\[ (a - b)^2 + 4(a + b) = a^2 @ 2ab + b^2 + 4a + 4b \text{ for small } a \]"
+    (row,) = suspects(text.replace("@", "+"))
+    assert (applied(text.replace("@", "+"), row), row.witness) == (text.replace("@", "-"), None)
 
 
 def test_a_line_between_two_failing_steps_is_one_finding(check):

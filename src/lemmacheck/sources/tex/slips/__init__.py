@@ -98,7 +98,9 @@ def _examined(inquiry: Inquiry, number: int) -> Finding | None:
     if not refuted and not inquiry.is_open(number):
         # Whatever the words round it, a long equation is not nearly an identity by chance.
         is_long = bench.op == "eq" and bench.step.claim.size >= _LONG
-        return equations.repaired_equation(inquiry, bench) if is_long else None
+        finding = equations.repaired_equation(inquiry, bench) if is_long else None
+        is_algebra = finding and finding.fix and not finding.fix.decision.used
+        return finding if is_algebra or not inquiry.paper.steps[number].reservation else None
     for kind in (*_OF_EQUATIONS, *_OF_ALL) if bench.op == "eq" else _OF_ALL:
         finding = kind(inquiry, bench)
         if finding is not None and finding.strength >= THRESHOLD:

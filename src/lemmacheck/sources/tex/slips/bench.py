@@ -3,10 +3,10 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, product
 
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex import selection, shapes
@@ -19,6 +19,8 @@ from lemmacheck.syntax.latex.nodes import Nodes
 from lemmacheck.syntax.latex.scope import OPAQUE, letter_of, limits
 from lemmacheck.terms.tree import (
     BINDERS,
+    ONE,
+    ZERO,
     Term,
     conjuncts,
     free_names,
@@ -34,6 +36,7 @@ _NEAR_POINTS, _WIDE_POINTS = 16, 60
 _EQUAL, _APART = 1e-7, 1e-4
 _RIGID = {"sup": "extremum", "inf": "extremum", "P": "P", "argmin": "arg", "argmax": "arg"}
 _CASES = ("min", "max", "abs", "ind", "floor", "ceil")
+_MOST_CASES = 6
 _RUNNING = re.compile(r"C(?:_*|_(?:prime|tilde|bar|underline))|c")
 _COUNTS = frozenset("ijkmnKNT")
 _SIGNED = frozenset("abcfghuvwxyzXYZ")
@@ -218,8 +221,11 @@ class Bench:
         left, right = ({t for t in subterms(side) if t.op == "ind"} for side in self.sides)
         if left != right:
             return True
-        margins = self.margins(self.sides, self.wide_points) if self.has_cases else []
-        return any(abs(margin) <= _EQUAL for margin in margins)
+        cases = [part for part in subterms(*self.sides) if part.op in _CASES]
+        if not 0 < len(cases) <= _MOST_CASES:
+            return bool(cases)
+        chosen = (dict(zip(cases, way, strict=True)) for way in product(*map(_ways, cases)))
+        return any(self.agree(_in_a_case(self.sides, ways)) for ways in chosen)
 
     def changes_an_argument(self, sides: Sides) -> bool:
         """Whether an edit is within the value of an unknown function, or within a condition.
@@ -246,6 +252,24 @@ class Bench:
 
     def link_with(self, side: int, nodes: Nodes) -> Link:
         return replace(self.link, right=nodes) if side else replace(self.link, left=nodes)
+
+
+def _ways(case: Term) -> range:
+    return range(len(_branches(case)))
+
+
+def _branches(case: Term) -> Sequence[Term]:
+    if case.op == "ind":
+        return ZERO, ONE
+    return (case.args[0], -case.args[0]) if case.op == "abs" else case.args
+
+
+def _in_a_case(sides: Sides, ways: Mapping[Term, int]) -> Sides:
+    def taken(term: Term) -> Term:
+        inner = term.with_args(map(taken, term.args))
+        return _branches(inner)[ways[term]] if term in ways else inner
+
+    return taken(sides[0]), taken(sides[1])
 
 
 def with_side(sides: Sides, side: int, term: Term) -> Sides:

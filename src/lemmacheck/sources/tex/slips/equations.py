@@ -13,8 +13,9 @@ from lemmacheck.sources.tex.slips.inquiry import (
     has_unread_nearby,
     under,
 )
+from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.sources.tex.slips.screen import Question, Variant
-from lemmacheck.syntax.latex.nodes import Nodes
+from lemmacheck.syntax.latex.nodes import Nodes, spelled
 from lemmacheck.syntax.latex.scope import bare_letter
 from lemmacheck.terms.tree import Term, subterms
 
@@ -32,13 +33,14 @@ class _Candidate:
     strength: float
     # 1 if it mends the other step that has the edited side, and -1 if it breaks that one.
     effect: int
+    needs_proof: bool = False
 
     @property
     def order(self) -> tuple[float, ...]:
         """A slip is made once and then carried on, so the line before it is the likelier right."""
         variant = self.variant
         breaks_earlier = self.effect < 0 and variant.side == 0
-        return (breaks_earlier, -self.effect, -self.strength, variant.edit.size, -variant.side)
+        return (breaks_earlier, -self.effect, -self.strength, variant.edit.size - variant.side)
 
 
 def _mending(inquiry: Inquiry, bench: Bench, beside: list[Nodes]) -> list[Variant]:
@@ -49,7 +51,7 @@ def _mending(inquiry: Inquiry, bench: Bench, beside: list[Nodes]) -> list[Varian
         return 0 if bench.agree(variant.sides) else None
 
     def renames(edit: Edit) -> bool:
-        return bool(edit.letters) and needed <= edit.letters
+        return bool(edit.letters) and needed <= edit.letters | {edit.old[0].text}
 
     plain = (
         [] if needed else inquiry.screen.best(bench, Question(("identity",), keeps_names, score))
@@ -89,7 +91,9 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     has_spread = any(part.op in ("Var", "Cov") for part in subterms(*bench.sides))
     guess = found[0].variant
     is_blind = has_spread or bench.changes_an_argument(guess.sides)
-    if (is_blind and guess.edit.letters) or not bench.agree_widely(guess.sides):
+    if found[0].needs_proof or (is_blind and guess.edit.letters):
+        return None
+    if not bench.agree_widely(guess.sides):
         return None
     evidence = (
         f"its sides differ at sample points, and {inquiry.change(guess.edit)} they "
@@ -133,6 +137,8 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     if renames or bench.changes_an_argument(variant.sides):
         if not _has_conditions(step.claim) and inquiry.replaces_a_stray(bench, variant.edit):
             strength = 0.7
+        elif _is_misspelt(bench, variant):
+            return _Candidate(variant, 0.7, effect, needs_proof=True)
         elif _no_fact_is_missing(inquiry, bench, variant.edit):
             return _Candidate(variant, THRESHOLD, effect)
         else:
@@ -141,6 +147,25 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     return _Candidate(
         variant, strength - (0.03 if kind in _STRENGTHS else 0.06) * sum(doubts), effect
     )
+
+
+def _is_misspelt(bench: Bench, variant: Variant) -> bool:
+    """A name that the step has once gives way to one that stands beside it.
+
+    To put in an equal would have left none of that one. But on the left, two names may be about to
+    merge, so there they must differ only in case, font or a subscript that is missing.
+    """
+    edit = variant.edit
+    if edit.kind == "factor" or bench.step.claim.size < 2 * _SMALLEST:
+        return False
+    old, new = (inventory(nodes).mentions[:1] for nodes in (edit.old, edit.new))
+    sides = [[spelled(m.bare) for m in inventory(nodes).mentions] for nodes in bench.nodes]
+    if not old or not new or spelled(new[0].bare) not in sides[variant.side]:
+        return False
+    is_alike = old[0].stem.lower() == new[0].stem.lower()
+    is_alike &= old[0].subscript in ("", new[0].subscript)
+    is_new = variant.side and not bench.changes_an_argument(variant.sides)
+    return bool(is_alike or is_new) and [*sides[0], *sides[1]].count(spelled(old[0].bare)) == 1
 
 
 def _no_fact_is_missing(inquiry: Inquiry, bench: Bench, edit: Edit) -> bool:

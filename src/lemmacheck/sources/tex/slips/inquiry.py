@@ -66,7 +66,8 @@ class Inquiry:
         unproved = decision.result.verdict in (Verdict.UNKNOWN, Verdict.SKIPPED)
         claimed = step.asserted and step.role in ("step", "statement")
         claimed |= or_supposed and step.role != "definition"
-        doubted = step.reservation or decision.timed_out or _MAY_BE_FALSE.search(step.words)
+        is_hedged = step.reservation and not or_supposed
+        doubted = is_hedged or decision.timed_out or _MAY_BE_FALSE.search(step.words)
         excused = doubted or step.ignored is not None or _names_a_value(step)
         return unproved and claimed and decision.posed is not None and not excused
 

@@ -42,7 +42,8 @@ def _likeness(bench: Bench, around: Sequence[Sequence[Term]]) -> Callable[[Varia
     def score(variant: Variant) -> float | None:
         change = strangeness(variant.sides, variant.side) - strangeness(bench.sides, variant.side)
         is_likely = change < 0 or (change < 2 and _is_flip(variant.edit))
-        return change if is_likely and not variant.repeats else None
+        # The line before is the likelier right.
+        return change - variant.side / 2 if is_likely and not variant.repeats else None
 
     return score
 
@@ -99,8 +100,11 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
     step, posed = bench.step, bench.decision.posed
     if not bench.is_refuted or posed is None or step.claim.size < _SMALLEST:
         return None
-    # What went unread may say as much as the edit, and an i may be the imaginary unit.
-    if "i" in step.keys or has_unread_nearby(step):
+    # What went unread may say as much as the edit, unless that mends an equation with no fact.
+    is_doubted = has_unread_nearby(step)
+    may_be_a_law = bench.op == "eq" and shapes.keys(bench.sides[0]) == shapes.keys(bench.sides[1])
+    # An i may be the imaginary unit.
+    if "i" in step.keys or (is_doubted and not may_be_a_law):
         return None
     # The author may mean a condition to go on, and with it what was shown under it.
     lapsed = (o.fact for o in step.offers if o.unmet and o.fact.kind == "claim")
@@ -136,6 +140,8 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
         own = (inquiry.paper.steps[n] for p in fix.decision.used for n in p.offer.fact.steps)
         is_sibling = any(other.tokens is step.tokens for other in own)
         if guesses_a_sign or is_empty or is_sibling or bench.changes_an_argument(variant.sides):
+            continue
+        if is_doubted and fix.decision.used:
             continue
         if bench.op == "eq" or _is_needed_whole(inquiry, bench, fix):
             lines = [premise.offer.fact.place.line for premise in fix.decision.used]

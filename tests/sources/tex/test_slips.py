@@ -135,7 +135,7 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\begin{align} 2 K(y, x) &= A + j B \\ 2 K(x, y) &= A - j B \end{align}",
         r"\begin{proof} Here $h(w, x, y) = 2(1 - a)$. There we have $h(w, x, y) = 2(1 + a)$. "
         r"\end{proof}",
-        r"\[ \lambda \|y - x\| + (1 - \lambda) \|z - x\| = \|y - x\| \text{ by symmetry} \]",
+        r"As $z$ is nearest too, \[ \lambda \|y - x\| + (1 - \lambda) \|z - x\| = \|y - x\| \]",
         r"By the choice of the step, \[ \frac{1}{2 h_t} h_t^2 G^2 + h_t = h (G^2/2 + 1) \]",
         r"\[ 3|x - 1| + 2 \max(y, 0) + |z| = 3 - 3x + 2y + |z| \]",
         r"We solve \[ a b + a = a^2 + b^2 \]",

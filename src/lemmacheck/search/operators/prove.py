@@ -121,6 +121,7 @@ _INSIDE: list[Sources | Tactic] = [
     _ROUTINE,
     _PAIRS,
     _VALUES,
+    Sources(joints=[sums.interchanged], lasting=False),
     _LEMMAS,
     conditioning.tower,
     _BOUNDS,

@@ -11,7 +11,8 @@ from lemmacheck.search.operators.linearity import alone, expansion, related
 from lemmacheck.search.operators.matching import QUANTIFIERS, hypotheses, instance_at
 from lemmacheck.search.operators.pool import Pool, facts_of
 from lemmacheck.search.operators.scope import Known, Level, Scope
-from lemmacheck.search.operators.shapes import Opened, is_defined, rough
+from lemmacheck.search.operators.shapes import Opened, is_defined, replaced, rough
+from lemmacheck.terms.remainder import factors
 from lemmacheck.terms.tree import FALSE, ONE, ZERO, Term, Value, bind, call, number, subterms
 
 _MAX_RANGES = 14
@@ -242,6 +243,23 @@ def double_sum(scope: Scope, term: Term) -> list[Known]:
     if term.op != "sum" or term.args[0].op != "sum":
         return []
     return scope.apply("exchange", term) or scope.apply("by_columns", term)
+
+
+def interchanged(pool: Pool) -> Iterator[Known]:
+    """Take the factors into an inner sum, where another double sum runs in the other order."""
+    scope, algebra = pool.scope, pool.algebra
+    nested = [term for term in pool.of("sum") if any(t.op == "sum" for t in subterms(term.args[0]))]
+    for term, other in permutations(nested[:_MAX_RANGES], 2):
+        opened = Opened(scope, term)
+        body = opened.algebra.canonical(opened.body)
+        inner = [factor for factor, _ in factors(body) if factor.op == "sum"]
+        if len(inner) != 1 or inner[0] is body or not same_range(algebra, inner[0], other):
+            continue
+        index = scope.search.fresh("j")
+        each = replaced(opened.algebra, body, {inner[0]: at(opened.algebra, inner[0], index)})
+        whole = opened.of(bind("sum", index.name, each, *inner[0].args[1:]))
+        if facts := related(scope, "eq", alone(term), alone(whole), Level.PLAIN):
+            yield from facts + scope.apply("exchange", whole)
 
 
 def same_terms(scope: Scope, first: Term, second: Term, level: Level = Level.QUICK) -> list[Known]:

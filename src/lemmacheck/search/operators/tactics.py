@@ -78,7 +78,8 @@ def peeled(pool: Pool) -> Shown | None:
             sides = inner.args if inner.op == "le" else inner.args[::-1]
             return concluded(pool, scope.apply("factorwise", *sides, level=Level.FULL))
         # What is linear in its operators needs no peeling.
-        if _curved(claim) - _curved(inner) and not inner.scalar:
+        is_size = inner is not claim and any(side.op in ("abs", "norm") for side in inner.args)
+        if (is_size or _curved(claim) - _curved(inner)) and not inner.scalar:
             return concluded(pool, scope.lemma(inner, Level.FULL), curved=True)
     return None
 

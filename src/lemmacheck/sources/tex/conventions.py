@@ -17,6 +17,7 @@ from lemmacheck.terms.sorts import NUMBER, Sorts
 from lemmacheck.terms.tree import (
     FLIPPED,
     ONE,
+    OVER_SETS,
     RELATIONS,
     UNIVERSAL,
     Term,
@@ -198,6 +199,12 @@ def _entry_signs(claim: Term, names: Collection[str]) -> Iterator[Term]:
         for index in reversed(bound):
             sign = bind("forall", index, sign)
         yield sign
+    # The members of a set need not be integers.
+    for entry, binders in shapes.under_binders(claim):
+        over = binders[-1] if binders and entry.op == "index" else entry
+        if over.op in OVER_SETS and entry.args[1:] == (var(over.name),):
+            sign = bind("every", over.name, call("gt", entry, 0), over.args[1])
+            yield from [sign] * (entry.args[0].name in names and sign.free <= claim.free)
 
 
 def is_of_one_name(need: Term) -> bool:

@@ -18,10 +18,12 @@ from lemmacheck.syntax.latex.generality import (
 )
 from lemmacheck.syntax.latex.scope import (
     AVERAGES,
+    OF_A_MEASURE,
     UNSTATED,
     Findings,
     Scope,
     indices,
+    labels,
     letter_of,
     limits,
     names_outside,
@@ -241,6 +243,9 @@ def _sorted(
     doubtful = general.doubtful & free_names(claim, *premises) - numbers - random
     narrow = {n: replace(s, random=False) if n in doubtful else s for n, s in sorts.items()}
     usual = conventions(claim, hypotheses, narrow, anything | findings.real)
+    # Like any opaque term, an integral over a set is taken to have a value.
+    granted = tuple(need for need in usual if _is_over_a_set(need))
+    usual = tuple(need for need in usual if need not in granted)
     if step.has_absolute_constants:
         usual = tuple(need for need in usual if need.args[-1].op not in shapes.GROWTHS)
     return Posed(
@@ -255,9 +260,14 @@ def _sorted(
         doubtful,
         findings,
         general.assumed,
-        general.added,
+        (*general.added, *granted),
         general.inexact,
     )
+
+
+def _is_over_a_set(need: Term) -> bool:
+    core = core_of(need)
+    return core.op == "finite" and any(label.startswith(OF_A_MEASURE) for label in labels(core))
 
 
 def _check(claim: Term, hypotheses: Sequence[Term], sorts: Sorts) -> None:

@@ -16,7 +16,7 @@ from lemmacheck.sources.tex.named import excess, theorems_named
 from lemmacheck.sources.tex.problems import Posed, pose
 from lemmacheck.sources.tex.reservations import reservation
 from lemmacheck.sources.tex.steps import Step
-from lemmacheck.syntax.latex.scope import labels
+from lemmacheck.syntax.latex.scope import OF_A_MEASURE, labels
 from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.typeset.latex import to_latex
 from lemmacheck.terms.errors import InputError
@@ -227,7 +227,8 @@ class _Judgement:
             return self._decision(posed, problem, self.search.ask(problem, 1, brief=False))
         fields: dict[str, Any] = {"verdict": Verdict.UNKNOWN, "witness": None, "trusts": ()}
         fields["left"] = to_latex(least(self.own.claim))
-        opaque = [label[:40] for label in labels(self.own.statement) if label.strip(". ")]
+        typed = (n for n in labels(self.own.statement) if not n.startswith(OF_A_MEASURE))
+        opaque = [label[:40] for label in typed if label.strip(". ")]
         if widest.failed:
             cause = self.reservation or "it is wrong, or rests on something that was not found"
             fields["message"] = f"it does not follow from the facts that were read: {cause}"

@@ -31,6 +31,7 @@ from lemmacheck.terms.tree import (
 )
 
 _EVENT_LETTER = re.compile(r"[ABE](?:_cal)?$")
+_EVENT_NAME = re.compile(r"[A-F](?:_cal)?$|Omega$")
 _NOUNS = {"E": "expectation", "P": "probability", "Var": "variance"}
 _WEIGHT = re.compile(r"[0-9.]+|\\frac\{[0-9]+\}\{[0-9 ]*[mnNT]?\}")
 
@@ -63,14 +64,28 @@ def lettered(parser: Reader, cursor: Cursor) -> Term | None:
     if after.kind == "script" and after.text == "_":
         after = cursor.peek(2)
     styled = node.kind == "word" or node.text != letter
-    if letter == "P" and (_holds_event(after) or (styled and after.is_bracket)):
+    meant = after.is_bracket and _is_as_said(parser, cursor, after)
+    if letter == "P" and (meant or _holds_event(after) or (styled and after.is_bracket)):
         return average(parser, cursor, "P")
     plain_bracket = after.encloses("[") and node.text not in parser.scope.numbers
     if (letter, node.kind) == ("Exp", "word") and after.encloses("["):
         return average(parser, cursor, "E")
-    if letter == "E" and (plain_bracket or (styled and parser.starts_factor(after))):
+    if letter == "E" and (meant or plain_bracket or (styled and parser.starts_factor(after))):
         return average(parser, cursor, "E")
     return None
+
+
+def _is_as_said(parser: Reader, cursor: Cursor, bracket: Node) -> bool:
+    """Whether a plain `E(X)` or `P(A)` is the operator that the prose has used the letter for."""
+    letter, scope = cursor.next.text, parser.scope
+    is_taken = letter in scope.sorts or has(cursor.nodes, {f"\\{letter}"})
+    if scope.meanings.get(letter) != letter or is_taken or cursor.peek(-1).text.isupper():
+        return False
+    subject = split(bracket.items, CONDITIONING)[0][0]
+    named = letters([node for node in subject if node.kind != "script"])
+    if letter == "P":
+        return bool(named) and all(map(_EVENT_NAME.match, named - {"c", "i", "n"}))
+    return not has(subject, {","}) and any(name[0].isupper() for name in named)
 
 
 def bracket_next(cursor: Cursor) -> Node | None:

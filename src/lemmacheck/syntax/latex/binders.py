@@ -4,6 +4,7 @@ import re
 
 from lemmacheck.syntax.latex import calculus
 from lemmacheck.syntax.latex import vocabulary as known
+from lemmacheck.syntax.latex.dependants import tied_to
 from lemmacheck.syntax.latex.nodes import (
     Cursor,
     Node,
@@ -18,7 +19,7 @@ from lemmacheck.syntax.latex.nodes import (
 from lemmacheck.syntax.latex.opaque import dependencies, unread, with_commas
 from lemmacheck.syntax.latex.ranges import Range, bound_names, integer_range, mentions, name_list
 from lemmacheck.syntax.latex.reader import Reader
-from lemmacheck.syntax.latex.scope import UNSTATED, letter_of, sequence_stem, sign_of
+from lemmacheck.syntax.latex.scope import UNSTATED, sequence_stem, sign_of
 from lemmacheck.syntax.latex.sets import WHOLE_SPACE, set_of, unstated
 from lemmacheck.syntax.latex.spelling import letters
 from lemmacheck.syntax.printer import show
@@ -48,6 +49,7 @@ _OVER_SETS |= {r"\max": "sup", r"\sup": "sup", r"\min": "inf", r"\inf": "inf"}
 _OVER_SETS |= {r"\argmin": "argmin", r"\argmax": "argmax"}
 _INTEGER_LETTERS = frozenset("ijklmn") | {"ell"}
 _SUCH_THAT = {":", r"\mid", "|", ";"}
+_Script = tuple[Node, ...]
 Domain = list[tuple[str, Term]]
 
 
@@ -134,6 +136,8 @@ def binder(parser: Reader, cursor: Cursor) -> Term:
         return calculus.integral(parser, cursor, start, below, above)
     if node.text in (r"\sum", r"\prod") and not below and not above and parser.scope.document:
         below = tuple(_implied_index(parser, _rest_of_term(cursor)))
+    if node.text in (r"\sum", r"\prod") and above and parser.scope.document:
+        below, above = _in_full(parser, below, above, _rest_of_term(cursor))
     head, names = cursor.since(start), _names(parser, below, cursor.rest)
     with parser.binding(*names):
         parts = [_body(parser, cursor, node, set(names))]
@@ -174,8 +178,21 @@ def _implied_index(parser: Reader, body: Nodes) -> Nodes:
     found = letters(scripts) - set(parser.bound)
     if len(found) != 1 or not found <= set("ijk") or has(body, known.BIG_OPERATORS):
         return ()
-    parser.notes.append(f"a sum or product with nothing below it is read as over {min(found)}")
+    parser.notes.append(f"a sum or product that names no index is read as over {min(found)}")
     return [Node("letter", min(found), body[0].position)]
+
+
+def _in_full(
+    parser: Reader, below: _Script, above: _Script, body: Nodes
+) -> tuple[_Script, _Script]:
+    r"""`_1^n`, `_{i \ge 1}^n` and `_{i=1}^{i=n}` as `_{i=1}^n`."""
+    equals = Node("symbol", "=", above[0].position)
+    if spelled(below) in ("0", "1") and (index := _implied_index(parser, body)):
+        return (*index, equals, *below), above
+    if len(below) < 3 or below[1].symbol not in ("=", r"\ge"):
+        return below, above
+    repeated = spelled(above[:2]) == spelled([below[0], equals])
+    return (below[0], equals, *below[2:]), above[2 * repeated :]
 
 
 def _clauses(below: Nodes) -> list[Nodes]:
@@ -256,8 +273,9 @@ def _bound(
     endless = endless and bool(above or not letters(sides[1]))
     if node.text == r"\sum" and endless and len(names) == 1 and name_list(sides[0]) == names:
         return bind("series", names[0], body, parser.quantity(sides[1], node))
-    if node.text not in _OVER_SETS or not names or _moves_others(parser, names, body):
+    if node.text not in _OVER_SETS or not names or not (tied := tied_to(parser, names, body)):
         return None
+    body = tied
     if _pair(below) and not above and not node.text.startswith(r"\arg"):
         return _over_pairs(parser, _OVER_SETS[node.text], below, body)
     with parser.binding(*names):
@@ -273,15 +291,6 @@ def _bound(
     return body
 
 
-def _moves_others(parser: Reader, names: tuple[str, ...], body: Term) -> bool:
-    r"""Under `\sum_{x_i \in S}`, `y_i` changes too; and under `\sup_x`, the coordinate `x_1`."""
-    entries = parser.findings.subscripted
-    others = {*body.free, *(n for name in body.free if name in entries for n in entries[name].free)}
-    indices = {part for name in names for part in name.split("_")[1:] if len(part) == 1}
-    moved = {letter_of(name) for name in others if "[" in name} & set(names)
-    return bool(moved) or not indices.isdisjoint(others - set(parser.bound))
-
-
 def _domain(
     parser: Reader, node: Node, below: Nodes, above: Nodes, names: tuple[str, ...], body: Term
 ) -> Domain | None:
@@ -290,7 +299,7 @@ def _domain(
     conditions: list[Term] = []
     for count, clause in enumerate(_clauses(below)):
         sides, signs = split(clause, known.ALL_RELATIONS)
-        listed = name_list(sides[0])
+        listed = name_list(sides[0], or_constants=True)
         fresh = bool(listed) and set(listed) <= set(names) - set(sets)
         span = integer_range(parser, clause, () if count else above) if signs else None
         if span and set(span.names) <= set(names) and (span.surely_integer or _counts(span, body)):

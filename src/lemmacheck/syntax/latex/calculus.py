@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from lemmacheck.syntax.latex import vocabulary as known
+from lemmacheck.syntax.latex.dependants import tied_to
 from lemmacheck.syntax.latex.nodes import (
     Cursor,
     Node,
@@ -13,39 +15,56 @@ from lemmacheck.syntax.latex.nodes import (
     spelled,
     split,
 )
-from lemmacheck.syntax.latex.opaque import unread
-from lemmacheck.syntax.latex.ranges import limit, name_list
+from lemmacheck.syntax.latex.opaque import dependencies, opaque, require_known, unread
+from lemmacheck.syntax.latex.ranges import limit, mentions, name_list
 from lemmacheck.syntax.latex.reader import Reader
-from lemmacheck.syntax.latex.scope import names_outside, sign_of
+from lemmacheck.syntax.latex.scope import OF_A_MEASURE, bare_letter, names_outside, sign_of
 from lemmacheck.syntax.latex.spelling import take_name
+from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import (
     ONE,
+    ZERO,
     Term,
     bind,
     call,
+    substitute,
     subterms,
     var,
 )
 
 # What follows the d in dF, d\mu or dW_t.
 _MEASURE = re.compile(r"[A-Z](?:_[a-z]+)?|mu|nu|rho|mu_[a-z]+|nu_[a-z]+")
+# In `dW(t)` and its like, the weights may be negative.
+_POSITIVE = ("mu", "nu", "rho", "pi", "lambda", "gamma", "m", "p", "q", "P", "Q", "F", "G")
 
 
-def _differential(nodes: Nodes, index: int) -> tuple[str, int] | None:
-    """If `dx` stands at the index and no factor follows it: x, and the index after it."""
+class _Differential(NamedTuple):
+    name: str
+    # The index after it, and the `\mu` of `d\mu(x)`.
+    end: int
+    measure: Nodes = ()
+
+
+def _differential(nodes: Nodes, index: int) -> _Differential | None:
+    """`dx` or `d\\mu(x)`, if it stands at the index and no factor follows it."""
     if nodes[index].text != "d" or nodes[index].kind not in ("letter", "word"):
         return None
     cursor = Cursor(nodes, nodes[index])
     cursor.index = index + 1
     name = take_name(cursor)
-    if name is None or name.superscript is not None or name.is_constant:
+    if name is None or name.superscript is not None:
         return None
+    measure: Nodes = ()
+    names: tuple[str, ...] = () if name.is_constant else (name.whole,)
+    if cursor.next.encloses("(") and bare_letter(name.base) in _POSITIVE:
+        measure, names = cursor.since(index + 1), name_list(cursor.take().items)
     after = cursor.next
     ended = after.kind == "symbol" or after.text == "d" or nodes[index].kind == "word"
-    return (name.whole, cursor.index) if ended and not after.is_bracket else None
+    is_one = ended and len(names) == 1 and not after.is_bracket
+    return _Differential(names[0], cursor.index, measure) if is_one else None
 
 
-def _integrand(cursor: Cursor) -> tuple[Nodes, str] | None:
+def _integrand(cursor: Cursor) -> tuple[Nodes, _Differential] | None:
     nodes, inner = cursor.nodes, 0
     upright = any(node.kind == "word" and node.text == "d" for node in cursor.rest)
     for index in range(cursor.index, len(nodes)):
@@ -57,15 +76,17 @@ def _integrand(cursor: Cursor) -> tuple[Nodes, str] | None:
         if (found or over) and inner:
             inner -= 1
         elif found:
-            body, cursor.index = nodes[cursor.index : index], found[1]
-            return body, found[0]
-        elif over and not any(node.text == "d" for node in _after(nodes, index)):
+            body, cursor.index = nodes[cursor.index : index], found.end
+            return body, found
+        elif (
+            over and not over.measure and not any(node.text == "d" for node in _after(nodes, index))
+        ):
             numerator = replace(
                 node.items[0], items=top[:-2] or (Node("number", "1", node.position),)
             )
             fraction = replace(node, items=(numerator, node.items[1]))
             body, cursor.index = [*nodes[cursor.index : index], fraction], index + 1
-            return body, over[0]
+            return body, over
     return None
 
 
@@ -74,22 +95,22 @@ def _after(nodes: Nodes, index: int) -> Nodes:
 
 
 def integral(parser: Reader, cursor: Cursor, start: int, below: Nodes, above: Nodes) -> Term:
-    node = cursor.nodes[start]
-    found = _integrand(cursor)
-    if found is None or not below or not above:
+    node, found = cursor.nodes[start], _integrand(cursor)
+    # Some write the differential first.
+    if found is None or (not found[0] and mentions(_term_after(cursor), {found[1].name})):
+        cursor.index = len(cursor.nodes)
+        leads = not start or cursor.nodes[start - 1].symbol == "+"
+        if not leads and has(cursor.since(start), known.SIGNS):
+            raise refuse("cannot tell where this integral ends", node)
+        return unread(parser, cursor.since(start), "an integral without a differential at its end")
+    nodes, (name, end, measure) = found
+    if measure or not below or not above:
         # One sign may stand for an integral in several variables.
-        while found and not cursor.done and (more := _differential(cursor.nodes, cursor.index)):
-            cursor.index = more[1]
-        if found is None:
-            cursor.index = len(cursor.nodes)
-            if (
-                start
-                and cursor.nodes[start - 1].symbol != "+"
-                and has(cursor.since(start), known.SIGNS)
-            ):
-                raise refuse("cannot tell where this integral ends", node)
-        return unread(parser, cursor.since(start), "an integral without limits or a differential")
-    nodes, name = found
+        while not cursor.done and (more := _differential(cursor.nodes, cursor.index)):
+            cursor.index = more.end
+        is_plain = cursor.index == end and spelled(above) in ("", r"\infty", r"+ \infty")
+        term = _over_a_set(parser, nodes, name, measure, below) if is_plain else None
+        return term or unread(parser, cursor.since(start), "an integral over a set")
     sides = split(below, {"="})[0]
     below = sides[1] if len(sides) == 2 and name_list(sides[0]) == (name,) else below
     with parser.binding(name):
@@ -97,6 +118,34 @@ def integral(parser: Reader, cursor: Cursor, start: int, below: Nodes, above: No
     if _MEASURE.fullmatch(name) and body.free and (name not in body.free or "_" in name):
         return unread(parser, cursor.since(start), "an integral against a measure or a process")
     return bind("integral", name, body, *(limit(parser, end, node) for end in (below, above)))
+
+
+def _term_after(cursor: Cursor) -> Nodes:
+    return split(cursor.rest, known.SIGNS)[0][0]
+
+
+def _over_a_set(
+    parser: Reader, nodes: Nodes, name: str, measure: Nodes, over: Nodes
+) -> Term | None:
+    """Any such integral is one over (0, 1), of the body at some point times some weight."""
+    if not parser.scope.document or not nodes or (_MEASURE.fullmatch(name) and not measure):
+        return None
+    try:
+        require_known([*measure, *over])
+        with parser.binding(name):
+            body = parser.quantity(nodes, nodes[0])
+    except InputError:
+        return None
+    if name not in body.free or tied_to(parser, (name,), body) is not body:
+        return None
+    # Where nothing else tells two ranges apart, their letters do.
+    said = f"d{spelled(measure) or name * (not over)}"
+    said += f" over {spelled(over)}" * bool(over)
+    within = [term for term in dependencies(parser, [*measure, *over]) if term.name != name]
+    point, weight = (opaque(part + said, [var(name), *within]) for part in OF_A_MEASURE)
+    parser.notes.append("an integral over a set is read as one over (0, 1), at unknown points")
+    weighted = substitute(body, {name: point}) * call("abs", weight)
+    return bind("integral", name, weighted, ZERO, ONE)
 
 
 def is_derivative(parser: Reader, fraction: Node) -> bool:

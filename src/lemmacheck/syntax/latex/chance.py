@@ -34,6 +34,8 @@ from lemmacheck.theory.table import OPERATORS
 # Any other index may be a stopping time or a random choice: tau, I, k_hat.
 _COUNTER = re.compile(r"(?:[a-zKMNT]|ell)(?:_prime|_[0-9]+)*")
 _STOPPING_TIME = "tau"
+# In an event, these are mostly positive numbers.
+_SCALES = frozenset({"lambda", "sigma", "eta", "gamma", "alpha", "beta", "delta", "k", "s", "t"})
 # A law or a property of a random thing, which is its first argument.
 _LAWS = {name for name, record in OPERATORS.items() if record.outcomes == "all"} - set(AVERAGES)
 
@@ -42,6 +44,8 @@ def doubtful_names(
     terms: Sequence[Term], count: int, random: set[str], sorts: Sorts
 ) -> frozenset[str]:
     outside = set[str]().union(*(names_outside(term, AVERAGES) for term in terms[:count]))
+    events = free_names(*(t for t in operators(*terms[:count]) if t.op == "P"))
+    outside |= events & _SCALES | free_names(*terms[:count]) & {"lambda"}
     doubtful = random & (outside | free_names(*limits(terms))) - _conditioned_on(terms)
     for average in _averages(terms):
         if not any(sorts.get(name, NUMBER).random for name in average.free - doubtful):

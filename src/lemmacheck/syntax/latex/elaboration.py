@@ -171,6 +171,9 @@ class Elaboration:
             is_complement = args[1] is var("c")
             label, parts = ("complement(.)", args[:1]) if is_complement else (".^.", args)
             return self._opaque(label, term, parts)
+        if op == "abs" and first == "vector" and self.scope.document and self._is_length(term):
+            self.notes["bars round a vector are read as its Euclidean norm"] = None
+            return call("norm", *args)
         if op == "abs" and first == "set":
             return call("card", *args)
         if op == "finite" and args[0].op == "card":
@@ -181,6 +184,11 @@ class Elaboration:
         if op in ("norm", "dot", "frobenius") and set(tags) == {"number"}:
             return call("mul" if op == "dot" else "abs", *args)
         return call("norm", *args) if op == "frobenius" and first == "vector" else None
+
+    def _is_length(self, bars: Term) -> bool:
+        """Under a norm or in an inner product, they would be meant of each coordinate."""
+        outer = (t for t in self.inference.cells if t.op in (*_NORMS, "dot", "transpose", "index"))
+        return not self.scope.other_norm and all(bars not in term.args for term in outer)
 
     def _product(self, factors: list[Term], tags: list[str]) -> Term | None:
         """A row is kept as the vector that it is the transpose of."""

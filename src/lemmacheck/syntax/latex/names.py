@@ -355,7 +355,7 @@ def _iterate(parser: Reader, name: Name) -> Term | None:
 
 def _value(parser: Reader, name: Name, applied: bool = False) -> Term:
     scope = parser.scope
-    if name.is_constant and name.base not in parser.bound:
+    if name.is_constant and name.whole not in parser.bound:
         return var(f"{name.base}_") if applied else Term(name.base)
     if name.whole in parser.bound:
         return var(name.whole)

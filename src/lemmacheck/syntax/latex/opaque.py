@@ -51,7 +51,7 @@ def dependencies(parser: Reader, nodes: Nodes) -> list[Term]:
             cursor.take()
         elif parser.scope.sort(name.stem).sequence:
             names.append(name.stem)
-        elif not name.is_constant:
+        elif not name.is_constant or name.whole in parser.bound:
             names.append(name.whole)
         for node in cursor.since(start):
             if node.kind == "run":

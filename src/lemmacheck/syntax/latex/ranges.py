@@ -23,7 +23,7 @@ class Range:
     surely_integer: bool = True
 
 
-def name_list(nodes: Nodes) -> tuple[str, ...]:
+def name_list(nodes: Nodes, or_constants: bool = False) -> tuple[str, ...]:
     """`i, j`; nothing if the nodes are anything else."""
     names = []
     for piece in split(nodes, {","})[0]:
@@ -31,7 +31,7 @@ def name_list(nodes: Nodes) -> tuple[str, ...]:
         name = take_name(cursor) if cursor else None
         if cursor is None or name is None or not cursor.done or name.superscript is not None:
             return ()
-        if name.is_constant:
+        if name.is_constant and not or_constants:
             return ()
         names.append(name.whole)
     return tuple(names)
@@ -101,7 +101,7 @@ def bound_names(below: Nodes) -> tuple[str, ...]:
     """In `\\|x\\| \\le 1`, which has no list of names, every letter counts as bound."""
     written = bound_nodes(below)
     outer = [node for node in written if node.kind != "script"]
-    return name_list(written) or tuple(sorted(letters(outer)))
+    return name_list(written, or_constants=True) or tuple(sorted(letters(outer)))
 
 
 def mentions(nodes: Nodes, index: set[str]) -> bool:
@@ -113,8 +113,6 @@ def mentions(nodes: Nodes, index: set[str]) -> bool:
         if name is not None:
             scripts = name.unstacked().subscript, name.superscript
             inside = [script.items for script in scripts if script]
-            if name.is_constant and name.base in free:
-                return True
             if name.whole in free or (name.place.kind == "run" and free & set(name.base)):
                 return True
         elif (node := cursor.take()).symbol in _BINDING and cursor.next.kind == "script":

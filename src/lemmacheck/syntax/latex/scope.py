@@ -23,6 +23,8 @@ GRADIENT = "nabla_"
 HILBERT = r"H_cal|H|K|H_cal_[kK]|L\^2|L_2"
 # `x_1, \dots, x_t` after a bar is entry t of the fields `history1_x`.
 HISTORY = "history"
+# How the labels start of the two opaque terms that turn an integral into one over (0, 1).
+OF_A_MEASURE = ("point of ", "weight of ")
 OTHER_NORM = "norm"
 REDEFINED = "redefined "
 # The properties that only a function has. Said of `f(w, z)`, they are of it as a function of w.

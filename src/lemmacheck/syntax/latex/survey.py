@@ -120,6 +120,8 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
     identity = any(a.text == "I" and b.symbol in known.SIGNS for a, b in pairs)
     identity = identity and len({node.text for node in flat if _is_capital(node, scope)}) > 1
     inverted = {a.text for a, b in pairs if _is_capital(a, scope) and spelled([b]) == "^{- 1}"}
+    # Beside a factorial, what is raised is a term of a series.
+    counted &= not has(flat, {"!"}) and all(node.text != r"\binom" for node in flat)
     return replace(
         scope,
         counts_to_t=sum(n.text == "T" for n in flat)

@@ -202,6 +202,7 @@ _LEMMAS = (
         eager=False,
     ),
     lemma("opnorm_gram", "opnorm(transpose(A) @ A) == opnorm(A)^2", "opnorm(transpose(A) @ A)"),
+    lemma("opnorm_rows", "opnorm(A @ transpose(A)) == opnorm(A)^2", "opnorm(A @ transpose(A))"),
     lemma(
         "opnorm_eigenvalue",
         "lambda_max(transpose(A) @ A) == opnorm(A)^2",

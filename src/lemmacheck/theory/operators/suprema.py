@@ -37,7 +37,7 @@ _OPERATORS = (
 def _lemmas(op: str, within: str, ranged: str, opposite: str) -> list[Lemma]:
     """`within` is how a member compares with the extreme."""
     this, each = f"{op}(B(x), x, S)", f"all(B(x) {within} c, x, S)"
-    inside = f"{op}(c*B(x), x, S)"
+    inside, raised = f"{op}(c*B(x), x, S)", f"{op}(exp(c*B(x)), x, S)"
     return [
         lemma(f"{op}_bounds", f"finite({this}) and y in S implies B(y) {within} {this}", this),
         lemma(f"{op}_inhabited", f"finite({this}) implies nonempty(S)", f"nonempty(S); {this}"),
@@ -69,6 +69,11 @@ def _lemmas(op: str, within: str, ranged: str, opposite: str) -> list[Lemma]:
             f"{op}_scaled",
             f"finite({this}) and c >= 0 implies finite({inside}) and {inside} == c*{this}",
             inside,
+        ),
+        lemma(
+            f"{op}_exponential",
+            f"finite({this}) and c >= 0 implies finite({raised}) and {raised} == exp(c*{this})",
+            raised,
         ),
         lemma(
             f"{op}_negated",

@@ -45,6 +45,11 @@ _SIGNS = (
 )
 _MEANS = re.compile(r" (?:to )?(?:denotes?|stands? for|means?|for) ((?:the|an?) [^,;]*)")
 _RAISED_LIST = re.compile(r"([a-zA-Z])\^1,(?:\1\^2,)?\\[lch]?dotsc?,\1\^[a-zA-Z]")
+_PLAIN_OPERATORS = (
+    ("E", r"\b(?:expect(?:ation|ed value)s?|mean|variance)\b", "[^(),]*[A-Z]"),
+    ("P", r"\b(?:probabilit|events?\b)", r"(?:[A-F]|\\Omega)"),
+)
+_OTHER_MEANING = re.compile(r"energ|error|edges?\b|perimeter|polynomial")
 _SHAPED = re.compile(r"(?:an? )?\$(\d+)\$")
 
 
@@ -61,6 +66,16 @@ def log_base(sentence: Sentence) -> int | None:
     base = _BASE.search(sentence.text)
     said = (base[1] or spelled[int(base[2])]) if base else ""
     return {"2": 2, "two": 2, "10": 10}.get(said)
+
+
+def plain_operators(sentence: Sentence) -> Iterator[str]:
+    """E and P, where it speaks of a mean or a probability and writes that as `E(X)` or `P(A)`."""
+    for letter, words, written in _PLAIN_OPERATORS:
+        if re.search(words, sentence.text) and not _OTHER_MEANING.search(sentence.text):
+            formulas = " ".join(_spelled(sentence))
+            is_styled = re.search(rf"\\(?:math\w\w+?|operatorname)?{letter}", formulas)
+            if re.search(rf"(?<![A-Z]){letter}\({written}", formulas) and not is_styled:
+                yield letter
 
 
 def departures(sentence: Sentence) -> Iterator[str]:

@@ -52,12 +52,6 @@ def flaws(tmp_path):
         (r"\[ w^\top y \le w^\top @ + \|y\| \]", "", "z", "$w^\\top$ is a vector"),
         (r"\[ h(2 u) \le 1, \quad @(2 u) - h(v) \le 1 - h(v) \]", "", "h", "argument of $h$"),
         (r"\[ \mu \|w - w@\|^2 \le F(w) \]", "", "'", "from itself"),
-        (
-            r"\[ g(u - v) + h(w) + a \le g(u @ v) + h(w) + 1 \le g(u - v) + h(w) + b \]",
-            "+",
-            "-",
-            "copied",
-        ),
         (r"\[ v^\top (B + D) v = v^\top B v + v^\top D v@ \]", r"^\top", "", "at both ends"),
         (r"\[ M = \sum_{i=0}^\infty a^i \le 1 + @ a^{k} \le 3 \]", "", r"\sum_k", "neither end"),
         (r"\[ A \le B + 1 @ C + 2 \le D \]", r"\ge", r"\le", "both directions"),

@@ -138,6 +138,13 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"As $z$ is nearest too, \[ \lambda \|y - x\| + (1 - \lambda) \|z - x\| = \|y - x\| \]",
         r"By the choice of the step, \[ \frac{1}{2 h_t} h_t^2 G^2 + h_t = h (G^2/2 + 1) \]",
         r"\[ 3|x - 1| + 2 \max(y, 0) + |z| = 3 - 3x + 2y + |z| \]",
+        r"\begin{lemma} \[ \mathrm{e}^{\mathrm{i} t} = \cos t + \mathrm{i} \sin t \] \end{lemma}",
+        r"\begin{lemma} $\E[c] = c$ for any constant $c$. \end{lemma}",
+        r"\begin{proof} Hence $\log(1/(1 - b)) \le 2 b \log 2$. \end{proof}",
+        r"We get \[ g'(x) = -H^{-1} r \] With constraints, "
+        r"\[ g'(x) = (H^{-1} A^\top (A H^{-1} A^\top)^{-1} A H^{-1} - H^{-1}) r \]",
+        r"\[ \sum_{t=1}^T r_t - m = \sum_{t=1}^T r_t - T m \]",
+        r"\[ 3 (\Delta B + c) c \Delta B = 3 c \Delta^2 B + 3 c^2 \Delta B \]",
         r"We solve \[ a b + a = a^2 + b^2 \]",
         r"Hence \[ 2 n + 1 = 2 (n + 1), \] a contradiction.",
         "% lemmacheck: ignore on purpose\n" + r"\[ (a - b)^2 = a^2 + 2ab + b^2 \]",
@@ -151,6 +158,19 @@ def test_algebra_is_checked_under_a_condition_that_was_not_read(suspects):
     text = r"\[ (a - b)^2 + 4(a + b) = a^2 @ 2ab + b^2 + 4a + 4b \text{ for small } a \]"
     (row,) = suspects(text.replace("@", "+"))
     assert (applied(text.replace("@", "+"), row), row.witness) == (text.replace("@", "-"), None)
+
+
+@pytest.mark.parametrize(("neighbour", "count"), [(r"u_@ \le u_@ + 1", 1), (r"u_@ \le v_@", 0)])
+def test_a_failure_tells_less_where_most_steps_are_open(suspects, neighbour, count):
+    before = "".join(rf"Hence \[ {neighbour.replace('@', str(n))}. \] " for n in range(8))
+    slip = r"Finally \[ (a + b)^2 \le 2a^2 + b^2. \]"
+    assert len(suspects(rf"\begin{{proof}} {before} {slip} \end{{proof}}")) == count
+
+
+def test_matrices_in_another_order_are_not_the_same_side_twice(suspects):
+    text = r"One way of writing it is \[ (B B^\top + c I) B = B (@ B + c I) \]"
+    assert [bool(row.fix) for row in suspects(text.replace("@", ""))] == [True]
+    assert suspects(text.replace("@", r"B^\top")) == []
 
 
 def test_a_line_between_two_failing_steps_is_one_finding(check):

@@ -18,7 +18,7 @@ from lemmacheck.sources.tex.sifting import Sieve
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import FALSE, SCALAR_OPS, Term, conjuncts, negation, subterms
+from lemmacheck.terms.tree import FALSE, SCALAR_OPS, Term, conjuncts, free_names, negation, subterms
 from lemmacheck.workers.runner import Runner
 
 FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
@@ -217,7 +217,9 @@ class Search:
         """One false line of a paper gives anything. Then the same facts give the opposite too."""
         problem = found.posed.keeping(found.needed).problem(found.usual)
         facts = [h for h in problem.assume if h.op not in ("declare", "integer")]
-        if all(map(shapes.bound_on, facts)):
+        whole = free_names(*(h for h in problem.assume if h.op == "integer"))
+        capped = free_names(*(h for h in facts if h.op in ("lt", "le")))
+        if all(map(shapes.bound_on, facts)) and whole.isdisjoint(capped):
             return False
         # Both `f <= O(g)` and `f > O(g)` may hold.
         denial = FALSE if has_orders(problem.claim) else negation(problem.claim)

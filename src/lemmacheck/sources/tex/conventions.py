@@ -35,6 +35,8 @@ from lemmacheck.terms.tree import (
 _COUNTS = ("n", "m", "N", "M", "K", "T", "d", "k")
 _BROUGHT_IN = re.compile(rf"^(?:density|first_in|norm|opaque)_|{UNSTATED}$|^outcome")
 _MASS = re.compile(r"(?:[pqP]|pi)(?:_hat)?_given\d*|[pq]")
+# In a limit, these are a share of a count.
+_SHARES = ("alpha", "beta", "delta", "epsilon", "varepsilon", "gamma")
 _FRACTIONS = ("delta", "epsilon", "varepsilon", "gamma", "p", "q", "rho")
 
 
@@ -42,7 +44,7 @@ def _said(hypotheses: Sequence[Term]) -> tuple[set[str], set[str]]:
     """The names that have a constant lower bound, and an upper one."""
     low, high = set[str](), set[str]()
     for hypothesis in conjuncts(*hypotheses):
-        while hypothesis.op in ("all", "forall"):
+        while hypothesis.op in ("all", "forall", "every"):
             hypothesis = hypothesis.args[0]
         if found := shapes.bound_on(hypothesis):
             subject, op, bound = found
@@ -66,7 +68,7 @@ def conventions(
     outside = {name for name in outside if not _BROUGHT_IN.search(name)}
     names = sorted(outside.difference(anything), key=lambda name: (name not in claim.free, name))
     numbers = [n for n in names if _is_number(n, sorts) and not sorts.get(n, NUMBER).sequence]
-    counts = free_names(*limits([claim])) & claim.free
+    counts = {n for n in free_names(*limits([claim])) & claim.free if bare_letter(n) not in _SHARES}
     found = [call("ge", var(n), 1) for n in numbers if n in counts and n not in low]
     found += [call("gt", var(n), 0) for n in numbers if n not in counts and n not in low]
     found += map(_bare, filter(_may_be_presumed, conditions(claim)))
@@ -184,7 +186,10 @@ def _hidden_in_orders(claim: Term, numbers: Sequence[str]) -> list[Term]:
     """The constant of an O(.) may depend on the parameters that do not stand in it."""
     orders = [term for term in subterms(claim) if term.op in shapes.GROWTHS]
     hidden = [name for name in numbers if name in claim.free - free_names(*orders)]
-    return [call("eq", var(name), call("big_o", 1)) for name in hidden if orders]
+    # To take a whole side for a constant explains nothing.
+    if not orders or any(side.free and side.free <= {*hidden} for side in claim.args):
+        return []
+    return [call("eq", var(name), call("big_o", 1)) for name in hidden]
 
 
 def _flipped(claim: Term) -> Term:

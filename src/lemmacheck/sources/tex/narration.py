@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Span
@@ -172,7 +173,7 @@ class Narration:
             for m in conditional
         }
         supposed = [mention for mention in mentions if self._supposes(mention, clause)]
-        for mention in supposed:
+        for mention in filterfalse(self._gives_an_argument, supposed):
             saying = self._quantified(mention, clause, ranges, spent)
             under = (
                 facts for m, facts in conditions.items() if m.trails or m.index < mention.index
@@ -403,6 +404,14 @@ class Narration:
         bounds = filter(None, map(shapes.bound_on, parts or ()))
         return any(name.op == "var" and op == "eq" for name, op, _ in bounds)
 
+    def _gives_an_argument(self, mention: Mention) -> bool:
+        """In "f(x) has its root at x = 1", x is still a variable."""
+        if mention.cue.startswith(("let", "set", "fix")) or not self._gives_a_number(mention):
+            return False
+        name = self.sentence.formulas[mention.index].tokens[0].text
+        texts = ("".join(token.text for token in f.tokens) for f in self.sentence.formulas)
+        return any(f"({name})" in text for text in texts)
+
     def _enter(self, mention: Mention, saying: Saying) -> list[Fact]:
         formula, before = mention.formula, len(self.block.facts[saying.span])
         if isinstance(formula, Display) and has_relation(formula.tokens):
@@ -467,7 +476,7 @@ class Narration:
                 self.recorder.unread(keys_in(formula.tokens), replace(saying, span=Span.CASE))
         elif (self.blocks.in_proof or role == "statement") and is_comparison(formula.tokens):
             self.chains.read(formula, telling)
-        elif parts is not None:
+        elif parts is not None and (block.kind or not self._gives_a_number(mention)):
             self.entering.claim(parts, self.wording.read(mention.index)[1], saying)
             self.entering.recall(mention.index, saying)
         else:

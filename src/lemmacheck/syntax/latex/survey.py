@@ -155,7 +155,8 @@ def _space(lists: Sequence[Nodes], marks: set[str]) -> str:
 
 def _is_imaginary(flat: Nodes, pairs: Sequence[tuple[Node, Node]]) -> bool:
     exponents = (b.items for a, b in pairs if (a.text, b.text) in (("e", "^"), (r"\exp", "(")))
-    if not any("i" in letters(nodes) and len(letters(nodes)) > 1 for nodes in exponents):
+    named = ({n.text for n in descendants(e) if n.kind in ("letter", "word")} for e in exponents)
+    if not any("i" in names and len(names) > 1 for names in named):
         return False
     return "i" not in letters([node for node in flat if node.kind == "script" and node.text == "_"])
 

@@ -67,7 +67,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|as well as|if necessary|let(?:'s| us(?! check| verify))|let(?= us)"
      r"|not only|note that(?= (?:if|for|when))"
      r"|as (?:desired|claimed|required|before|above)|so far"),
-    (Mood.MENTION, r"equality (?:\w+ )?(?:if|when|iff|at|for)(?: and only if)?"
+    (Mood.MENTION, r"equality (?:\w+ ){0,3}(?:if|when|iff|at|for)(?: and only if)?"
      r"|(?:precisely|exactly) (?:if|when)|not (?:all|both|every)(?= (?:of )?(?:the )?\$)"
      r"|(?:at|on) which(?= \$\d+\$ (?:is|are))"
      r"|if and only if|iff|only if|unless|either|neither|whether|would|might|could"
@@ -112,7 +112,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|task is to \w+|we argue|below we \w+|(?:claim|result) (?:amounts|reduces) to"
      r"|we (?:want|need|require|claim)|suffices|it is enough|requires?"),
     (Mood.CLAIM, r"to (?:obtain|get|find|conclude|deduce|arrive)"
-     r"|(?:can|may) (?:be )?(?:re)?writ(?:e|ten)|we rewrite"),
+     r"|(?:can|may) (?:be )?(?:re)?writ(?:e|ten)|we rewrite|way (?:of|to) (?:re)?writ\w+"),
     ("exists", r"there (?:exists?|is|are|must (?:be|exist))"),
     ("some", r"for (?:some|at least one|a suitable|an? (?:absolute|universal))"),
     ("such", r"such that|s\.t\.|so that|for which|satisfying|that satisf(?:y|ies)"),
@@ -211,7 +211,8 @@ DISMISSAL = re.compile(
     r"|nothing (?:left |more )?to (?:prove|show|do)|trivially (?:true|holds)|holds trivially"
     r"|(?:is|are) (?:then )?(?:trivial|obvious|immediate|vacuous|clear|easy|an identity)"
     r"(?! (?:that|to|from|by)\b)|(?:is|was) (?:already )?(?:treated|handled|covered|settled)"
-    r"(?! (?:as|by|with)\b)|contradiction(?=\W*$)|contradict(?:s|ing)|is (?:impossible|absurd))\b"
+    r"(?! (?:as|by|with)\b)|(?:proves|settles|establishes) [\w ]* (?:for|in) the case"
+    r"|contradiction(?=\W*$)|contradict(?:s|ing)|is (?:impossible|absurd))\b"
 )
 # A sentence that starts so goes on with the case of the one before.
 GOING_ON = re.compile(

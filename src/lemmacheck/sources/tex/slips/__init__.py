@@ -5,7 +5,7 @@
 | `inquiry` | What each kind of evidence has at hand. |
 | `findings`, `rows` | A mistake with its evidence; its row, rank, witness and reach. |
 | `mentions`, `passages` | The names and binders of a chain as printed, and the formulas round it. |
-| `form` | Mistakes of form, in `indices`, `strays`, `clashes` and `copies`. |
+| `form` | Mistakes of form, in `indices`, `strays` and `clashes`. |
 | `edits` | The small edits of a formula. |
 | `points`, `bench`, `screen` | A step at sample points, and the edits that mend it there. |
 | `patches` | An edit in the author's own characters, read afresh. |
@@ -55,6 +55,14 @@ _OF_ALL: tuple[_Evidence, ...] = (
     near_misses.near_the_facts,
     inequalities.mere_rearrangement,
 )
+# These argue that no fact was missed, which in most papers is the likeliest cause of a failure.
+_FROM_SILENCE = (
+    restatements.beyond_its_theorem,
+    inequalities.nothing_missing,
+    inequalities.sharp_with_an_edit,
+    inequalities.stronger_than_assumed,
+    near_misses.near_the_facts,
+)
 
 
 def review(
@@ -93,7 +101,7 @@ def _examined(inquiry: Inquiry, number: int) -> Finding | None:
     decision = inquiry.decisions[number]
     refuted = decision.result.verdict is Verdict.REFUTED
     bench = inquiry.bench(number) if refuted or inquiry.is_open(number, True) else None
-    if bench is None or (bench.has_running_constant and not refuted):
+    if bench is None or (not refuted and (bench.has_running_constant or bench.has_increments)):
         return None
     if not refuted and not inquiry.is_open(number):
         # Whatever the words round it, a long equation is not nearly an identity by chance.
@@ -103,7 +111,12 @@ def _examined(inquiry: Inquiry, number: int) -> Finding | None:
         return finding if is_algebra or not inquiry.paper.steps[number].reservation else None
     for kind in (*_OF_EQUATIONS, *_OF_ALL) if bench.op == "eq" else _OF_ALL:
         finding = kind(inquiry, bench)
-        if finding is not None and finding.strength >= THRESHOLD:
+        if finding is None or finding.strength < THRESHOLD:
+            continue
+        if not refuted and equations.holds_of_a_wider_sum(inquiry, bench):
+            return None
+        is_algebra = bench.op == "eq" and finding.fix and not finding.fix.decision.used
+        if kind not in _FROM_SILENCE or refuted or is_algebra or inquiry.is_well_read(number):
             return finding
     if refuted:
         finding = inequalities.with_best_fix(inquiry, bench, "the comments do not imply it", 0.9)

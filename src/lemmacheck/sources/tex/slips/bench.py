@@ -11,6 +11,7 @@ from itertools import islice, product
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex import selection, shapes
 from lemmacheck.sources.tex.layout import Link
+from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.sources.tex.slips.points import Point, Roles, Spread
 from lemmacheck.sources.tex.unfolding import Unfolding
 from lemmacheck.sources.tex.verdicts import Decision
@@ -216,6 +217,13 @@ class Bench:
         return self.op != "eq" and any(_RUNNING.fullmatch(key) for key in left & right)
 
     @property
+    def has_increments(self) -> bool:
+        """Whether every Delta stands before one and the same letter, and so is no factor."""
+        mentions = (m for side in self.nodes for m in inventory(side).mentions)
+        after = [m.following for m in mentions if m.stem == "Delta"]
+        return len(after) > 1 and {(n.kind, n.text) for n in after} == {("letter", after[0].text)}
+
+    @property
     def holds_in_a_case(self) -> bool:
         """Whether it is an equation such as `max(x, 1) = x`, which any range would justify."""
         left, right = ({t for t in subterms(side) if t.op == "ind"} for side in self.sides)
@@ -306,6 +314,10 @@ def _arguments(*terms: Term) -> set[Term]:
 _spelling = lru_cache(maxsize=20_000)(repr)
 
 
+def _has_capital(term: Term) -> bool:
+    return any(name[0].isupper() for name in term.free)
+
+
 def _under_factorials(term: Term) -> frozenset[str]:
     return free_names(*(t for t in subterms(term) if t.op in ("factorial", "binomial")))
 
@@ -323,10 +335,14 @@ def _free_atoms(side: Term) -> set[Term]:
 
 
 @lru_cache(maxsize=20_000)
-def canonical(term: Term) -> Term:
-    """The same for terms that differ only in the order and the brackets of sums and products."""
-    args = [canonical(arg) for arg in term.args]
+def canonical(term: Term, ordered: bool = False) -> Term:
+    """The same for terms that differ only in the order and the brackets of sums and products.
+
+    In an `ordered` product, the factors with capitals keep their order.
+    """
+    args = [canonical(arg, ordered) for arg in term.args]
     if term.op in ("add", "mul"):
         flat = [part for arg in args for part in (arg.args if arg.op == term.op else [arg])]
-        args = sorted(flat, key=_spelling)
+        kept = [arg for arg in flat if ordered and term.op == "mul" and _has_capital(arg)]
+        args = [*sorted((arg for arg in flat if arg not in kept), key=_spelling), *kept]
     return term.with_args(args)

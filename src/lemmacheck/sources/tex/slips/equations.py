@@ -1,6 +1,7 @@
 """Evidence against an equation: a small edit makes it an identity, or its line is odd."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical, with_side
@@ -15,7 +16,7 @@ from lemmacheck.sources.tex.slips.inquiry import (
 )
 from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.sources.tex.slips.screen import Question, Variant
-from lemmacheck.syntax.latex.nodes import Nodes, spelled
+from lemmacheck.syntax.latex.nodes import Nodes, descendants, spelled
 from lemmacheck.syntax.latex.scope import bare_letter
 from lemmacheck.terms.tree import Term, subterms
 
@@ -93,13 +94,29 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     is_blind = has_spread or bench.changes_an_argument(guess.sides)
     if found[0].needs_proof or (is_blind and guess.edit.letters):
         return None
-    if not bench.agree_widely(guess.sides):
+    # With one entry each, matrices agree too easily with what another display says of a name.
+    is_coarse = bench.step.scope.matrices and _is_name(bench.sides[0]) and len(bench.step.chain) < 2
+    if is_coarse or not bench.agree_widely(guess.sides):
         return None
     evidence = (
         f"its sides differ at sample points, and {inquiry.change(guess.edit)} they "
         "agree at all of them; that is not proved"
     )
     return _placed(inquiry, bench, found[0], Finding(bench.step.number, evidence, strength - 0.05))
+
+
+def holds_of_a_wider_sum(inquiry: Inquiry, bench: Bench) -> bool:
+    """Many let a sum reach over the next term without brackets."""
+    nodes = [*bench.nodes[0], *bench.nodes[1]]
+    rows = (nodes, *(node.items for node in descendants(nodes)))
+    signs = ([node for node in row if node.kind != "script"] for row in rows)
+    starts = {id(b) for row in signs for a, b in pairwise(row) if a.symbol == r"\sum"}
+
+    def widens(edit: Edit) -> bool:
+        return edit.kind == "bracket" and id(edit.old[0]) in starts
+
+    question = Question(("wider",), widens, lambda v: 0 if bench.agree(v.sides) else None)
+    return bool(inquiry.screen.best(bench, question))
 
 
 def _placed(inquiry: Inquiry, bench: Bench, candidate: _Candidate, finding: Finding) -> Finding:

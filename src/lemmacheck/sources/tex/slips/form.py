@@ -5,21 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from lemmacheck.sources.tex.slips import clashes, copies, indices, strays
+from lemmacheck.sources.tex.slips import clashes, indices, strays
 from lemmacheck.sources.tex.slips.findings import Finding
 from lemmacheck.sources.tex.slips.inquiry import Inquiry
 from lemmacheck.sources.tex.slips.passages import Passage, chains
 
-_CHECKS = (*indices.CHECKS, *strays.CHECKS, *clashes.CHECKS, *copies.CHECKS)
+_CHECKS = (*indices.CHECKS, *strays.CHECKS, *clashes.CHECKS)
 # In tokens. The checks compare names in pairs.
 _LONGEST = 5000
 # In formulas: how soon the same mistake counts as a copy.
 _COPIED = 3
 _MOST_PLACES = 5
-
-
-def _is_beside_a_proof(inquiry: Inquiry, number: int) -> bool:
-    return any(n in inquiry.decisions and inquiry.decisions[n].holds for n in (number, number + 1))
 
 
 def mistakes_of_form(inquiry: Inquiry) -> Iterator[Finding]:
@@ -53,9 +49,7 @@ def _each_mistake(inquiry: Inquiry) -> Iterator[Finding]:
             flaws = (flaw for check in _CHECKS for flaw in check(passage))
             for flaw in sorted(flaws, key=lambda flaw: (flaw.side, -flaw.strength)):
                 step = by_link.get(id(links[max(flaw.side - 1, 0)]))
-                if step is None or (
-                    flaw.unless_proved and _is_beside_a_proof(inquiry, step.number)
-                ):
+                if step is None:
                     continue
                 is_copy = passage.number - latest.get(flaw.key, -_COPIED - 1) <= _COPIED
                 latest[flaw.key] = passage.number

@@ -116,6 +116,11 @@ def nothing_missing(inquiry: Inquiry, bench: Bench) -> Finding | None:
         or _is_rounded(bench)
     ):
         return None
+    # The c of `E[c] = c` is random only because it stands under E.
+    sorts = bench.decision.posed.sorts if bench.decision.posed else {}
+    guessed = (n for n, sort in sorts.items() if sort.random and not step.scope.sort(n).random)
+    if any(name[0].islower() and name in step.keys for name in guessed):
+        return None
     # An order of growth is refuted for counts however large.
     if step.role != "statement" and not has_orders(step.claim) and _may_be_for_large_counts(bench):
         return None

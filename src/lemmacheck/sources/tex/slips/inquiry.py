@@ -28,6 +28,8 @@ from lemmacheck.workers.runner import Runner
 
 _GLANCE = 0.15
 _NEAR_LINES = 200
+# In steps: how far off the neighbours of a step may be, and how many are looked at.
+_SURVEYED, _NEIGHBOURS = 30, 10
 _GIVES_A_REASON = re.compile(
     r"\b(?:since|because|using|use[sd]?|by|fact|recall\w*|as|substitut\w+)\b"
 )
@@ -70,6 +72,17 @@ class Inquiry:
         doubted = is_hedged or decision.timed_out or _MAY_BE_FALSE.search(step.words)
         excused = doubted or step.ignored is not None or _names_a_value(step)
         return unproved and claimed and decision.posed is not None and not excused
+
+    def is_well_read(self, number: int) -> bool:
+        """Whether the steps round it mostly hold. If not, one more that fails tells nothing."""
+        self.surveyed.add(number)
+        step = self.paper.steps[number]
+        near = self.paper.steps[max(number - _SURVEYED, 0) : number + _SURVEYED + 1]
+        claims = [other for other in near if other.role == "step" and other.number != number]
+        others = [o for o in claims if o.number not in step.chain or abs(o.number - number) > 1]
+        nearest = sorted(others, key=lambda other: abs(other.number - number))[:_NEIGHBOURS]
+        failing = sum(not (self.decisions.get(o.number) or self.decided(o)).holds for o in nearest)
+        return failing <= _NEIGHBOURS // 2
 
     def neighbour(self, bench: Bench, side: int) -> Bench | None:
         """The other step that has this side."""

@@ -133,9 +133,11 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
         guesses_a_sign = variant.edit.kind == "sign" and not step.unread.keys().isdisjoint(
             _signed(fix)
         )
-        # A bound by a name of which only the sign is known was mended by making it empty.
+        # With nothing known but signs, or under a logarithm, an edit makes a bound true by chance.
         told = any(not shapes.bound_on(core_of(premise.term)) for premise in fix.decision.used)
-        is_empty = bench.op != "eq" and not told and bench.one_sided(variant.sides)
+        is_bent = _curves(*bench.sides) != _curves(*variant.sides)
+        is_loose = (bench.one_sided(variant.sides) or is_bent) and not told
+        is_empty = bench.op != "eq" and (is_loose or (is_bent and variant.edit.kind == "sign"))
         # Two rows of one display that differ by a sign are meant to.
         own = (inquiry.paper.steps[n] for p in fix.decision.used for n in p.offer.fact.steps)
         is_sibling = any(other.tokens is step.tokens for other in own)
@@ -152,6 +154,10 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
             )
             return Finding(step.number, evidence, 0.63, fix)
     return None
+
+
+def _curves(*terms: Term) -> set[Term]:
+    return {part for part in subterms(*terms) if part.op in ("log", "log2", "exp")}
 
 
 def _signed(fix: Fix) -> frozenset[str]:

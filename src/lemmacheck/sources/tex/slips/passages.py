@@ -29,8 +29,6 @@ class Flaw:
     key: str
     evidence: str
     strength: float
-    # Whether it is withdrawn if a step on either side of it holds.
-    unless_proved: bool = False
 
 
 def _paired(nodes: Nodes) -> Nodes:
@@ -160,10 +158,6 @@ class Passage:
 
     def mentions(self) -> Iterator[tuple[int, Mention]]:
         return ((side, m) for side, found in enumerate(self.inventories) for m in found.mentions)
-
-    def words(self, side: int) -> list[Word]:
-        starts = {id(mention.nodes[0]): mention for mention in self.inventories[side].mentions}
-        return list(_words(self.sides[side], starts))
 
     def count_here(self, key: str) -> int:
         return self.formulas.count(key, range(self.number, self.number + 1))

@@ -35,11 +35,13 @@ class Variant:
     side: int
     edit: Edit
     sides: Sides
+    has_matrices: bool
 
     @property
     def repeats(self) -> bool:
         """Whether it has become `A = A`."""
-        return canonical(self.sides[0]) is canonical(self.sides[1])
+        left, right = (canonical(side, self.has_matrices) for side in self.sides)
+        return left is right
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,7 @@ def _read(
             is_reread = not edit.letters and _heads(sides[side]) != heads[side]
             if sides not in seen and _idle(sides[side]) <= idle[side] and not is_reread:
                 seen.add(sides)
-                yield at, Variant(side, edit, sides)
+                yield at, Variant(side, edit, sides, bench.step.scope.matrices)
 
 
 def _copied(side: Nodes, other: Nodes) -> set[int]:

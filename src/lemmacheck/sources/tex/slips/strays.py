@@ -244,7 +244,8 @@ def _is_at_parameters(function: Mention, head: Mention) -> bool:
         return False
     taken = letters(function.argument.items) <= letters(head.argument.items)
     # A capital is seldom typed for the function that `H_f` is the Hessian of.
-    return taken and function.stem.islower() and function.name.base not in VAGUE
+    is_plain = function.stem.islower() and not function.subscript
+    return taken and is_plain and function.name.base not in VAGUE
 
 
 def _in_its_place(

@@ -168,9 +168,9 @@ def test_a_failure_tells_less_where_most_steps_are_open(suspects, neighbour, cou
 
 
 def test_matrices_in_another_order_are_not_the_same_side_twice(suspects):
-    text = r"One way of writing it is \[ (B B^\top + c I) B = B (@ B + c I) \]"
+    text = r"One way of writing it is \[ (B^\top B + c I) B^\top = B^\top (@ B^\top + c I) \]"
     assert [bool(row.fix) for row in suspects(text.replace("@", ""))] == [True]
-    assert suspects(text.replace("@", r"B^\top")) == []
+    assert suspects(text.replace("@", "B")) == []
 
 
 def test_a_line_between_two_failing_steps_is_one_finding(check):

@@ -76,6 +76,7 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"\sum_{k=0}^{k_n} q^k = \frac{q^{k_n + 1} - 1}{q - 1}",
         r"\sum_{r=1}^n c_{r-1} = \sum_0^{n-1} c_r",
         r"\sum_{i=1}^n a_i = \sum_{i=1}^n \unknown",
+        r"\sum_{i=1}^n \sum_{j=1}^n a_i a_j = \sum_{i=j} a_i^2 + \sum_{i \ne j} a_i a_j",
         r"m \ge \|A\| + \|B\| < \infty",
         r"\|x - x\| = 0",
         r"a I a^\top = a a^\top",
@@ -138,6 +139,10 @@ def test_an_index_that_the_words_take_up_has_not_escaped(flaws, after, count):
 def test_the_index_of_a_sum_in_a_macro_is_not_in_its_limit(flaws):
     assert flaws(r"\def\total{\sum_{t=1}^T} \[ R = \total r_t \]") == []
     assert len(flaws(r"\def\total{\sum_{t=1}^t} \[ R = \total r_t \]")) == 1
+
+
+def test_two_sums_from_one_macro_have_two_indices(flaws):
+    assert flaws(r"\def\both{\sum_{i=1}^n \sum_{j=1}^n} \[ R = \both a_i b_j \]") == []
 
 
 def test_two_names_that_the_paper_tells_apart_are_no_twins(flaws):

@@ -11,6 +11,7 @@
 | `patches` | An edit in the author's own characters, read afresh. |
 | `equations`, `inequalities` | Evidence that a step is false whatever is unstated. |
 | `near_misses` | A step that is one symbol from what the paper's facts give. |
+| `excuses` | How a step that fails as it was read may be right as it was meant. |
 | `restatements` | A statement against its proof, and a step against what it cites. |
 | `chances` | The failure probabilities of a union bound. |
 """
@@ -26,6 +27,7 @@ from lemmacheck.sources.tex.record import Paper
 from lemmacheck.sources.tex.slips import equations, inequalities, near_misses, restatements
 from lemmacheck.sources.tex.slips.bench import Bench
 from lemmacheck.sources.tex.slips.chances import overspent_chances
+from lemmacheck.sources.tex.slips.excuses import is_excused
 from lemmacheck.sources.tex.slips.findings import THRESHOLD, Decisions, Finding
 from lemmacheck.sources.tex.slips.form import mistakes_of_form
 from lemmacheck.sources.tex.slips.inquiry import Inquiry, has_unread_nearby
@@ -101,8 +103,14 @@ def _examined(inquiry: Inquiry, number: int) -> Finding | None:
     decision = inquiry.decisions[number]
     refuted = decision.result.verdict is Verdict.REFUTED
     bench = inquiry.bench(number) if refuted or inquiry.is_open(number, True) else None
-    if bench is None or (not refuted and (bench.has_running_constant or bench.has_increments)):
+    if bench is None or (bench.has_running_constant and not refuted):
         return None
+    finding = _strongest(inquiry, bench, refuted)
+    return None if finding and not refuted and is_excused(inquiry, bench) else finding
+
+
+def _strongest(inquiry: Inquiry, bench: Bench, refuted: bool) -> Finding | None:
+    number = bench.step.number
     if not refuted and not inquiry.is_open(number):
         # Whatever the words round it, a long equation is not nearly an identity by chance.
         is_long = bench.op == "eq" and bench.step.claim.size >= _LONG
@@ -113,8 +121,6 @@ def _examined(inquiry: Inquiry, number: int) -> Finding | None:
         finding = kind(inquiry, bench)
         if finding is None or finding.strength < THRESHOLD:
             continue
-        if not refuted and equations.holds_of_a_wider_sum(inquiry, bench):
-            return None
         is_algebra = bench.op == "eq" and finding.fix and not finding.fix.decision.used
         if kind not in _FROM_SILENCE or refuted or is_algebra or inquiry.is_well_read(number):
             return finding

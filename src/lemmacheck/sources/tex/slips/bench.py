@@ -11,7 +11,6 @@ from itertools import islice, product
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex import selection, shapes
 from lemmacheck.sources.tex.layout import Link
-from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.sources.tex.slips.points import Point, Roles, Spread
 from lemmacheck.sources.tex.unfolding import Unfolding
 from lemmacheck.sources.tex.verdicts import Decision
@@ -215,13 +214,6 @@ class Bench:
         """Whether it is a bound with a C on both sides, which may change from one to the other."""
         left, right = (shapes.keys(side) for side in self.sides)
         return self.op != "eq" and any(_RUNNING.fullmatch(key) for key in left & right)
-
-    @property
-    def has_increments(self) -> bool:
-        """Whether every Delta stands before one and the same letter, and so is no factor."""
-        mentions = (m for side in self.nodes for m in inventory(side).mentions)
-        after = [m.following for m in mentions if m.stem == "Delta"]
-        return len(after) > 1 and {(n.kind, n.text) for n in after} == {("letter", after[0].text)}
 
     @property
     def holds_in_a_case(self) -> bool:

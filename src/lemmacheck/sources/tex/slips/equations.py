@@ -1,7 +1,6 @@
 """Evidence against an equation: a small edit makes it an identity, or its line is odd."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical, with_side
@@ -16,8 +15,8 @@ from lemmacheck.sources.tex.slips.inquiry import (
 )
 from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.sources.tex.slips.screen import Question, Variant
-from lemmacheck.syntax.latex.nodes import Nodes, descendants, spelled
-from lemmacheck.syntax.latex.scope import bare_letter
+from lemmacheck.syntax.latex.nodes import Nodes, spelled
+from lemmacheck.syntax.latex.scope import AVERAGES, bare_letter, labels
 from lemmacheck.terms.tree import Term, subterms
 
 # No fact turns a 2 into a 4, but one may well give x^2 = x, or x = y.
@@ -88,15 +87,8 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
             evidence = f"{as_printed(bench)}, and it is proved {change}{under(fix)}"
             finding = Finding(bench.step.number, evidence, min(strength + 0.05, 1), fix)
             return _placed(inquiry, bench, candidate, finding)
-    # Under a variance, the sample points may vary a name that the author holds fixed.
-    has_spread = any(part.op in ("Var", "Cov") for part in subterms(*bench.sides))
     guess = found[0].variant
-    is_blind = has_spread or bench.changes_an_argument(guess.sides)
-    if found[0].needs_proof or (is_blind and guess.edit.letters):
-        return None
-    # With one entry each, matrices agree too easily with what another display says of a name.
-    is_coarse = bench.step.scope.matrices and _is_name(bench.sides[0]) and len(bench.step.chain) < 2
-    if is_coarse or not bench.agree_widely(guess.sides):
+    if found[0].needs_proof or not _is_fair_guess(bench, guess):
         return None
     evidence = (
         f"its sides differ at sample points, and {inquiry.change(guess.edit)} they "
@@ -105,18 +97,15 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     return _placed(inquiry, bench, found[0], Finding(bench.step.number, evidence, strength - 0.05))
 
 
-def holds_of_a_wider_sum(inquiry: Inquiry, bench: Bench) -> bool:
-    """Many let a sum reach over the next term without brackets."""
-    nodes = [*bench.nodes[0], *bench.nodes[1]]
-    rows = (nodes, *(node.items for node in descendants(nodes)))
-    signs = ([node for node in row if node.kind != "script"] for row in rows)
-    starts = {id(b) for row in signs for a, b in pairwise(row) if a.symbol == r"\sum"}
-
-    def widens(edit: Edit) -> bool:
-        return edit.kind == "bracket" and id(edit.old[0]) in starts
-
-    question = Question(("wider",), widens, lambda v: 0 if bench.agree(v.sides) else None)
-    return bool(inquiry.screen.best(bench, question))
+def _is_fair_guess(bench: Bench, guess: Variant) -> bool:
+    """Sample points know no law of chance, and give a vector one entry."""
+    before, after = (
+        {part for part in subterms(*sides) if part.op in (*AVERAGES, "transpose", "dot")}
+        for sides in (bench.sides, guess.sides)
+    )
+    is_blind = bench.changes_an_argument(guess.sides) and guess.edit.letters
+    is_alone = before <= {bench.sides[0]} and before == after
+    return is_alone and not is_blind and bench.agree_widely(guess.sides)
 
 
 def _placed(inquiry: Inquiry, bench: Bench, candidate: _Candidate, finding: Finding) -> Finding:
@@ -151,7 +140,9 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
         return _Candidate(variant, 0, effect)
     strength = _STRENGTHS.get(kind, _OTHERWISE)
     renames = kind in ("letter", "index", "factor") and _is_substitution(bench, variant)
-    if renames or bench.changes_an_argument(variant.sides):
+    # What was not read may be a sign or an indicator.
+    is_idempotent = kind == "power" and any("sign" in label for label in labels(step.claim))
+    if renames or is_idempotent or bench.changes_an_argument(variant.sides):
         if not _has_conditions(step.claim) and inquiry.replaces_a_stray(bench, variant.edit):
             strength = 0.7
         elif _is_misspelt(bench, variant):

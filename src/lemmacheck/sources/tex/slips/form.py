@@ -22,7 +22,7 @@ def mistakes_of_form(inquiry: Inquiry) -> Iterator[Finding]:
     """One that is copied from line to line, or made again word for word, is found once."""
     again: dict[str, list[Finding]] = defaultdict(list)
     for finding in _each_mistake(inquiry):
-        if not inquiry.is_excused(finding.number):
+        if not inquiry.is_exempt(finding.number):
             key = finding.evidence if "$" in finding.evidence else str(finding.number)
             again[key].append(finding)
     for first, *others in again.values():

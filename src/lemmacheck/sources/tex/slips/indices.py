@@ -119,7 +119,9 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
             # A sum is at least any one of its terms.
             one_term = passage.links[other - 1].relation.text in (r"\ge", ">")
             unclear = any(map(may_hide_names, passage.sides[side : other + 1])) or mention.subscript
-            if one_term or unclear or _is_in_a_label(passage, mention, given):
+            # `\sum_{i=j}` may run along a diagonal.
+            is_loose = mention.limit_of is not None and not mention.limit_of.above
+            if one_term or unclear or is_loose or _is_in_a_label(passage, mention, given):
                 continue
             if _is_between_limits(passage.sides[other]):
                 continue
@@ -213,7 +215,7 @@ def circular_ranges(passage: Passage) -> Iterator[Flaw]:
             if own and is_bare and mention.stem in binder.names:
                 evidence = f"the index of {passage.quote(binder.nodes)} stands in its own limit"
                 yield Flaw(side, "circular range", mention.stem, evidence, 0.8)
-        inner = next((b for b in found.binders if binder.body[:1] == b.nodes[:1]), None)
+        inner = next((b for b in found.binders if binder.body and binder.body[0] is b.sign), None)
         if inner and inner.sign.symbol in SUMS and inner.names and inner.names == binder.names:
             evidence = f"{passage.quote([*binder.nodes, *inner.nodes])} has one index twice"
             yield Flaw(side, "circular range", binder.names[0], evidence, 0.8)

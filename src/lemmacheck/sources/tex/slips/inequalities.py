@@ -87,7 +87,7 @@ def false_everywhere(inquiry: Inquiry, bench: Bench) -> Finding | None:
         return None
     # Such an equation may give a defined name a new meaning, or say when it has some value.
     is_named = bench.sides[0].op in shapes.ATOMS and not (bench.step.proof or bench.step.proves)
-    is_aside = bench.op == "eq" and (bench.step.inline or is_named)
+    is_aside = bench.step.inline or (bench.op == "eq" and is_named)
     for view in [bench.sides] if is_aside else bench.views(bench.sides):
         if shapes.keys(view[0]) == shapes.keys(view[1]) and bench.is_hopeless(view):
             numeric = not bench.step.claim.free
@@ -281,11 +281,17 @@ def wrong_norm(inquiry: Inquiry, bench: Bench) -> Finding | None:
         return None
     question = Question(("norms",), lambda edit: edit.kind == "norm", lambda variant: 0)
     for variant in inquiry.screen.best(bench, question):
-        if not variant.repeats and (fix := inquiry.fix(bench, variant)):
+        # To compare two norms is the point of a step, and may rest on a sparsity.
+        is_flat = len(_norms(*variant.sides)) < min(len(_norms(*bench.sides)), 2)
+        if not (variant.repeats or is_flat) and (fix := inquiry.fix(bench, variant)):
             change = inquiry.change(variant.edit)
             evidence = f"{as_printed(bench)}, and it is proved {change} on the norm{under(fix)}"
             return Finding(bench.step.number, evidence, 0.7, fix)
     return None
+
+
+def _norms(*terms: Term) -> set[str]:
+    return {part.op for part in subterms(*terms) if part.op.startswith("norm")}
 
 
 def only_a_bound(inquiry: Inquiry, bench: Bench) -> Finding | None:

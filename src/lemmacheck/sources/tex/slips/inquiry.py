@@ -57,7 +57,7 @@ class Inquiry:
         decision = self.decisions.get(number)
         return Bench(decision) if decision and is_on_bench(decision) else None
 
-    def is_excused(self, number: int) -> bool:
+    def is_exempt(self, number: int) -> bool:
         """Whether no finding may be put on it."""
         decision = self.decisions[number]
         return bool(decision.step.ignored is not None or decision.step.cited or decision.timed_out)

@@ -17,7 +17,7 @@ def _distinct(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Finding]:
     """The strongest first. Of several on one step, the one that has a fix is told."""
     by_step: dict[int, Finding] = {}
     for finding in sorted(findings, key=lambda f: (f.fix is None, -f.strength)):
-        if finding.strength >= THRESHOLD and not inquiry.is_excused(finding.number):
+        if finding.strength >= THRESHOLD and not inquiry.is_exempt(finding.number):
             by_step.setdefault(finding.number, finding)
     for number in sorted(by_step):
         if number in by_step and (later := by_step[number].undone_by) is not None:

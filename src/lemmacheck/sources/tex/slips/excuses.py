@@ -1,0 +1,89 @@
+"""The ways in which a step that fails as it was read may be right as it was meant."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import combinations, pairwise
+
+from lemmacheck.sources.tex.slips.bench import Bench, Sides
+from lemmacheck.sources.tex.slips.edits import Edit
+from lemmacheck.sources.tex.slips.inquiry import Inquiry
+from lemmacheck.sources.tex.slips.mentions import inventory
+from lemmacheck.sources.tex.slips.screen import Question
+from lemmacheck.syntax.latex.nodes import descendants
+from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, call, rewrite, subterms
+
+_MOST_TERMS, _MOST_DROPPED = 12, 2
+
+
+def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
+    return (
+        _has_increments(bench)
+        or _holds_in_bits(bench)
+        or _holds_for_one_parity(bench)
+        or _only_drops_terms(bench)
+        or _holds_of_a_wider_sum(inquiry, bench)
+    )
+
+
+def _changed(bench: Bench, change: Callable[[Term], Term]) -> Sides:
+    return rewrite(bench.sides[0], change), rewrite(bench.sides[1], change)
+
+
+def _holds(bench: Bench, sides: Sides) -> bool:
+    if bench.op == "eq":
+        return bench.agree(sides)
+    return min(bench.margins(sides, bench.points), default=-1) > -1e-9
+
+
+def _has_increments(bench: Bench) -> bool:
+    """Every Delta stands before one and the same letter, and so is no factor."""
+    mentions = (m for side in bench.nodes for m in inventory(side).mentions)
+    after = [m.following for m in mentions if m.stem == "Delta"]
+    return len(after) > 1 and {(n.kind, n.text) for n in after} == {("letter", after[0].text)}
+
+
+def _holds_in_bits(bench: Bench) -> bool:
+    nodes = descendants([*bench.nodes[0], *bench.nodes[1]])
+    if bench.step.scope.log_base or all(node.text != r"\log" for node in nodes):
+        return False
+    if not any(part is call("log", 2) or _is_power_of_two(part) for part in subterms(*bench.sides)):
+        return False
+    return _holds(bench, _changed(bench, lambda t: call("log2", *t.args) if t.op == "log" else t))
+
+
+def _is_power_of_two(term: Term) -> bool:
+    return term.op == "pow" and term.args[0] is TWO
+
+
+def _holds_for_one_parity(bench: Bench) -> bool:
+    alternates = any(part.op == "pow" and part.args[0] is -ONE for part in subterms(*bench.sides))
+    margins = bench.margins(bench.sides, bench.points) if alternates else []
+    return sum(abs(margin) < 1e-9 for margin in margins) >= 3
+
+
+def _only_drops_terms(bench: Bench) -> bool:
+    """They may be 0, by an orthogonality or a mean that was not read."""
+    left, right = bench.sides
+    sums = [part for part in subterms(left) if part.op == "add" and bench.op == "eq"]
+    terms = [(whole, term) for whole in sums for term in whole.args if term.size > 2]
+    groups = (g for n in range(_MOST_DROPPED) for g in combinations(terms[-_MOST_TERMS:], n + 1))
+    return any(bench.agree((_without(left, {*group}), right)) for group in groups)
+
+
+def _without(term: Term, dropped: set[tuple[Term, Term]]) -> Term:
+    kept = partial(_without, dropped=dropped)
+    return term.with_args(ZERO if (term, arg) in dropped else kept(arg) for arg in term.args)
+
+
+def _holds_of_a_wider_sum(inquiry: Inquiry, bench: Bench) -> bool:
+    """Many let a sum reach over the next term without brackets."""
+    nodes = [*bench.nodes[0], *bench.nodes[1]]
+    rows = (nodes, *(node.items for node in descendants(nodes)))
+    signs = ([node for node in row if node.kind != "script"] for row in rows)
+    starts = {id(b) for row in signs for a, b in pairwise(row) if a.symbol == r"\sum"}
+
+    def widens(edit: Edit) -> bool:
+        return edit.kind == "bracket" and id(edit.old[0]) in starts
+
+    question = Question(("wider",), widens, lambda v: 0 if bench.agree(v.sides) else None)
+    return bool(inquiry.screen.best(bench, question))

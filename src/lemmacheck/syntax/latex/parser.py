@@ -216,6 +216,10 @@ class Parser(Reader):
 
     def factor(self, cursor: Cursor) -> Term:
         start, node = cursor.index, cursor.next
+        if self._is_differential(cursor):
+            with self.nested(cursor.take()):
+                self.factor(cursor)
+            return unread(self, cursor.since(start), "a differential or an increment")
         with self.nested(node):
             term, script = names.named(self, cursor) or (self._atom(cursor), None)
             if script is None:
@@ -234,6 +238,12 @@ class Parser(Reader):
             cursor.take()
             return unread(self, cursor.since(start), "a function applied to a point")
         return term
+
+    def _is_differential(self, cursor: Cursor) -> bool:
+        node, after = cursor.next, cursor.peek(1)
+        is_upright = (node.kind, node.text) == ("word", "d") and self.scope.document
+        is_sign = is_upright or (node.kind == "letter" and node.text in self.scope.differences)
+        return is_sign and self.starts_factor(after) and not has(after.items, {","})
 
     def _is_function(self, term: Term) -> bool:
         """Such as `f + g`, where a function stands without its argument."""

@@ -84,6 +84,8 @@ class Scope:
     space: str = ""
     # Whether i stands in an exponent of e, and counts nothing.
     imaginary: bool = False
+    # The letters that stand for a differential or an increment of what follows them.
+    differences: frozenset[str] = frozenset()
 
     def sort(self, name: str) -> Sort:
         return self.sorts.get(name, NUMBER)

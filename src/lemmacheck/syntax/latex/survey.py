@@ -26,6 +26,7 @@ from lemmacheck.terms.tree import Term, free_names, subterms
 
 _COUNTER = re.compile(r"[ijklnst](?: [-+] [0-9]+)?")
 _RATIOS = ("gamma", "rho", "p", "q", "e")
+_VARIABLES = (*"tuvwxyzWXYZ", "theta")
 _MATRIX_WORDS = ("tr", "Tr", "trace", "det", "diag", "rank")
 _MATRIX_SIGNS = (r"\preceq", r"\succeq", r"\succ", r"\prec", r"\otimes", r"\odot", r"\begin")
 
@@ -130,6 +131,7 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
         other_norm="*" in marks or OTHER_NORM in scope.unusual,
         space=_space(lists, marks),
         imaginary="i" not in scope.numbers and _is_imaginary(flat, pairs),
+        differences=_differences(flat, pairs, scope) if scope.document else frozenset(),
         iterates=_iterates(lists, scope) if scope.document and counted else frozenset(),
         matrices=identity
         or any(_multiplies_matrices(nodes, scope) for nodes in lists)
@@ -159,6 +161,19 @@ def _is_imaginary(flat: Nodes, pairs: Sequence[tuple[Node, Node]]) -> bool:
     if not any("i" in names and len(names) > 1 for names in named):
         return False
     return "i" not in letters([node for node in flat if node.kind == "script" and node.text == "_"])
+
+
+def _differences(flat: Nodes, pairs: Sequence[tuple[Node, Node]], scope: Scope) -> frozenset[str]:
+    """A d or a Delta that always stands before something, and once before a variable."""
+    found = set()
+    for sign in ("Delta",) if has(flat, {r"\int"}) else ("Delta", "d"):
+        after = [b for a, b in pairs if (a.kind, a.text) == ("letter", sign)]
+        leads = len(after) == sum((node.kind, node.text) == ("letter", sign) for node in flat)
+        leads &= all(node.kind in ("letter", "accent") or node.is_bracket for node in after)
+        varies = any(bare_letter(node.text) in _VARIABLES for node in after)
+        if leads and varies and (len(after) > 1 or sign not in scope.numbers):
+            found.add(sign)
+    return frozenset(found)
 
 
 def _shown_meanings(pairs: Sequence[tuple[Node, Node]]) -> dict[str, str]:

@@ -191,6 +191,9 @@ class Bench:
         if any(self.roles.random.isdisjoint(map(letter_of, chance.free)) for chance in chances):
             # The sample points hold constant what the author takes to be random.
             return False
+        if self.op == "eq" and any(part.op == "given" for part in subterms(*sides)):
+            # They know no joint law.
+            return False
         margins = self.margins(sides, self.points)
         if self.op == "eq" and margins and max(margins) > _APART:
             sides = sides[::-1]

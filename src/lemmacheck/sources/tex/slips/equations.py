@@ -25,6 +25,7 @@ _OTHERWISE = 0.75
 _A_SUBSTITUTION = 0.4
 _MOST_PROOFS = 4
 _SMALLEST = 8
+_INVARIANTS = ("Var", "argmin", "argmax")
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,8 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     if kind in ("letter", "index", "factor") and not all(side.free for side in bench.sides):
         # It gives a particular value to something.
         return _Candidate(variant, 0, effect)
+    if _is_invariant(bench.sides, variant.sides):
+        return _Candidate(variant, 0, effect)
     strength = _STRENGTHS.get(kind, _OTHERWISE)
     renames = kind in ("letter", "index", "factor") and _is_substitution(bench, variant)
     # What was not read may be a sign or an indicator.
@@ -155,6 +158,12 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     return _Candidate(
         variant, strength - (0.03 if kind in _STRENGTHS else 0.06) * sum(doubts), effect
     )
+
+
+def _is_invariant(before: Sides, after: Sides) -> bool:
+    """A shift leaves a variance as it is, and a scale a minimiser, which sample points miss."""
+    old, new = ({t for t in subterms(*s) if t.op in _INVARIANTS} for s in (before, after))
+    return old != new and all(side.op in _INVARIANTS for side in before)
 
 
 def _is_misspelt(bench: Bench, variant: Variant) -> bool:

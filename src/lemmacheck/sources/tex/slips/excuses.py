@@ -9,10 +9,11 @@ from lemmacheck.sources.tex.slips.edits import Edit
 from lemmacheck.sources.tex.slips.inquiry import Inquiry
 from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.sources.tex.slips.screen import Question
-from lemmacheck.syntax.latex.nodes import descendants
+from lemmacheck.syntax.latex.nodes import Node, descendants, spelled
 from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, call, rewrite, subterms
 
 _MOST_TERMS, _MOST_DROPPED = 12, 2
+_MOST_DIGITS = 9
 
 
 def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
@@ -21,7 +22,8 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         or _holds_in_bits(bench)
         or _holds_for_one_parity(bench)
         or _only_drops_terms(bench)
-        or _holds_of_a_wider_sum(inquiry, bench)
+        or _holds_with_another_reach(inquiry, bench)
+        or _is_from_a_program(bench)
     )
 
 
@@ -75,12 +77,23 @@ def _without(term: Term, dropped: set[tuple[Term, Term]]) -> Term:
     return term.with_args(ZERO if (term, arg) in dropped else kept(arg) for arg in term.args)
 
 
-def _holds_of_a_wider_sum(inquiry: Inquiry, bench: Bench) -> bool:
-    """Many let a sum reach over the next term without brackets."""
+def _is_from_a_program(bench: Bench) -> bool:
+    """What a program printed, with more digits than anyone computes by hand."""
+    numbers = descendants([*bench.nodes[0], *bench.nodes[1]])
+    return any(len(node.text.partition(".")[2]) > _MOST_DIGITS for node in numbers)
+
+
+def _is_prefix(node: Node) -> bool:
+    is_derivative = node.text == r"\frac" and spelled(node.items[0].items) in ("d", r"\partial")
+    return is_derivative or node.symbol in (r"\sum", r"\nabla", r"\E")
+
+
+def _holds_with_another_reach(inquiry: Inquiry, bench: Bench) -> bool:
+    """Many let a sum or a derivative reach over the next term without brackets."""
     nodes = [*bench.nodes[0], *bench.nodes[1]]
     rows = (nodes, *(node.items for node in descendants(nodes)))
     signs = ([node for node in row if node.kind != "script"] for row in rows)
-    starts = {id(b) for row in signs for a, b in pairwise(row) if a.symbol == r"\sum"}
+    starts = {id(b) for row in signs for a, b in pairwise(row) if _is_prefix(a)}
 
     def widens(edit: Edit) -> bool:
         return edit.kind == "bracket" and id(edit.old[0]) in starts

@@ -116,6 +116,9 @@ def nothing_missing(inquiry: Inquiry, bench: Bench) -> Finding | None:
         or _is_rounded(bench)
     ):
         return None
+    # `E[X] = 0.6` is worked out from a table.
+    if bench.op == "eq" and bench.sides[0].size <= 4 and not bench.sides[1].free:
+        return None
     # The c of `E[c] = c` is random only because it stands under E.
     sorts = bench.decision.posed.sorts if bench.decision.posed else {}
     guessed = (n for n, sort in sorts.items() if sort.random and not step.scope.sort(n).random)

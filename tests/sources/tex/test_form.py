@@ -115,6 +115,7 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"R = \sum_{m=0}^{m_j} q_j",
         r"Z = <f - y, f - y> - <g - y, g - y> = 2<f, g>",
         r"a < b \text{ whenever } c < d \; or \; a > b \; whenever \; c > d",
+        r"I \le \sum_{t=1}^T \|u_t - x_t\|^2 + \|u_1 - x_1\|^2 - \|u_T - x_{T+1}\|^2",
         r"(u', v') = (u, v) - F(u, v)",
         r"D = \sup_f \frac1n \sum_{i=1}^n f(X_i) - \E f(X), \quad m = \sum_{i=1}^n f(X_i)",
         r"y_{t+1} = y_t + \beta_t \phi_t d_t, \quad w_{t+1} = w_t + \alpha_t \phi_t d_t",

@@ -177,10 +177,11 @@ def _multiplies(parser: Reader, name: Name, bracket: Node, after: Node) -> bool:
     if _is_declared(parser, name):
         # "Fix h" makes h no more than a name that is not random.
         doubted = listed and scope.document and not scope.exacting and not transposed
-        # Y(0) is a value of Y, whatever else Y is.
+        # Y(0) and Y(omega) are values of Y, whatever else Y is.
         at_a_number = [node.kind for node in bracket.items] == ["number"]
         is_factor = name.base in _CONSTANT_LETTERS or name.whole in scope.sorts
-        if doubted and at_a_number and name.whole in scope.sorts:
+        at_an_outcome = scope.sort(name.whole).random and spelled(bracket.items) == "omega"
+        if doubted and (at_a_number or at_an_outcome) and name.whole in scope.sorts:
             return False
         if doubted and (at_a_number or not is_factor):
             readings = "a product", "the value of a function"

@@ -101,12 +101,17 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
 def _is_fair_guess(bench: Bench, guess: Variant) -> bool:
     """Sample points know no law of chance, and give a vector one entry."""
     before, after = (
-        {part for part in subterms(*sides) if part.op in (*AVERAGES, "transpose", "dot")}
-        for sides in (bench.sides, guess.sides)
+        set(filter(_is_beyond_points, subterms(*sides))) for sides in (bench.sides, guess.sides)
     )
     is_blind = bench.changes_an_argument(guess.sides) and guess.edit.letters
     is_alone = before <= {bench.sides[0]} and before == after
     return is_alone and not is_blind and bench.agree_widely(guess.sides)
+
+
+def _is_beyond_points(term: Term) -> bool:
+    """Also the E of a text that defines its own."""
+    is_own_mean = term.op == "apply" and term.args[0].name == "E"
+    return is_own_mean or term.op in (*AVERAGES, "transpose", "dot")
 
 
 def _placed(inquiry: Inquiry, bench: Bench, candidate: _Candidate, finding: Finding) -> Finding:

@@ -107,6 +107,8 @@ def _is_near_twin(passage: Passage, stray: Mention, echo: _Echo) -> bool:
         return False
     if ours.lower() == theirs.lower() and stray.subscript:
         return True
+    if stray.stem == f"{ours}_bar" and passage.count_near(ours, *_NEARBY):
+        return False
     # A Greek letter is brought in without a word, as a constant or a step size.
     if not _is_alone(passage, stray.stem) or _is_alone(passage, family(twin)) or len(ours) > 1:
         return False
@@ -157,6 +159,7 @@ def stray_subscripts(passage: Passage) -> Iterator[Flaw]:
         fixed = not mention.subscript or mention.subscript.isdigit()
         # Before or after dots, `x_1` starts a list.
         summing = mention.is_summed and not may_hide_names(passage.sides[side])
+        summing &= not _is_an_end(passage, mention)
         # Under E or P, the bare letter stands for one more draw.
         is_drawn = (
             not mention.subscript and mention.binders[-1:] and _is_average(mention.binders[-1])
@@ -175,6 +178,13 @@ def stray_subscripts(passage: Passage) -> Iterator[Flaw]:
                 "a product with what is its subscript here"
             )
             yield Flaw(side, "stray name", mention.stem, evidence, 0.7)
+
+
+def _is_an_end(passage: Passage, mention: Mention) -> bool:
+    """`x_1` beside `x_{T+1}` is what a telescoping sum leaves."""
+    ends = {name for binder in mention.binders for name in letters(binder.above)}
+    subscripts = (m.name.subscript for _, m in passage.mentions() if m.stem == mention.stem)
+    return any(below and ends & letters(below.items) for below in subscripts)
 
 
 def _is_average(binder: Binder) -> bool:

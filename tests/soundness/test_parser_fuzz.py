@@ -53,7 +53,7 @@ def test_random_sequences_of_tokens():
 def test_real_formulas_with_slips():
     random, read = Random(0), 0
     for claim in islice(stream.distinct_claims(0), 500):
-        functions = re.findall(r"(\w+) is function", " ".join(claim.assume))
+        functions = re.findall(r"(\w+) is (?:random )?function", " ".join(claim.assume))
         for text in (claim.claim, *claim.assume):
             assert survives(text, functions), text
             place = random.randrange(len(text))

@@ -170,6 +170,12 @@ def test_a_step_that_may_rest_on_something_unstated_is_not_suspect(suspects, tex
     assert suspects(text) == []
 
 
+def test_a_lost_factor_is_not_taken_for_a_dropped_term(suspects):
+    text = r"""\begin{proof} Let $a, n > 0$, and set $h = a/\sqrt{n}$. Then
+    \[ \frac{a^2}{2h} + \frac{h n}{2} = \frac{a\sqrt{n}}{2} \] \end{proof}"""
+    assert len(suspects(text)) == 1
+
+
 def test_algebra_is_checked_under_a_condition_that_was_not_read(suspects):
     text = r"\[ (a - b)^2 + 4(a + b) = a^2 @ 2ab + b^2 + 4a + 4b \text{ for small } a \]"
     (row,) = suspects(text.replace("@", "+"))

@@ -154,7 +154,7 @@ class Bench:
         order = sorted(range(len(gaps)), key=lambda at: (not gaps[at] > _APART, at))
         return [self.points[at] for at in order]
 
-    def _is_identity(self, sides: Sides) -> bool:
+    def is_identity(self, sides: Sides) -> bool:
         agreed = 0
         for tried, point in enumerate(self._telling):
             found = abs(gap(point, sides))
@@ -165,7 +165,7 @@ class Bench:
         return agreed >= 4
 
     def agree(self, sides: Sides) -> bool:
-        return any(map(self._is_identity, self.views(sides)))
+        return any(map(self.is_identity, self.views(sides)))
 
     def agree_widely(self, sides: Sides) -> bool:
         """Also at values of either sign, which tell `|x|` from x."""

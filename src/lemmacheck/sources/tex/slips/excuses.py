@@ -69,7 +69,7 @@ def _only_drops_terms(bench: Bench) -> bool:
     sums = [part for part in subterms(left) if part.op == "add" and bench.op == "eq"]
     terms = [(whole, term) for whole in sums for term in whole.args if term.size > 2]
     groups = (g for n in range(_MOST_DROPPED) for g in combinations(terms[-_MOST_TERMS:], n + 1))
-    return any(bench.agree((_without(left, {*group}), right)) for group in groups)
+    return any(bench.is_identity((_without(left, {*group}), right)) for group in groups)
 
 
 def _without(term: Term, dropped: set[tuple[Term, Term]]) -> Term:

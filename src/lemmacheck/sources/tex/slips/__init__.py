@@ -109,19 +109,24 @@ def _examined(inquiry: Inquiry, number: int) -> Finding | None:
     return None if finding and not refuted and is_excused(inquiry, bench) else finding
 
 
+def _is_algebra(bench: Bench, finding: Finding) -> bool:
+    """Whether it is an equation whose fix is proved from no fact."""
+    return bench.op == "eq" and finding.fix is not None and not finding.fix.decision.used
+
+
 def _strongest(inquiry: Inquiry, bench: Bench, refuted: bool) -> Finding | None:
     number = bench.step.number
     if not refuted and not inquiry.is_open(number):
         # Whatever the words round it, a long equation is not nearly an identity by chance.
         is_long = bench.op == "eq" and bench.step.claim.size >= _LONG
         finding = equations.repaired_equation(inquiry, bench) if is_long else None
-        is_algebra = finding and finding.fix and not finding.fix.decision.used
+        is_algebra = finding and _is_algebra(bench, finding)
         return finding if is_algebra or not inquiry.paper.steps[number].reservation else None
     for kind in (*_OF_EQUATIONS, *_OF_ALL) if bench.op == "eq" else _OF_ALL:
         finding = kind(inquiry, bench)
         if finding is None or finding.strength < THRESHOLD:
             continue
-        is_algebra = bench.op == "eq" and finding.fix and not finding.fix.decision.used
+        is_algebra = _is_algebra(bench, finding)
         if kind not in _FROM_SILENCE or refuted or is_algebra or inquiry.is_well_read(number):
             return finding
     if refuted:

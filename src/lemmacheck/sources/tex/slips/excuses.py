@@ -1,10 +1,9 @@
 """The ways in which a step that fails as it was read may be right as it was meant."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import combinations, pairwise
 
-from lemmacheck.sources.tex.slips.bench import Bench, Sides
+from lemmacheck.sources.tex.slips.bench import Bench
 from lemmacheck.sources.tex.slips.edits import Edit
 from lemmacheck.sources.tex.slips.inquiry import Inquiry
 from lemmacheck.sources.tex.slips.mentions import inventory
@@ -27,16 +26,6 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
     )
 
 
-def _changed(bench: Bench, change: Callable[[Term], Term]) -> Sides:
-    return rewrite(bench.sides[0], change), rewrite(bench.sides[1], change)
-
-
-def _holds(bench: Bench, sides: Sides) -> bool:
-    if bench.op == "eq":
-        return bench.agree(sides)
-    return min(bench.margins(sides, bench.points), default=-1) > -1e-9
-
-
 def _has_increments(bench: Bench) -> bool:
     """Every Delta stands before one and the same letter, and so is no factor."""
     mentions = (m for side in bench.nodes for m in inventory(side).mentions)
@@ -50,7 +39,14 @@ def _holds_in_bits(bench: Bench) -> bool:
         return False
     if not any(part is call("log", 2) or _is_power_of_two(part) for part in subterms(*bench.sides)):
         return False
-    return _holds(bench, _changed(bench, lambda t: call("log2", *t.args) if t.op == "log" else t))
+    sides = rewrite(bench.sides[0], _in_bits), rewrite(bench.sides[1], _in_bits)
+    if bench.op == "eq":
+        return bench.agree(sides)
+    return min(bench.margins(sides, bench.points), default=-1) > -1e-9
+
+
+def _in_bits(term: Term) -> Term:
+    return call("log2", *term.args) if term.op == "log" else term
 
 
 def _is_power_of_two(term: Term) -> bool:

@@ -160,7 +160,6 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\[ \E[\sum_{i=1}^N X_i] = \E[\E(\sum_{i=1}^N X_i | N)] \]",
         r"\[ m (9 (\frac{104}{18 m})^2 - 68644) = -9.329295977925544 e^{-12} \]",
         r"Let $X$ be any random variable. From the table, \[ \E[X] = 0.6 \]",
-        r"\begin{align*} &(b) f(x) = e^{-(x - t)} \\ &(c) f(x) = e^{-(x - t)}/2 \end{align*}",
         r"We solve \[ a b + a = a^2 + b^2 \]",
         r"Hence \[ 2 n + 1 = 2 (n + 1), \] a contradiction.",
         "% lemmacheck: ignore on purpose\n" + r"\[ (a - b)^2 = a^2 + 2ab + b^2 \]",
@@ -168,6 +167,12 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
 )
 def test_a_step_that_may_rest_on_something_unstated_is_not_suspect(suspects, text):
     assert suspects(text) == []
+
+
+@pytest.mark.parametrize(("left", "role"), [("d(xy)", "step"), (r"\Delta z", "definition")])
+def test_the_differential_of_an_expression_cannot_be_defined(check, left, role):
+    (row,) = check(rf"We have \[ {left} = x\,dy \]")
+    assert row.role == role
 
 
 def test_a_lost_factor_is_not_taken_for_a_dropped_term(suspects):

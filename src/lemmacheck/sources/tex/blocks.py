@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from itertools import takewhile
 
 from lemmacheck.sources.tex.events import STATEMENTS
 from lemmacheck.sources.tex.facts import Fact, Offer
@@ -87,6 +88,7 @@ class Blocks:
         self.lasting: set[Fact] = set()
         self.supposed: dict[Fact, None] = {}
         self.section_start = 0
+        self.in_topic = False
         # For each open box, whose comments end with it: the state before it.
         self.boxes: list[tuple[Block, int, bool, tuple[str, ...]]] = []
         self.assumptions: dict[str, Block] = {}
@@ -105,8 +107,8 @@ class Blocks:
     def add(self, fact: Fact, span: Span, hiding: Iterable[Fact] = ()) -> None:
         self.top.facts[span].append(fact)
         self.homes[fact] = self.top
-        boxed = self.boxes and fact.origin == "annotated"
-        if span is Span.BLOCK and not self.top.kind and not boxed:
+        is_local = self.boxes if fact.origin == "annotated" else self.in_topic
+        if span is Span.BLOCK and not self.top.kind and not is_local:
             self.lasting.add(fact)
         if fact.supposed:
             self.supposed[fact] = None
@@ -124,6 +126,13 @@ class Blocks:
                 self.top.facts[shorter] = []
         if span is not Span.SENTENCE:
             self.top.cases = []
+
+    def forget_since(self, serial: int) -> None:
+        """What the running text has said ends. What a definition or an assumption says stays."""
+        paper = self.open[0]
+        for facts in paper.facts.values():
+            late = takewhile(lambda fact: self.ledger.serials[fact] >= serial, reversed(facts))
+            self.retire(f for f in late if f.origin == "prose" and self.homes[f] is paper)
 
     def enter(self, kind: str) -> Block:
         outer = self.top

@@ -44,6 +44,7 @@ class Telling:
     # Whether the relations after a definition are claims, and whether any is a fact afterwards.
     goes_on: bool = True
     asserted: bool = True
+    is_task: bool = False
     # Whether nothing tells that it is a claim, so that an equation may well define.
     plain: bool = False
     labels: tuple[str, ...] = ()
@@ -108,7 +109,7 @@ class Chains:
             self._add(step.reading(readings[index]), readings[index], telling)
         self._close(telling)
         self._last = links[-1] if links else None
-        if not telling.asserted:
+        if telling.is_task or not telling.asserted:
             # What is only wanted may still be drawn on by the later rows of its own display.
             wanted = self.blocks.top.facts[Span.SENTENCE][passing:]
             self.blocks.retire(fact for fact in wanted if fact.kind == "claim")
@@ -193,7 +194,8 @@ class Chains:
         if telling.saying.defining and telling.goes_on and not link.first:
             before = self.paper.steps[self.chain[-1][0]].role if self.chain else "step"
             return "assumption" if before == "assumption" else "step"
-        if telling.role == "step" and equation and not (step.cited or step.reason or link.follows):
+        is_argued = step.cited or step.reason or link.follows or telling.is_task
+        if telling.role == "step" and equation and not is_argued:
             key = shapes.key_of(equation.args[0])
             is_new = key not in self.recorder.seen and equation is step.claim
             loose = telling.plain and not self.blocks.in_proof and not self.recorder.is_defined(key)
@@ -312,7 +314,7 @@ class Chains:
         if ends is not None and len(links) > _SHORT_CHAIN:
             links = [f for f in links if f in (links[0], links[-1]) or f.steps[0] not in ends.steps]
         for fact in [*links, *filter(None, [ends])]:
-            if telling.asserted:
+            if telling.asserted and not telling.is_task:
                 self.keep(fact)
             else:
                 self.blocks.add(fact, Span.SENTENCE)
@@ -321,6 +323,8 @@ class Chains:
     def keep(self, fact: Fact) -> None:
         block = self.blocks.top
         if fact not in self.blocks.homes:
-            self.blocks.add(fact, Span.BLOCK if block.kind else Span.SECTION)
+            is_passing = fact.term is not None and self.recorder.is_passing(fact.term)
+            span = Span.BLOCK if block.kind else Span.CASE if is_passing else Span.SECTION
+            self.blocks.add(fact, span)
             block.claims += [fact] * bool(block.kind)
             block.recent.append(fact)

@@ -34,6 +34,7 @@ from lemmacheck.terms.tree import RELATIONS, TRUE, ZERO, Term, negation
 # A number that is put in so is one instance, and settles nothing.
 _TRYING = re.compile("tak(?:e|ing)|plugging|substituting|inserting|putting")
 _AT = re.compile(r"\b(?!start|begin|initial)\w+ at $|\$,? at $")
+_INTO = re.compile(r"^(?:\W*(?:and )?\$\d+\$)* in(?:to)? (?:\w+ )?[#\d]")
 _REQUIRING = re.compile(r"such|so that|s\.t|for which|(?:that )?satisf")
 _SUPPOSING = re.compile(r"assum|suppos|such that|satisf")
 # After a condition or a range that trails, what shows that it is not said of the next claim.
@@ -101,6 +102,7 @@ class Narration:
         self._forget()
         for clause in clauses:
             self._clause(clause, tuple(branch))
+        self._end_rival_values()
         self.blocks.retire(self.passing)
         self._catch_up(len(self.sentence.formulas))
         self.block.has_afterthought = not self.block.is_statement and _is_afterthought(
@@ -117,6 +119,14 @@ class Narration:
                 self.recorder.unread(keys, self._saying(), filter(self.recorder.is_defined, keys))
         for index in map(int, FORMULA.findall(" ".join(cues.LIFTING.findall(text)))):
             self.recorder.lift(keys_in(formulas[index].tokens, only_first=True), self._saying())
+
+    def _end_rival_values(self) -> None:
+        """A name to which the running text gives two numbers is a variable, or has two meanings."""
+        formulas = self.sentence.formulas if not self.block.kind else ()
+        inline = (n for n, formula in enumerate(formulas) if not isinstance(formula, Display))
+        for index in (n for n in inline if signs_in(formulas[n].tokens) == ["="]):
+            for part in self.wording.relations(index) or ():
+                self.recorder.revalue(part, self.start)
 
     def _goes_on(self, clauses: Sequence[Clause]) -> bool:
         """In a statement, a condition holds until a sentence brings conditions of its own."""
@@ -385,7 +395,8 @@ class Narration:
         elif in_proof and self._gives_a_number(mention) and _TRYING.match(mention.cue):
             span = Span.SENTENCE
         is_a_place = not block.is_statement and _AT.search(self.sentence.round(mention.index)[0])
-        if is_a_place or (not block.kind and mention.cue == "taking"):
+        is_put_in = mention.cue == "setting" and _INTO.search(self.sentence.round(mention.index)[1])
+        if is_a_place or (not block.kind and (mention.cue == "taking" or is_put_in)):
             span = Span.SENTENCE
         elif not block.kind and self.is_trial:
             span = min(span, Span.SECTION, key=lambda each: each.value)
@@ -457,7 +468,8 @@ class Narration:
             role = "assumption" if block.kind == "assumption" else "definition"
             saying, asserted = replace(saying, defining=True), False
         telling = replace(self._telling(mention, saying, role), asserted=asserted, goes_on=False)
-        telling = replace(telling, plain=mention.mood is Mood.PLAIN)
+        is_task = not block.is_statement and bool(re.fullmatch(cues.TASK, mention.cue))
+        telling = replace(telling, plain=mention.mood is Mood.PLAIN, is_task=is_task)
         if isinstance(formula, Display):
             self._catch_up(mention.index)
             self.chains.read(formula, telling)
@@ -476,7 +488,9 @@ class Narration:
                 self.recorder.unread(keys_in(formula.tokens), replace(saying, span=Span.CASE))
         elif (self.blocks.in_proof or role == "statement") and is_comparison(formula.tokens):
             self.chains.read(formula, telling)
-        elif parts is not None and (block.kind or not self._gives_a_number(mention)):
+        elif (
+            parts is not None and not is_task and (block.kind or not self._gives_a_number(mention))
+        ):
             self.entering.claim(parts, self.wording.read(mention.index)[1], saying)
             self.entering.recall(mention.index, saying)
         else:

@@ -32,6 +32,7 @@ from lemmacheck.sources.tex.prose.notation import log_base, plain_operators
 from lemmacheck.sources.tex.prose.sentences import Sentence, in_sentences, phrase
 from lemmacheck.sources.tex.record import Paper
 from lemmacheck.sources.tex.recording import Recorder, Saying
+from lemmacheck.sources.tex.topics import Topics
 from lemmacheck.syntax.latex.tokens import Token
 
 # These stand in the midst of a chain or a sentence, and say nothing to it.
@@ -49,10 +50,12 @@ class _Reader:
         self.recorder = Recorder(self.blocks)
         self.comments = Comments(document, self.paper, self.recorder)
         self.chains = Chains(document, self.paper, self.comments)
+        self.topics = Topics(self.blocks)
         # For each open environment, the block that it opened.
         self.environments: list[Block | None] = []
-        # The statement whose proof may follow.
+        # The statement whose proof may follow, and the one whose solution may.
         self.stated: Block | None = None
+        self.posed: Block | None = None
         self.citations = Citations(self.paper, self.chains)
         self.by_label = self.citations.by_label
         self.section = self.part = cues.Section.SETTING
@@ -107,6 +110,7 @@ class _Reader:
 
     def _item(self, item: Item) -> None:
         top = self.blocks.top
+        self.topics.item(item.number)
         self.blocks.end(Span.CASE if top.in_item else Span.SENTENCE)
         top.in_item = not any(map(self.blocks.ledger.holds, top.facts[Span.CASE]))
         if item.label:
@@ -124,6 +128,7 @@ class _Reader:
     def _sentence(self, sentence: Sentence) -> None:
         text, blocks = sentence.text, self.blocks
         self.paper.formulas += sentence.formulas
+        self.topics.sentence(text)
         if (
             _PROOF_TITLE.match(text)
             and not blocks.in_proof
@@ -161,6 +166,7 @@ class _Reader:
         title = phrase(heading.title, heading.position)
         while (level := self.blocks.top.level) is not None and heading.level <= level:
             self._leave()
+        self.topics.heading(title.text, heading.level)
         self.blocks.end(Span.CASE)
         self.blocks.top.on_event &= bool(self.blocks.top.kind)
         self.chains.forget()
@@ -184,6 +190,9 @@ class _Reader:
         top = self.blocks.top
         if begin.kind in STATEMENTS and top.level == 9:
             self._leave()
+        self.topics.begin(begin)
+        if begin.title == "Solution" and self.stated:
+            self.stated = self.posed or self.stated
         bare = begin.kind == "proof" and top.level is not None and not self.stated
         opened = None
         if begin.kind == "proof" and not (bare and set(begin.about) <= set(top.about)):
@@ -229,7 +238,9 @@ class _Reader:
             self.stated = next(self.by_label[n] for n in block.labels if n in self.by_label)
             return
         self.citations.add(block)
-        if block.kind == "theorem" or self.stated is None or block.declared:
+        self.posed = block if block.kind in ("theorem", "remark") else self.posed
+        is_outdated = self.stated is None or self.stated.kind == block.kind
+        if block.kind == "theorem" or is_outdated or block.declared:
             self.stated = block
 
 

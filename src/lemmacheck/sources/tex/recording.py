@@ -13,10 +13,11 @@ from lemmacheck.sources.tex.prose.names import keys_in
 from lemmacheck.syntax.latex.scope import Findings
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.declarations import sort_declared
-from lemmacheck.terms.tree import TRUE, ZERO, Term, call, conjuncts, free_names, subterms, var
+from lemmacheck.terms.tree import ONE, TRUE, ZERO, Term, call, conjuncts, free_names, subterms, var
 
 _COUNTER = re.compile(r"(?:[ijklst]|ell)(?:_prime)?")
 _INDEX = re.compile(r"(?:[a-zKMNT]|ell|tau)(?:_prime)?")
+_VARIABLE = re.compile("[ijkmnstuvxyz]|ell")
 _POINT = re.compile(r"(?:[uvwxyz]|theta)(?:_bf)?(?:_prime)?")
 _FAMILIES = {"concave": "convex", "decreasing": "increasing", "lt": "le", "gt": "ge"}
 _USUALLY_RANDOM = re.compile(r"[SUVWXYZ]|xi|zeta|tau")
@@ -91,12 +92,24 @@ class Recorder:
         related = (g for g in saying.guards if g.supposed or not g.keys.isdisjoint(term.free))
         fact = replace(fact, guards=self._guards(fact, related, hidden))
         self.seen |= fact.keys
-        is_passing = (
-            saying.origin == "prose" and not self.blocks.top.is_statement and _vanishes(term)
-        )
+        is_passing = saying.origin == "prose" and self.is_passing(term)
         span = Span.CASE if is_passing and saying.span is not Span.SENTENCE else saying.span
         self.blocks.add(fact, span, hidden)
         return fact
+
+    def is_passing(self, term: Term) -> bool:
+        """Nobody goes on writing a name that is 0 for good, or a variable that is 1.
+
+        So `x_i = 0` and `t = 1` are remarks, or cases.
+        """
+        if term.op != "eq" or self.blocks.top.is_statement:
+            return False
+        other, value = term.args[::-1] if term.args[0].op == "num" else term.args
+        if value is ONE:
+            return other.op == "var" and bool(_VARIABLE.fullmatch(other.name))
+        name = other.args[0] if other.op in ("abs", "norm") else other
+        is_name = name.op == "var" or (name.op == "index" and not shapes.is_constant_entry(name))
+        return value is ZERO and is_name
 
     def _definition(self, fact: Fact, term: Term, saying: Saying) -> tuple[Fact, list[Fact]]:
         head, body = term.args
@@ -222,6 +235,18 @@ class Recorder:
         if hidden and term.op != "declare":
             self.blocks.add(Fact(TRUE, saying.place), saying.span, hidden)
 
+    def revalue(self, term: Term, start: int) -> None:
+        """`x = 2` ends an `x = 1` of the running text before `start`."""
+        if (new := shapes.bound_on(term)) is None or new[1] != "eq":
+            return
+        homes, paper = self.blocks.homes, self.blocks.open[0]
+        said = self.ledger.about(shapes.key_of(new[0]))
+        known = (f for f in said if f.origin == "prose" and self.ledger.serials[f] < start)
+        values = {f: shapes.bound_on(f.term) for f in known if f.term and homes.get(f) is paper}
+        self.blocks.retire(
+            f for f, old in values.items() if old and old[:2] == new[:2] and old != new
+        )
+
     def lift(self, keys: Iterable[str], saying: Saying) -> None:
         """All that the prose has assumed of the names ends, since we cannot tell which is meant."""
         known = (fact for key in sorted(keys) for fact in self.ledger.about(key))
@@ -341,15 +366,6 @@ class Recorder:
 def _named(term: Term, findings: Findings) -> Term:
     """With its subscripted names as they were typed."""
     return shapes.flattened([term], findings, ())[0]
-
-
-def _vanishes(term: Term) -> bool:
-    """Nobody goes on writing a name that is 0 for good. So `x_i = 0` is a remark, or a case."""
-    if term.op != "eq" or ZERO not in term.args:
-        return False
-    other = term.args[term.args[0] is ZERO]
-    name = other.args[0] if other.op in ("abs", "norm") else other
-    return name.op == "var" or (name.op == "index" and not shapes.is_constant_entry(name))
 
 
 def _is_update(fact: Fact) -> bool:

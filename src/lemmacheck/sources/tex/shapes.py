@@ -4,6 +4,7 @@ In a ledger every subscripted name is an entry of a sequence, so that `x_t` and 
 matched. A problem gets plain names back wherever that loses nothing.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -45,6 +46,8 @@ ANY_POINT, ANY_POINTS = var("cdot"), var("cdots")
 # The index of the entry that stands for a whole list.
 ANY_INDEX = var("i")
 _ARGUMENTS = "arguments"
+# A gradient, and the differential or the increment of an expression, have their meanings already.
+_WORKED_OUT = re.compile(r"nabla|(?:d|Delta) ?[(\[][^.]")
 GROWTHS = ("big_o", "big_omega", "big_theta", "little_o")
 
 
@@ -256,7 +259,7 @@ def is_head(term: Term) -> bool:
         bases = (offset(arg)[0] for arg in term.args[1:])
         return is_head(term.args[0]) and all(base is None or is_head(base) for base in bases)
     if term.op in OPAQUE:
-        return not term.name.startswith("nabla") and all(
+        return not _WORKED_OUT.match(term.name) and all(
             (base := offset(arg)[0]) is None or is_head(base) for arg in term.args
         )
     return term.op in ("var", "index")

@@ -59,11 +59,22 @@ def _is_prose(items: list[Item], index: int) -> bool:
     return not touches and (index > 0 or after.symbol != "\\\\")
 
 
+def _is_label(items: list[Item]) -> bool:
+    """Nobody brackets a lone letter to multiply it by the next, so `(b) f(x)` is item b."""
+    texts = [item.node.text for item in items[:3]]
+    is_shaped = len(items) > 3 and texts[::2] == ["(", ")"] and re.fullmatch("[a-i]", texts[1])
+    return bool(is_shaped) and items[3].node.kind == "letter"
+
+
 def _pieces(items: list[Item]) -> list[Statement]:
     pieces: list[Statement] = []
     gap: set[str] = {"\\\\"}
     items = [item for item in items if item.node.kind not in ("tag", "label")]
+    labelled = -1
     for index, item in enumerate(items):
+        labelled = index + 3 if "\\\\" in gap and _is_label(items[index : index + 4]) else labelled
+        if index < labelled:
+            continue
         # Some end a formula with a raised dot.
         stop = item.symbol == r"\cdot" and index + 1 == len(items)
         if item.symbol in SEPARATORS or stop:

@@ -235,7 +235,8 @@ class _Scan:
     def _is_preamble(self) -> bool:
         """`To see this,` and `for example,` only lead up to the main clause."""
         if self.main is Mood.MENTION:
-            return not self.main_count
+            is_aside = self.main_cue.startswith("e.g") and not self.text.startswith("e.g")
+            return not self.main_count and not is_aside
         return self.main is Mood.GOAL and self.main_cue.startswith("to ")
 
     def _bracket(self, bracket: str) -> None:

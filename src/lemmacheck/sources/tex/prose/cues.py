@@ -55,6 +55,8 @@ _NAMED_SETTING = (
     r"(?:case|setting|regime|scenario|phase|stage|rounds)(?=,| we\b| \$\d+\$[.,]?$)"
     r"|(?:before|after|during) the (?:\w+ )?(?:update|swap|merge|split|reset)(?=,| we\b)"
 )
+# What an exercise asks for is a claim, from which its solution may draw nothing.
+TASK = r"(?:^|(?<=[,:)] )|(?<=and )|(?<=then ))(?:show|prove|verify|deduce) that"
 _SHOW = r"(?:show|prove|establish|verify|check|see|ensure|guarantee|bound|have|get|obtain)"
 
 # Where two match at one place, the first counts. A name stands for what `clauses` does with it.
@@ -94,6 +96,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?<=the )(?:first|last|smallest|largest|least)(?= \$\d+\$ (?:such|with|for|sat))"
      r"|(?:(?:previous|prior|earlier|existing|other) (?:\w+ ){1,2}|they )(?:assum|requir)e[sd]?"
      r"|(?:stop|terminate|halt|accept|reject)s? (?:as soon as|when(?:ever)?|if|once)"
+     r"|except (?:if|when|for|in) [^$]*? in which case"
      r"|(?:checks?|tests?|except|tight|sharp) (?:if|when|for)|only when|number of times"
      r"|tempt(?:ed|ing) to \w+|(?:we )?may (?:have|happen)|later,? we (?:will |shall )?assume"
      r"|(?:remove|ignore|discard|drop) (?:all|the|those|any)"
@@ -111,7 +114,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?:must|us|will|shall) (?:check|verify|establish|see)|by (?:showing|proving|establishing)"
      r"|task is to \w+|we argue|below we \w+|(?:claim|result) (?:amounts|reduces) to"
      r"|we (?:want|need|require|claim)|suffices|it is enough|requires?"),
-    (Mood.CLAIM, r"to (?:obtain|get|find|conclude|deduce|arrive)"
+    (Mood.CLAIM, rf"{TASK}|to (?:obtain|get|find|conclude|deduce|arrive)"
      r"|(?:can|may) (?:be )?(?:re)?writ(?:e|ten)|we rewrite|way (?:of|to) (?:re)?writ\w+"),
     ("exists", r"there (?:exists?|is|are|must (?:be|exist))"),
     ("some", r"for (?:some|at least one|a suitable|an? (?:absolute|universal))"),
@@ -229,7 +232,7 @@ TURNING = re.compile(
     r"|(?:for|consider) the (?:other|second|remaining|general|converse)|(?:combining|putting) "
     r"(?:the |these |all )?(?:two |both |three )?cases|(?:suppose|assume) (?:now|next|instead)"
     r"|(?<=now )(?:suppose|assume)|(?<=now, )(?:suppose|assume)|(?<=next )(?:suppose|assume)"
-    r"|case\b|.*\binduct(?:ive|ion) (?:step|hypothesis)|(?:part \()?(?:ii+|iv|[b-d])\)"
+    r"|case\b|.*\binduct(?:ive|ion) (?:step|case|hypothesis)|(?:part \()?(?:ii+|iv|[b-d])\)"
     r"|for (?:general|arbitrary)|we (?:now |next )?(?:remove|drop|relax) th|.*, on the other hand"
     r"|if (?:not|instead|this (?:fails|is not|does not))|when this (?:fails|is not)|alternatively"
     r"|without (?:this|that|the) (?:assumption|condition)|regardless|either way|the case \$"

@@ -17,7 +17,7 @@ from lemmacheck.sources.tex.slips.passages import (
 )
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.applications import VAGUE
-from lemmacheck.syntax.latex.nodes import descendants, spelled, split
+from lemmacheck.syntax.latex.nodes import descendants, split
 from lemmacheck.syntax.latex.spelling import letters
 
 # In formulas: how far round a display a name must not occur, and how far its twin is looked for.
@@ -79,9 +79,8 @@ def _quantities(passage: Passage) -> Iterator[tuple[int, Mention]]:
         heads = mention.nodes[0] is passage.sides[side][0] and (
             side == 0 or len(mention.nodes) == len(passage.sides[side])
         )
-        # `(b)` is a label, capitals in a row are an acronym, and `n = 1` is a condition.
+        # Capitals in a row are an acronym, and `n = 1` is a condition.
         after = mention.following
-        plain &= spelled(passage.sides[side][:3]) != f"({mention.stem})"
         plain &= not (mention.stem.isupper() and after.kind == "letter" and after.text.isupper())
         if (
             plain

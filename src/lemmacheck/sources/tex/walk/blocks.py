@@ -148,7 +148,7 @@ class Blocks:
             while self.stream.option() is not None:
                 pass
             self.stream.argument()
-        if block.name in ("enumerate", "compactenum", "inparaenum"):
+        if block.name in ("enumerate", "compactenum", "inparaenum", "questions"):
             block.form = self._item_form(option or [])
         elif block.name == "subequations" and block.target is not None:
             self._subequations(block, block.target)

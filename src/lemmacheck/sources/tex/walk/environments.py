@@ -38,7 +38,7 @@ _KNOWN: dict[str, tuple[Kind, str]] = {
 _OTHERS: dict[Kind, str] = {
     "proof": "pf prf solution",
     "algorithm": "algorithm algorithmic algorithm2e procedure",
-    "list": "itemize enumerate description compactitem compactenum inparaenum list",
+    "list": "itemize enumerate description compactitem compactenum inparaenum list questions",
     "footnote": "footnote",
     "float": "figure table wrapfigure wraptable subfigure sidewaystable sidewaysfigure",
     "box": "tcolorbox mdframed framed shaded boxedminipage minipage block alertblock exampleblock",

@@ -54,7 +54,7 @@ class RunningText:
             **dict.fromkeys(RELATIONS, self._stray_relation),
             **dict.fromkeys(_VERBATIM, self._verbatim),
             PARAGRAPH: self._paragraph,
-            r"\item": lambda token: blocks.item(token.position),
+            **dict.fromkeys(commands("item question"), lambda token: blocks.item(token.position)),
             r"\label": self._label,
             r"\appendix": lambda _: self.numbering.start_appendix(),
             r"\;": self._line_end,

@@ -49,6 +49,10 @@ _PLAIN_OPERATORS = (
     ("E", r"\b(?:expect(?:ation|ed value)s?|mean|variance)\b", "[^(),]*[A-Z]"),
     ("P", r"\b(?:probabilit|events?\b)", r"(?:[A-F]|\\Omega)"),
 )
+# No energy and no set of edges is written so.
+_AS_A_MEAN = re.compile(
+    r"(?<![A-Z|])E\((?:E\(|e\^|\\exp|\(?(?:\\bar|\\overline)?[X-Z](?:_\w)?(?:\^\d|[-+|X-Z]|\\mid))"
+)
 _OTHER_MEANING = re.compile(r"energ|error|edges?\b|perimeter|polynomial")
 _SHAPED = re.compile(r"(?:an? )?\$(\d+)\$")
 
@@ -69,12 +73,19 @@ def log_base(sentence: Sentence) -> int | None:
 
 
 def plain_operators(sentence: Sentence) -> Iterator[str]:
-    """E and P, where it speaks of a mean or a probability and writes that as `E(X)` or `P(A)`."""
+    """E and P, where it speaks of a mean or a probability and writes that as `E(X)` or `P(A)`.
+
+    `E(X^2)` and `E(X | Y)` need no words.
+    """
     for letter, words, written in _PLAIN_OPERATORS:
-        if re.search(words, sentence.text) and not _OTHER_MEANING.search(sentence.text):
+        is_used = any(token.text == letter for each in sentence.formulas for token in each.tokens)
+        if is_used and not _OTHER_MEANING.search(sentence.text):
             formulas = " ".join(_spelled(sentence))
             is_styled = re.search(rf"\\(?:math\w\w+?|operatorname)?{letter}", formulas)
-            if re.search(rf"(?<![A-Z]){letter}\({written}", formulas) and not is_styled:
+            is_said = re.search(words, sentence.text) and re.search(
+                rf"(?<![A-Z]){letter}\({written}", formulas
+            )
+            if (is_said or (letter == "E" and _AS_A_MEAN.search(formulas))) and not is_styled:
                 yield letter
 
 

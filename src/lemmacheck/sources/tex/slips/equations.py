@@ -105,13 +105,15 @@ def _is_fair_guess(bench: Bench, guess: Variant) -> bool:
     )
     is_blind = bench.changes_an_argument(guess.sides) and guess.edit.letters
     is_alone = before <= {bench.sides[0]} and before == after
-    return is_alone and not is_blind and bench.agree_widely(guess.sides)
+    # A name may have been given a new meaning.
+    is_named = bench.sides[0].op in ("var", "index") and not bench.is_identity(guess.sides)
+    return is_alone and not (is_blind or is_named) and bench.agree_widely(guess.sides)
 
 
 def _is_beyond_points(term: Term) -> bool:
     """Also the E of a text that defines its own."""
     is_own_mean = term.op == "apply" and term.args[0].name == "E"
-    return is_own_mean or term.op in (*AVERAGES, "transpose", "dot")
+    return is_own_mean or term.op in (*AVERAGES, *shapes.GROWTHS, "transpose", "dot")
 
 
 def _placed(inquiry: Inquiry, bench: Bench, candidate: _Candidate, finding: Finding) -> Finding:
@@ -136,10 +138,11 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     effect = _effect(other, variant)
     step, kind = bench.step, variant.edit.kind
     repeats = variant.repeats
-    if effect > 0 and other and not _repeats(other, variant):
+    is_tiny = step.claim.size < _SMALLEST
+    if effect > 0 and other and not _repeats(other, variant) and not (repeats and is_tiny):
         return _Candidate(variant, 0.7 if repeats else 0.95, effect)
     # Nobody writes the same thing twice, so such a step draws on a fact.
-    if repeats or step.claim.size < _SMALLEST or _is_one_value(bench.sides):
+    if repeats or is_tiny or _is_one_value(bench.sides):
         return _Candidate(variant, 0, effect)
     if kind in ("letter", "index", "factor") and not all(side.free for side in bench.sides):
         # It gives a particular value to something.

@@ -1,8 +1,10 @@
 """The ways in which a step that fails as it was read may be right as it was meant."""
 
+import re
 from functools import partial
 from itertools import combinations, pairwise
 
+from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench
 from lemmacheck.sources.tex.slips.edits import Edit
 from lemmacheck.sources.tex.slips.inquiry import Inquiry
@@ -13,11 +15,14 @@ from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, call, rewrite, subterms
 
 _MOST_TERMS, _MOST_DROPPED = 12, 2
 _MOST_DIGITS = 9
+_PARAMETER = re.compile("(?:alpha|beta|gamma|lambda|mu|sigma|theta|n)$")
 
 
 def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
     return (
         _has_increments(bench)
+        or _may_be_imaginary(bench)
+        or _holds_for_parameters(bench)
         or _holds_in_bits(bench)
         or _holds_for_one_parity(bench)
         or _only_drops_terms(bench)
@@ -31,6 +36,24 @@ def _has_increments(bench: Bench) -> bool:
     mentions = (m for side in bench.nodes for m in inventory(side).mentions)
     after = [m.following for m in mentions if m.stem == "Delta"]
     return len(after) > 1 and {(n.kind, n.text) for n in after} == {("letter", after[0].text)}
+
+
+def _may_be_imaginary(bench: Bench) -> bool:
+    """An i that is no index here, and of which nothing is said."""
+    step = bench.step
+    is_told = any("i" in fact.keys for fact in step.facts)
+    return "i" in step.keys and "i" not in shapes.index_names(step.claim) and not is_told
+
+
+def _holds_for_parameters(bench: Bench) -> bool:
+    """A small Greek letter is taken to be random only because it stands under E."""
+
+    def plain(term: Term) -> Term:
+        is_fixed = term.op == "E" and all(_PARAMETER.match(name) for name in term.free)
+        return term.args[0] if is_fixed else term
+
+    sides = rewrite(bench.sides[0], plain), rewrite(bench.sides[1], plain)
+    return bench.op == "eq" and sides != bench.sides and bench.agree(sides)
 
 
 def _holds_in_bits(bench: Bench) -> bool:

@@ -19,6 +19,8 @@ from lemmacheck.syntax.latex.brackets import CONDITIONING
 from lemmacheck.syntax.latex.nodes import Nodes, descendants, spelled, split
 
 _COUNTERS = frozenset({*"ijklmnrst", "ell", "tau"})
+# In formulas: how far before and after a sum a definition is looked for.
+_DEFINED = (80, 3)
 _QUANTIFIERS = known.commands("exists forall")
 _OPERATOR_LETTERS = ("E", "P", "V", "Pi", "Sigma", "Cov", "cov")
 
@@ -50,7 +52,7 @@ def _is_idle(found: Inventory, binder: Binder) -> bool:
 def idle_binders(passage: Passage) -> Iterator[Flaw]:
     """A sum may be of a constant, and a loss may hide its parameter. So it takes a second sign."""
     for side, binder in _binders(passage, SUMS | EXTREMA):
-        if not _is_idle(passage.inventories[side], binder):
+        if not _is_idle(passage.inventories[side], binder) or _is_hidden(passage, side, binder):
             continue
         said = f"nothing after {passage.quote(binder.nodes)} depends on what it ranges over"
         if twin := _stand_in(passage, side, binder):
@@ -59,6 +61,18 @@ def idle_binders(passage: Passage) -> Iterator[Flaw]:
         elif _sums_a_norm(passage, side, binder):
             evidence = f"{said}: it is a norm, which is a sum already"
             yield Flaw(side, "idle index", binder.names[0], evidence, 0.6)
+
+
+def _is_hidden(passage: Passage, side: int, binder: Binder) -> bool:
+    """Whether a letter under it is defined from its index, as in `n = M - m`."""
+    letters = {m.stem for m in passage.inventories[side].under(binder) if not m.subscript}
+    for number in passage.formulas.around(passage.number, *_DEFINED):
+        head, sign, *rest = [*passage.formulas.words(number), "", ""]
+        names = {word.stem for word in rest if isinstance(word, Mention) and word.is_free}
+        is_its_head = isinstance(head, Mention) and head.stem in letters and not head.subscript
+        if is_its_head and sign in ("=", ":=") and not names.isdisjoint(binder.names):
+            return True
+    return False
 
 
 def _stand_in(passage: Passage, side: int, binder: Binder) -> Mention | None:

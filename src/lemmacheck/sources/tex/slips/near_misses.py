@@ -103,8 +103,7 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
     # What went unread may say as much as the edit, unless that mends an equation with no fact.
     is_doubted = has_unread_nearby(step)
     may_be_a_law = bench.op == "eq" and shapes.keys(bench.sides[0]) == shapes.keys(bench.sides[1])
-    # An i may be the imaginary unit.
-    if "i" in step.keys or (is_doubted and not may_be_a_law):
+    if is_doubted and not may_be_a_law:
         return None
     # The author may mean a condition to go on, and with it what was shown under it.
     lapsed = (o.fact for o in step.offers if o.unmet and o.fact.kind == "claim")

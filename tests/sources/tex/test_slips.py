@@ -54,6 +54,17 @@ def applied(text, row):
             "-",
             "+",
         ),
+        (
+            r"\[ (a - b)^2 - (a - c)^2 = a^2 + b^2 - 2ab - @ \]",
+            "a^2 + c^2 - 2ac",
+            "(a^2 + c^2 - 2ac)",
+        ),
+        (
+            r"\begin{definition} \[ s(x) = \frac{e^x}{e^x + 1} = \frac{1}{1 @ e^{-x}} \] "
+            r"\end{definition}",
+            "-",
+            "+",
+        ),
         (r"\[ \sqrt{s + t} @ \sqrt{s} + \sqrt{t} \]", r"\geq", r"\leq"),
         (r"\[ ab \le \frac{(a + b)^2}{@} \]", "r", "4"),
         (r"We will show that \[ (a + b)^3 = a^3 + @a^2 b + 3ab^2 + b^3. \]", "2", "3"),
@@ -160,6 +171,13 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\[ \E[\sum_{i=1}^N X_i] = \E[\E(\sum_{i=1}^N X_i | N)] \]",
         r"\[ m (9 (\frac{104}{18 m})^2 - 68644) = -9.329295977925544 e^{-12} \]",
         r"Let $X$ be any random variable. From the table, \[ \E[X] = 0.6 \]",
+        r"\[ -\E[-\frac{1}{\sigma^2}] = \frac{1}{\sigma^2} \]",
+        r"\[ 4 \langle x, y \rangle = \|x + y\|^2 - \|x - y\|^2 + i \|x + i y\|^2 "
+        r"- i \|x - i y\|^2 \]",
+        r"Put $n = M - m$ and $K_l = 2$. \[ Z = \sum_{m=k}^M e^{-K_l n} \]",
+        r"\begin{proof} So $A \le 2^{2r} r^{O(r)} = r^{O(r)}$. \end{proof}",
+        r"\[ a) x + x = 2x \]",
+        r"\[ f(x) = g(h(x) \]",
         r"We solve \[ a b + a = a^2 + b^2 \]",
         r"Hence \[ 2 n + 1 = 2 (n + 1), \] a contradiction.",
         "% lemmacheck: ignore on purpose\n" + r"\[ (a - b)^2 = a^2 + 2ab + b^2 \]",
@@ -173,6 +191,30 @@ def test_a_step_that_may_rest_on_something_unstated_is_not_suspect(suspects, tex
 def test_the_differential_of_an_expression_cannot_be_defined(check, left, role):
     (row,) = check(rf"We have \[ {left} = x\,dy \]")
     assert row.role == role
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (r"\[ (a + b)^2 = a^2 + b(2a + b@ \]", "", ")"),
+        (r"\[ \frac{(a + b)^2@}{2} = \frac{a^2}{2} + ab + \frac{b^2}{2} \]", ")", ""),
+        (r"\[ \E[X(Y - Z@] = \E[XY] - \E[XZ] \]", "", ")"),
+    ],
+)
+def test_a_lone_bracket_gets_the_partner_that_proves_the_step(suspects, text, wrong, right):
+    (row,) = suspects(text.replace("@", wrong))
+    assert applied(text.replace("@", wrong), row) == text.replace("@", right)
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (r"\[ f(y | x) = \frac{f(x | y) f(y)}{\sum_@ f(x | t) f(t)} \]", "y", "t"),
+        (r"\[ R = \sum_{j=1}^k \E[(\theta_j - @_j)^2] \]", r"\theta", r"\hat\theta"),
+    ],
+)
+def test_a_slip_in_a_definition_is_found_by_its_form(suspects, text, wrong, right):
+    assert [len(suspects(text.replace("@", each))) for each in (wrong, right)] == [1, 0]
 
 
 def test_a_lost_factor_is_not_taken_for_a_dropped_term(suspects):

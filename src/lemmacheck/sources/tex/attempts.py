@@ -306,7 +306,7 @@ class Search:
                 continue
             others = [c for c in (usual if is_of_one_name(need) else plain) if c in plain]
             hypotheses = conjuncts(*context, *(other for other in others if other is not need))
-            if all(need.free.isdisjoint(hypothesis.free) for hypothesis in hypotheses):
+            if shapes.bound_on(need) and need.free.isdisjoint(free_names(*hypotheses)):
                 continue
             outcome = self.ask(Problem(hypotheses, need), BLINK)
             if outcome.verdict is Verdict.PROVED:
@@ -319,7 +319,9 @@ class Search:
     def _with_fewer_conventions(self, found: Attempt) -> Attempt:
         """That a sum of squares has a root needs no convention, or only a stated range."""
         heavy = [need for need in found.usual if not need.scalar]
-        for spared in [heavy, *([need] for need in heavy[:_MOST_SPARED] if heavy[1:])]:
+        # The normal form uses a sign wherever it has one.
+        signs = [need for need in found.usual if shapes.bound_on(need)]
+        for spared in [heavy, *([need] for need in heavy[:_MOST_SPARED] if heavy[1:]), signs]:
             usual = [need for need in found.usual if need not in spared]
             if len(usual) < len(found.usual):
                 ranges = [term for term in found.posed.given if shapes.bound_on(term)]

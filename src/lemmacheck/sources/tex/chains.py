@@ -55,6 +55,12 @@ class Telling:
     takes_marks: bool = True
 
 
+def _rewrites(step: Step) -> bool:
+    """Whether it equates two formulas in the same names, and so is no condition and no name."""
+    sides = step.claim.args if step.claim.op == "eq" else ()
+    return len({*map(shapes.keys, sides)}) == 1 and not any(map(shapes.is_head, sides))
+
+
 class Chains:
     def __init__(self, document: Document, paper: Paper, comments: Comments) -> None:
         self.files, self.paper, self.comments = document.files, paper, comments
@@ -191,9 +197,12 @@ class Chains:
             and all(map(shapes.is_range, conjuncts(step.claim)))
         ):
             return "assumption"
+        before = self.paper.steps[self.chain[-1][0]].role if self.chain else "step"
         if telling.saying.defining and telling.goes_on and not link.first:
-            before = self.paper.steps[self.chain[-1][0]].role if self.chain else "step"
             return "assumption" if before == "assumption" else "step"
+        if telling.role == "definition" and not link.first and _rewrites(step):
+            # In `f(x) = A = B`, only A is a matter of choice.
+            return "step" if before != "assumption" else before
         is_argued = step.cited or step.reason or link.follows or telling.is_task
         if telling.role == "step" and equation and not is_argued:
             key = shapes.key_of(equation.args[0])
@@ -209,11 +218,12 @@ class Chains:
         assert link is not None
         introduces = telling.saying.defining or link.relation.text == ":="
         primes = () if introduces else define_derivatives(step.claim, self.recorder)
+        role = self._role(step, telling)
         step = replace(
             step,
             notes=(*step.notes, *primes),
-            role=self._role(step, telling),
-            asserted=telling.asserted,
+            role=role,
+            asserted=telling.asserted or (role, telling.role) == ("step", "definition"),
             on_event=telling.saying.on_event or block.on_event,
             declared=block.declared,
             reservation=step.reservation or block.reservation or telling.reservation,

@@ -38,6 +38,7 @@ _TRANSPARENT = known.words(
 )
 _OPENS_A_SYSTEM = {r"\left", r"\{", *known.INVISIBLE}
 _LABELLED = re.compile(r"^(?:\\(?:label|tag)\{[^{}]*\})+$")
+_UPRIGHT = known.commands("normalfont upshape rm")
 _GRIDS = ("array", "matrix")
 _BRACKET_FOLLOWS = {"(", "[", r"\{", "_", *known.OPENING_SIZES, *known.SIZES}
 
@@ -193,6 +194,8 @@ class _Cleaner(Tape):
             self.skip_option(token)
             self.raw_argument(token)
             return [Node("symbol", r"\quad", position)] if text == r"\hspace" else []
+        if text == r"\aftergroup":
+            return self.deferred()
         if text in known.WRAPPERS:
             if text in (r"\smash", r"\smashoperator", r"\cramped"):
                 self.skip_option(token)
@@ -233,6 +236,8 @@ class _Cleaner(Tape):
                 return [annotated(base[0], note)]
             if text == r"\underset":
                 return [*base, Node("script", "_", position, tuple(note))]
+            if base and base[0].symbol in known.BIG_OPERATORS:
+                return [*base, Node("script", "^", position, tuple(note))]
         elif text in (r"\tag", r"\label") or text in known.REFERENCES:
             self.accept("*")
             self.skip_option(token)
@@ -249,6 +254,17 @@ class _Cleaner(Tape):
             self.skip_length(token)
             return [Node("symbol", text, position)] if text == "\\\\" else []
         return [Node("symbol", text, position)]
+
+    def deferred(self) -> list[Node]:
+        """`\\aftergroup\\egroup\\right)` closes a group after the bracket, for its spacing."""
+        held = self.tokens[self.index : self.index + 1]
+        self.index += 1
+        while self.accept(r"\aftergroup"):
+            held += self.tokens[self.index : self.index + 1]
+            self.index += 1
+        nodes = self.item() if self.upcoming() else []
+        self.tokens[self.index : self.index] = held
+        return nodes
 
     def grouped(self, inner: list[Node], position: int) -> list[Node]:
         """Braces print nothing: they are kept only where they can be meant as brackets."""
@@ -379,7 +395,7 @@ class _Cleaner(Tape):
         before = [known.SYNONYMS.get(part.text, part.text) for part in recent if part.text != " "]
         operand = _OPERATING.isdisjoint(before[-2:-1])
         spaced = operand and bool(before) and before[-1] in known.WIDE_SPACES
-        content = self.raw_argument(token)
+        content = [part for part in self.raw_argument(token) if part.text not in _UPRIGHT]
         words = written(content)
         if (match := _LEADING.match(words)) and match[0].strip():
             # Punctuation and a gap are the same inside the text as before it.

@@ -119,6 +119,7 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
     }
     counted = any(n.text == "^" and _COUNTER.fullmatch(spelled(n.items)) for n in flat)
     identity = any(a.text == "I" and b.symbol in known.SIGNS for a, b in pairs)
+    identity |= any(b.text == "^" and _ends_in_identity(a) for a, b in pairs)
     identity = identity and len({node.text for node in flat if _is_capital(node, scope)}) > 1
     inverted = {a.text for a, b in pairs if _is_capital(a, scope) and spelled([b]) == "^{- 1}"}
     # Beside a factorial, what is raised is a term of a series.
@@ -139,6 +140,10 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
         or any(_is_matrix_sign(node, scope) for node in flat)
         or any(_has_matrix(nodes, scope) for nodes in lists),
     )
+
+
+def _ends_in_identity(group: Node) -> bool:
+    return group.is_bracket and has(group.items, known.SIGNS) and group.items[-1].text == "I"
 
 
 def _space(lists: Sequence[Nodes], marks: set[str]) -> str:
@@ -233,7 +238,9 @@ def _has_matrix(nodes: Nodes, scope: Scope) -> bool:
         before, name = cursor.peek(-1), take_name(cursor)
         if name is None:
             cursor.take()
-        elif name.marks.endswith("_sup_t") and _is_capital(name.place, scope):
+        elif _is_capital(name.place, scope) and (
+            name.marks.endswith("_sup_t") or (name.marks, name.base) == ("_prime", cursor.next.text)
+        ):
             return True
         elif name.superscript is not None and _is_capital(name.place, scope):
             beside = _is_capital(before, scope) or _is_capital(cursor.next, scope)

@@ -43,6 +43,7 @@ SYNONYMS = {
     **_all_mean("\\\\", "cr newline tabularnewline"),
     **_all_mean("*", "ast star"),
     **_all_mean(r"\|", "Vert parallel"),
+    **_all_mean(r"\nabla", "triangledown bigtriangledown"),
     **{
         r"\neq": r"\ne",
         r"\lt": "<",
@@ -108,15 +109,17 @@ ACCENTS = {
     **_all_mean("tilde", "tilde widetilde Tilde"),
     r"\Vec": "vec",
     **_all_mean("check", "check widecheck"),
-    **{f"\\{name}": name for name in ("dot", "ddot", "vec", "breve", "underline", "mathring")},
+    r"\Dot": "dot",
+    **{f"\\{name}": name for name in words("dot ddot vec breve underline mathring acute grave")},
 }
 FONTS = {
-    **_all_mean("cal", "mathcal cal mathpzc"),
-    **_all_mean("bf", "mathbf bf bm boldsymbol pmb bold"),
-    **_all_mean("bb", "mathbb mathbbm mathds Bbb"),
+    **_all_mean("cal", "mathcal cal mathpzc symcal"),
+    **_all_mean("bf", "mathbf bf bm boldsymbol pmb bold symbf symbfup symbfit mathbfit"),
+    **_all_mean("bb", "mathbb mathbbm mathds Bbb symbb"),
     **_all_mean("rm", "mathrm rm operatorname operatornamewithlimits mathsf sf mathtt tt mathup"),
     **_all_mean("it", "mathit it mathnormal"),
-    **{r"\mathscr": "scr", r"\mathfrak": "frak"},
+    **_all_mean("frak", "mathfrak frak"),
+    r"\mathscr": "scr",
 }
 FONT_SWITCHES = commands("cal bf rm sf tt it")
 TEXT = commands("text textrm textup textnormal textit textbf textsf texttt textsc mbox hbox emph")

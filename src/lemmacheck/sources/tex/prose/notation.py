@@ -51,7 +51,7 @@ _PLAIN_OPERATORS = (
 )
 # No energy and no set of edges is written so.
 _AS_A_MEAN = re.compile(
-    r"(?<![A-Z|])E\((?:E\(|e\^|\\exp|\(?(?:\\bar|\\overline)?[X-Z](?:_\w)?(?:\^\d|[-+|X-Z]|\\mid))"
+    r"(?<![A-Z|])E\((?:E\(|e\^|\\exp|\(?(?:\\bar|\\overline)?[X-Z](?:_\w)?(?:\^\d|\||\\mid))"
 )
 _OTHER_MEANING = re.compile(r"energ|error|edges?\b|perimeter|polynomial")
 _SHAPED = re.compile(r"(?:an? )?\$(\d+)\$")

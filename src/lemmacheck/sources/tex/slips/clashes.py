@@ -105,9 +105,11 @@ def dropped_functions(passage: Passage) -> Iterator[Flaw]:
 
 
 def self_differences(passage: Passage) -> Iterator[Flaw]:
-    """A norm of `x - x`. In round brackets, that is how a substitution is shown."""
+    """A norm of `x - x`. In round brackets, that is how a chain shows a substitution."""
+    is_named = len(passage.links) == 1 and len(passage.inventories[0].mentions) == 1
+    kinds = (r"\lVert", r"\lvert", r"\langle", *"(" * is_named)
     for side, nodes in enumerate(passage.sides):
-        groups = (n for n in descendants(nodes) if n.encloses(r"\lVert", r"\lvert", r"\langle"))
+        groups = (node for node in descendants(nodes) if node.encloses(*kinds))
         for slot in (slot for group in groups for slot in split(group.items, {","})[0]):
             terms, signs = split(slot, known.SIGNS)
             twice = spelled(signs) == "-" and spelled(terms[0]) == spelled(terms[1])

@@ -187,6 +187,7 @@ def _changes(row: Nodes, stock: Stock, script: str) -> Iterator[_Change]:
     for term, following in zip(terms, [*terms[1:], None], strict=False) if script != "_" else ():
         yield from _coefficients(row, term, stock)
         yield from _brackets(row, term, following, stock)
+    yield from _subtracted(row, terms) if script != "_" else ()
 
 
 def _symbols(row: Nodes, stock: Stock, script: str) -> Iterator[_Change]:
@@ -280,6 +281,14 @@ def _coefficients(row: Nodes, term: list[tuple[int, int]], stock: Stock) -> Iter
         kinds = {node.kind for node in descendants(row[begin:finish])} - {"command", "group"}
         if kinds == {"number"} or (row[begin].kind in ("letter", "accent") and stock.names):
             yield "number" if kinds == {"number"} else "factor", begin, finish, []
+
+
+def _subtracted(row: Nodes, terms: list[list[tuple[int, int]]]) -> Iterator[_Change]:
+    """A minus that was meant for two or three terms."""
+    for at, term in enumerate(terms):
+        start = term[0][0]
+        for last in terms[at + 1 : at + 3] if start and row[start - 1].symbol == "-" else ():
+            yield "bracket", start, last[-1][1], [_bracketed(*row[start : last[-1][1]])]
 
 
 def _brackets(

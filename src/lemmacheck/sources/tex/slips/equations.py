@@ -25,6 +25,8 @@ _OTHERWISE = 0.75
 _A_SUBSTITUTION = 0.4
 _MOST_PROOFS = 4
 _SMALLEST = 8
+# No fact that was missed brings so long an equation within one edit of an identity.
+_BEYOND_CHANCE = 40
 _INVARIANTS = ("Var", "argmin", "argmax")
 
 
@@ -163,6 +165,8 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
         else:
             strength = _A_SUBSTITUTION
     doubts = [has_unread_nearby(step), gives_a_reason(step), not bench.is_refuted]
+    if step.claim.size >= _BEYOND_CHANCE and bench.is_identity(variant.sides):
+        doubts = []
     return _Candidate(
         variant, strength - (0.03 if kind in _STRENGTHS else 0.06) * sum(doubts), effect
     )

@@ -98,7 +98,17 @@ def _stand_in(passage: Passage, side: int, binder: Binder) -> Mention | None:
         m.stem for m in passage.inventories[side].mentions if m.limit_of is binder and m.host
     }
     loose = (m for m in free if _is_counter(m) and m.stem not in outside)
-    return next(loose, None) if binder.names[0] in _COUNTERS else None
+    return next(loose, None) if binder.names[0] in _COUNTERS else _dummy(passage, binder, free)
+
+
+def _dummy(passage: Passage, binder: Binder, free: list[Mention]) -> Mention | None:
+    """A letter that the chain has only under this sum, and there twice, as `t` in `p(x|t) p(t)`."""
+    elsewhere = {m.stem for _, m in passage.mentions() if all(m is not own for own in free)}
+    plain = [m for m in free if m.is_letter and not (m.argument or m.subscript or m.host)]
+    repeated = (m for m in plain if sum(other.stem == m.stem for other in plain) > 1)
+    is_taken = any(m.is_free and m.stem in binder.names for _, m in passage.mentions())
+    found = (m for m in repeated if m.stem not in elsewhere | passage.qualified)
+    return next(found, None) if is_taken and binder.sign.symbol in SUMS else None
 
 
 def _sums_a_norm(passage: Passage, side: int, binder: Binder) -> bool:

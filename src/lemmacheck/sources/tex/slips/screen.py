@@ -137,13 +137,15 @@ def _heads(term: Term) -> set[tuple[str, str]]:
 
 
 def _idle(term: Term) -> int:
-    """How many parts nobody would write: `2x/x`, `x - x`, or a sum without its index."""
+    """How many parts nobody would write: `2x/x`, `x - x`, a sum of one term or no index."""
     return sum(map(_is_idle, subterms(canonical(term))))
 
 
 def _is_idle(term: Term) -> bool:
     if term.op in BINDERS:
-        return term.name not in term.args[0].free or term.name in free_names(*term.args[1:])
+        is_single = len(term.args) == 3 and term.args[1] is term.args[2]
+        is_unused = term.name not in term.args[0].free
+        return is_single or is_unused or term.name in free_names(*term.args[1:])
     if term.op == "add":
         return any(arg.op == "neg" and arg.args[0] in term.args for arg in term.args)
     if term.op != "div":

@@ -41,12 +41,14 @@ _FRACTIONS = ("delta", "epsilon", "varepsilon", "gamma", "p", "q", "rho")
 
 
 def _said(hypotheses: Sequence[Term]) -> tuple[set[str], set[str]]:
-    """The names that have a constant lower bound, and an upper one."""
+    """The names that have a constant lower bound, and an upper one, or a list of values."""
     low, high = set[str](), set[str]()
     for hypothesis in conjuncts(*hypotheses):
         while hypothesis.op in ("all", "forall", "every"):
             hypothesis = hypothesis.args[0]
-        if found := shapes.bound_on(hypothesis):
+        if hypothesis.op == "or" and all(values := [*map(shapes.bound_on, hypothesis.args)]):
+            low.update(shapes.key_of(value[0]) for value in values if value)
+        elif found := shapes.bound_on(hypothesis):
             subject, op, bound = found
             negative = op in ("le", "lt") and (rational(bound) or 0) <= 0
             low.update([shapes.key_of(subject)] * (op in ("ge", "gt", "eq") or negative))

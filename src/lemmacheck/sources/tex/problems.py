@@ -12,6 +12,7 @@ from lemmacheck.sources.tex.instances import Premise
 from lemmacheck.sources.tex.selection import Choice
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.sources.tex.unfolding import Unfolding
+from lemmacheck.syntax.latex.chance import LAWS
 from lemmacheck.syntax.latex.generality import (
     declarations,
     generalise,
@@ -240,6 +241,7 @@ def _sorted(
     anything = frozenset[str]().union(*(offer.fact.findings.real for offer in step.offers))
     random = frozenset[str]().union(*(offer.fact.random for offer in step.offers))
     random |= {name for name, entry in findings.subscripted.items() if entry.args[0].name in random}
+    random |= free_names(*(law.args[0] for law in map(core_of, hypotheses) if law.op in LAWS))
     doubtful = general.doubtful & free_names(claim, *premises) - numbers - random
     narrow = {n: replace(s, random=False) if n in doubtful else s for n, s in sorts.items()}
     usual = conventions(claim, hypotheses, narrow, anything | findings.real)

@@ -310,7 +310,9 @@ class Recorder:
         return plain and fact.keys <= told and fact.term is not None and fact.term.scalar
 
     def counters(self, term: Term) -> frozenset[str]:
-        """A fact about `x_t` is usually meant for every t."""
+        """A fact about `x_t` is usually meant for every t, but not that it is 0."""
+        if term.op == "eq" and term.args[1] is ZERO and term.args[0].op in ("index", "apply"):
+            return frozenset()
         names = (name for name in shapes.index_names(term) if _COUNTER.fullmatch(name))
         return frozenset(name for name in names if not self._is_particular(name))
 

@@ -170,11 +170,25 @@ def derivative(parser: Reader, cursor: Cursor) -> Term:
     top = top[len(order) :]
     twice = spelled(order) == spelled(bottom[-1:]) == "^2"
     names = name_list(bottom[:-1] if twice else bottom)
-    body = parser.quantity(top, node) if top else parser.product(cursor)
+    body = parser.quantity(top, node) if top else _operand(parser, cursor, start)
     if len(names) != 1 or (order and not twice) or not is_explicit(parser, body, names[0]):
         return unread(parser, cursor.since(start), "a derivative")
     first = derived(parser, body, names[0])
     return derived(parser, first, names[0]) if twice else first
+
+
+def _operand(parser: Reader, cursor: Cursor, start: int) -> Term:
+    """In the product rule, a derivative is of its first bracket alone."""
+    first = cursor.index
+
+    def ends(at: Cursor) -> bool:
+        if at.index != first + 1 or not at.peek(-1).is_bracket or at.next.symbol == "/":
+            return False
+        readings = "a factor after the derivative", "a factor inside the derivative"
+        usual = at.next.symbol in known.TIMES
+        return parser.takes_first(at.next, at.since(start), readings, "add brackets", usual)
+
+    return parser.product(cursor, ends)
 
 
 def is_explicit(parser: Reader, body: Term, name: str) -> bool:

@@ -37,7 +37,7 @@ _STOPPING_TIME = "tau"
 # In an event, these are mostly positive numbers.
 _SCALES = frozenset({"lambda", "sigma", "eta", "gamma", "alpha", "beta", "delta", "k", "s", "t"})
 # A law or a property of a random thing, which is its first argument.
-_LAWS = {name for name, record in OPERATORS.items() if record.outcomes == "all"} - set(AVERAGES)
+LAWS = {name for name, record in OPERATORS.items() if record.outcomes == "all"} - set(AVERAGES)
 
 
 def doubtful_names(
@@ -82,7 +82,7 @@ def maybe_random(terms: Sequence[Term], scope: Scope, fixed: set[str]) -> set[st
     fixed |= {term.name for term in domains if term.name.endswith("_cal")}
     fixed |= free_names(*limits(terms)) & set("dkmn")
     fixed |= _means(terms[1:])
-    subjects = {_subject(t.args[0]) for t in parts if t.op in _LAWS} - {""} - declared
+    subjects = {_subject(t.args[0]) for t in parts if t.op in LAWS} - {""} - declared
     fixed |= {t.name for t in stated if t.op == "var"} - subjects
     random = subjects | _conditioned_on(terms)
     for average in _averages(terms):

@@ -184,8 +184,8 @@ def _bare_argument(parser: Reader, cursor: Cursor, start: int, applied: Applied)
     argument = parser.factor(cursor)
     while True:
         end, last = cursor.index, cursor.peek(-1)
-        # The log of a product is as common as a log times one.
-        ended = parser.starts_operator(cursor) and cursor.next.symbol != r"\prod"
+        # The log of a product or of a density is as common as a log times one.
+        ended = parser.starts_operator(cursor) and cursor.next.symbol not in (r"\prod", r"\exp")
         if parser.scope.document:
             ended |= argument.op == "apply" or cursor.next.encloses(r"\lVert", r"\langle")
         divided = cursor.accept("/")

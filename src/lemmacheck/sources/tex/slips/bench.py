@@ -20,6 +20,7 @@ from lemmacheck.syntax.latex.scope import OPAQUE, letter_of, limits
 from lemmacheck.terms.tree import (
     BINDERS,
     ONE,
+    TWO,
     ZERO,
     Term,
     conjuncts,
@@ -194,6 +195,9 @@ class Bench:
         if self.op == "eq" and any(part.op == "given" for part in subterms(*sides)):
             # They know no joint law.
             return False
+        if any(part.op == "log" for part in subterms(*limits(sides))):
+            # Such a limit is rounded, and its base is not said.
+            return False
         margins = self.margins(sides, self.points)
         if self.op == "eq" and margins and max(margins) > _APART:
             sides = sides[::-1]
@@ -202,12 +206,18 @@ class Bench:
             return False
         wide = self.margins(sides, self.wide_points)
         # A step with cases in it holds on a whole range, if it holds anywhere.
-        strict = self.has_cases if self.op == "eq" else self._has("min", "max")
+        strict = (
+            self.has_cases if self.op == "eq" else self._has("min", "max") or self._hides_a_sign
+        )
         return len(wide) >= 8 and max(wide) <= (-1e-12 if strict else 1e-12)
 
     @property
     def has_cases(self) -> bool:
-        return self._has(*_CASES)
+        return self._has(*_CASES) or self._hides_a_sign
+
+    @property
+    def _hides_a_sign(self) -> bool:
+        return any(t.op == "sqrt" and _has_a_square(t.args[0]) for t in subterms(*self.sides))
 
     def _has(self, *ops: str) -> bool:
         return any(part.op in ops for part in subterms(*self.sides))
@@ -255,6 +265,12 @@ class Bench:
 
     def link_with(self, side: int, nodes: Nodes) -> Link:
         return replace(self.link, right=nodes) if side else replace(self.link, left=nodes)
+
+
+def _has_a_square(product: Term) -> bool:
+    if product.op in ("mul", "div"):
+        return any(map(_has_a_square, product.args))
+    return product.op == "pow" and product.args[1] is TWO
 
 
 def _ways(case: Term) -> range:

@@ -153,9 +153,11 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
         return _Candidate(variant, 0, effect)
     strength = _STRENGTHS.get(kind, _OTHERWISE)
     renames = kind in ("letter", "index", "factor") and _is_substitution(bench, variant)
-    # What was not read may be a sign or an indicator.
-    is_idempotent = kind == "power" and any("sign" in label for label in labels(step.claim))
-    if renames or is_idempotent or bench.changes_an_argument(variant.sides):
+    if (
+        renames
+        or _may_be_idempotent(bench, variant.edit)
+        or bench.changes_an_argument(variant.sides)
+    ):
         if not _has_conditions(step.claim) and inquiry.replaces_a_stray(bench, variant.edit):
             strength = 0.7
         elif _is_misspelt(bench, variant):
@@ -170,6 +172,13 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     return _Candidate(
         variant, strength - (0.03 if kind in _STRENGTHS else 0.06) * sum(doubts), effect
     )
+
+
+def _may_be_idempotent(bench: Bench, edit: Edit) -> bool:
+    """A matrix P may be a projection, and what was not read a sign or an indicator."""
+    is_projection = bench.step.scope.matrices and bare_letter(edit.old[0].text) in ("P", "Pi", "H")
+    has_signs = any("sign" in label for label in labels(bench.step.claim))
+    return edit.kind == "power" and (is_projection or has_signs)
 
 
 def _is_invariant(before: Sides, after: Sides) -> bool:

@@ -147,7 +147,10 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
             is_loose = mention.limit_of is not None and not mention.limit_of.above
             if one_term or unclear or is_loose or _is_in_a_label(passage, mention, given):
                 continue
-            if _is_between_limits(passage.sides[other]):
+            # Without any of its indices summed, a term stands for its whole family.
+            loose = {m.stem for m in passage.inventories[other].free()}
+            is_family = len(binder.names) > 1 and loose.issuperset(binder.names)
+            if is_family or _is_between_limits(passage.sides[other]):
                 continue
             if not _may_stand_for_all(passage.inventories[other], mention):
                 evidence = (

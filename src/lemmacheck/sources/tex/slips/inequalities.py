@@ -99,7 +99,10 @@ def false_everywhere(inquiry: Inquiry, bench: Bench) -> Finding | None:
                 if numeric
                 else "it has a counterexample, and fails too at every sample point, large or small"
             )
-            return with_best_fix(inquiry, bench, evidence, 0.85 if numeric else 0.7)
+            finding = with_best_fix(inquiry, bench, evidence, 0.85 if numeric else 0.7)
+            # With no fix in sight, it is as likely to have been misread.
+            is_clear = numeric or finding.fix or inquiry.is_well_read(bench.step.number)
+            return finding if is_clear else None
     return None
 
 

@@ -192,7 +192,8 @@ def _names_a_value(step: Step) -> bool:
 def _is_a_value(step: Step) -> bool:
     """Whether its left side is a name, or the value of a function that is no derivative."""
     left = step.claim.args[0]
-    return left.op in shapes.ATOMS and "_prime" not in shapes.key_of(left)
+    is_derivative = "_prime" in shapes.key_of(left) and len(left.args) < 3
+    return left.op in shapes.ATOMS and not is_derivative
 
 
 def has_unread_nearby(step: Step) -> bool:

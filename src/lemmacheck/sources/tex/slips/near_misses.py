@@ -57,7 +57,8 @@ def _proved(
         verdict = inquiry.glance(bench, bench.link_with(variant.side, variant.edit.whole))
         searches -= verdict is Verdict.UNKNOWN
         promising = verdict is Verdict.PROVED or (verdict is Verdict.UNKNOWN and searches >= 0)
-        if promising and (fix := inquiry.fix(bench, variant)):
+        fix = inquiry.fix(bench, variant) if promising else None
+        if fix and not inquiry.is_needless(bench, fix):
             yield variant, fix
 
 

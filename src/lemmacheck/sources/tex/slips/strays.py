@@ -25,6 +25,8 @@ _LONELY = (40, 10)
 _EVER = (10**9, 10)
 _NEARBY = (12, 4)
 _CHAPTER = (600, 100)
+# The capital is a law, and the small letter its density.
+_LAWS = ("f", "p")
 _LABELLED = re.compile("_prime|_sup_")
 
 
@@ -105,7 +107,7 @@ def _is_near_twin(passage: Passage, stray: Mention, echo: _Echo) -> bool:
     if _are_told_apart(passage, stray, twin):
         return False
     if ours.lower() == theirs.lower() and stray.subscript:
-        return True
+        return ours.lower() not in _LAWS
     if stray.stem == f"{ours}_bar" and passage.count_near(ours, *_NEARBY):
         return False
     # A Greek letter is brought in without a word, as a constant or a step size.

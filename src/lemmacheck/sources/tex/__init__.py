@@ -13,6 +13,7 @@
 | `narration`, `entering`, `wording`, `comments` | What a sentence or a comment puts in force. |
 | `chains`, `steps` | The steps of a formula, and the facts that they claim. |
 | `facts`, `recording`, `ledger`, `blocks` | Facts: what they hold for, and how long. |
+| `outdating` | The facts that a new law, range or introduction ends. |
 | `topics` | Where an exercise or an example of the running text ends. |
 | `derivatives` | What a prime or a gradient means on a function that the paper defines. |
 | `citations` | What a step refers to, and what a statement's proof has shown. |

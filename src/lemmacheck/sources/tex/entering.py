@@ -9,6 +9,7 @@ from lemmacheck.sources.tex.blocks import Span
 from lemmacheck.sources.tex.chains import Chains
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.instances import match
+from lemmacheck.sources.tex.outdating import outdate
 from lemmacheck.sources.tex.prose.kinds import is_not_real
 from lemmacheck.sources.tex.prose.lists import as_entry, has_dots, length_of_list, subjects
 from lemmacheck.sources.tex.prose.names import has_relation, in_other_fields, keys_in, quantified
@@ -23,6 +24,7 @@ _PARTICULAR = re.compile(
     r"\bthe (?:\w+ )?(?:first|last|smallest|largest|least|unique|optimal|best|m(?:in|ax)im)"
     r"|such that|for which|attain|achiev|random"
 )
+_ONE_THING = re.compile("(?:equal to )?the ")
 _ASIDE = re.compile(r"\b(?:in|into|of|on|to|at|by) $")
 
 
@@ -69,6 +71,7 @@ class Entering:
             self.recorder.unread(keys_in(tokens), saying)
         for term in self.wording.of_neighbours(index, names):
             self.recorder.state(term, findings, plain)
+        outdate(self.recorder, self.sentence, index, saying)
         self.recorder.not_real(in_other_fields(tokens), saying)
         if length is not None and not saying.supposed:
             self.recorder.state(length, Findings(), replace(plain, guards=()))
@@ -113,7 +116,7 @@ class Entering:
                 self.blocks.add(Fact(TRUE, saying.place, names=keys, random=keys), saying.span)
             if not found.whole or (saying.supposed and listed and not found.facts):
                 particular = saying.defining and predicate.is_said and _PARTICULAR.search(words)
-                anew = fresh and words.startswith("the ") and self.recorder.is_defined(key)
+                anew = fresh and _ONE_THING.match(words) and self.recorder.is_defined(key)
                 redefined = listed and (particular or anew) and not defines
                 self.recorder.unread([key], plain, [key] * bool(redefined))
             elif not predicate.is_said and is_restricted(self.sentence, index):

@@ -53,6 +53,10 @@ def _is_afterthought(text: str, clauses: Sequence[Clause]) -> bool:
     return moods in ({Mood.IF}, {Mood.FOR}) and not cues.OPENING_A_CASE.match(text)
 
 
+def _is_assumed(fact: Fact) -> bool:
+    return fact.kind == "hypothesis" and fact.term is not None and fact.term.op != "declare"
+
+
 def _names_in(tokens: Sequence[Token]) -> frozenset[str]:
     """With the indices."""
     return frozenset({*keys_in(tokens), *(token.text.lstrip("\\") for token in tokens)})
@@ -115,10 +119,12 @@ class Narration:
         text, formulas = self.sentence.text, self.sentence.formulas
         for index in map(int, cues.CHANGING.findall(text)):
             tokens = formulas[index].tokens
-            if not has_relation(tokens) and (keys := keys_in(tokens, only_first=True)):
+            if "=" not in signs_in(tokens) and (keys := keys_in(tokens, only_first=True)):
                 self.recorder.unread(keys, self._saying(), filter(self.recorder.is_defined, keys))
         for index in map(int, FORMULA.findall(" ".join(cues.LIFTING.findall(text)))):
-            self.recorder.lift(keys_in(formulas[index].tokens, only_first=True), self._saying())
+            # We cannot tell which assumption is meant.
+            lifted = keys_in(formulas[index].tokens, only_first=True)
+            self.recorder.lift(lifted, self._saying(), _is_assumed)
 
     def _end_rival_values(self) -> None:
         """A name to which the running text gives two numbers is a variable, or has two meanings."""

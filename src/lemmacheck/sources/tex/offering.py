@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Blocks
 from lemmacheck.sources.tex.facts import Fact, Offer
+from lemmacheck.sources.tex.prose.names import quantified
 from lemmacheck.sources.tex.prose.reasons import labels_in
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.terms.tree import Term
@@ -53,10 +55,12 @@ class Offering:
         near = (fact for fact in self.ledger.near(terms) if not _is_idle_comment(fact, comments))
         stated = (each for each in self.blocks.being_proved() if each.is_statement)
         goals = {fact.term for each in stated if each is not block for fact in each.claims}
+        ranging = quantified(step.tokens) | _between_bounds(step.premises)
         offers = [
             replace(self.ledger.offer(fact), recent=fact in block.recent)
             for fact in dict.fromkeys((*near, *comments))
             if not any(number in barred for number in fact.steps) and self._applies(fact)
+            if not _gives_a_value(fact, ranging) and not _narrows(fact, step)
             if fact.kind != "claim" or fact.term not in goals or self.blocks.homes[fact] is block
         ]
         if block.is_statement and step.role in ("statement", "step"):
@@ -71,6 +75,25 @@ class Offering:
         cited = {label for block in self.blocks.open if block.kind for label in block.cited}
         named = [self.blocks.assumptions[name] for name in cited & self.blocks.assumptions.keys()]
         return not named or home in named
+
+
+def _between_bounds(premises: Sequence[Term]) -> set[str]:
+    bounds = [bound for bound in map(shapes.bound_on, premises) if bound]
+    above, below = ({name.name for name, op, _ in bounds if op[0] == way} for way in "gl")
+    return above & below
+
+
+def _gives_a_value(fact: Fact, names: Collection[str]) -> bool:
+    """A name that a display lets range has lost the value that the prose gave it."""
+    head = fact.term.args[0] if fact.term and fact.term.op == "eq" else None
+    return fact.origin == "prose" and head is not None and head.op == "var" and head.name in names
+
+
+def _narrows(fact: Fact, step: Step) -> bool:
+    """Whether it bounds a name that the display takes over all the reals."""
+    bound = shapes.bound_on(fact.term) if fact.term and step.findings.real else None
+    everywhere = step.findings.real & quantified(step.tokens) if bound else ()
+    return fact.origin == "prose" and bound is not None and bound[0].name in everywhere
 
 
 def _is_idle_comment(fact: Fact, bearing: Collection[Fact]) -> bool:

@@ -24,6 +24,7 @@ from lemmacheck.sources.tex.events import (
     Lost,
 )
 from lemmacheck.sources.tex.narration import Narration
+from lemmacheck.sources.tex.outdating import outdate_by_title
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.alternatives import CHOICE
 from lemmacheck.sources.tex.prose.lists import family_as_list, is_range
@@ -180,6 +181,7 @@ class _Reader:
             if heading.level <= 1 or self.section is cues.Section.SETTING:
                 self.part = self.section
             self.stated = None
+            outdate_by_title(self.blocks, title.text)
         if _PROOF_TITLE.match(title.text) and not self.blocks.in_proof:
             if title.references or self.stated:
                 self._enter_proof(tuple(title.labels(title.text))).level = heading.level

@@ -1,8 +1,9 @@
 """Enters a formula in the ledger: what it holds for, what it rests on, and what it replaces."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from lemmacheck.kernel.asymptotics.orders import has_orders
 from lemmacheck.sources.tex import shapes
@@ -247,16 +248,19 @@ class Recorder:
             f for f, old in values.items() if old and old[:2] == new[:2] and old != new
         )
 
-    def lift(self, keys: Iterable[str], saying: Saying) -> None:
-        """All that the prose has assumed of the names ends, since we cannot tell which is meant."""
-        known = (fact for key in sorted(keys) for fact in self.ledger.about(key))
+    def lift(self, keys: Collection[str], saying: Saying, ends: Callable[[Fact], bool]) -> None:
+        """Some of what earlier sentences have said of the names ends."""
+        drawers = (self.ledger.about(k, claims) for k in sorted(keys) for claims in (False, True))
         hidden = [
             fact
-            for fact in known
-            if fact.origin == "prose" and fact.kind == "hypothesis"
-            if fact.term is not None and fact.term.op != "declare"
+            for fact in dict.fromkeys(chain(*drawers))
+            if fact.origin == "prose" and fact.kind != "definition"
+            if fact.term not in (None, TRUE) and self.ledger.serials[fact] < saying.start
+            if ends(fact)
         ]
-        self.blocks.add(Fact(TRUE, saying.place), saying.span, list(dict.fromkeys(hidden)))
+        if hidden:
+            # It may be meant to go on, so no counterexample is fair without it.
+            self.blocks.add(Fact(None, saying.place, names=frozenset(keys)), saying.span, hidden)
 
     def unread(self, names: Iterable[str], saying: Saying, defined: Iterable[str] = ()) -> Fact:
         """Something was said of the names. Of those in `defined`, it was a new definition."""
@@ -314,7 +318,8 @@ class Recorder:
         if term.op == "eq" and term.args[1] is ZERO and term.args[0].op in ("index", "apply"):
             return frozenset()
         names = (name for name in shapes.index_names(term) if _COUNTER.fullmatch(name))
-        return frozenset(name for name in names if not self._is_particular(name))
+        usual = (name for name in names if not _only_looks_back(term, var(name)))
+        return frozenset(name for name in usual if not self._is_particular(name))
 
     def _points(self, term: Term) -> frozenset[str]:
         """What is said of `f(x)` and `f(y)` is meant for all points, if neither has a meaning."""
@@ -368,6 +373,13 @@ class Recorder:
 def _named(term: Term, findings: Findings) -> Term:
     """With its subscripted names as they were typed."""
     return shapes.flattened([term], findings, ())[0]
+
+
+def _only_looks_back(term: Term, counter: Term) -> bool:
+    """What held for every l would not be said of `x_{l-1}` alone."""
+    places = (index for part in subterms(term) if part.op == "index" for index in part.args[1:])
+    shifts = [shift for base, shift in map(shapes.offset, places) if base is counter]
+    return bool(shifts) and max(shifts) < 0
 
 
 def _is_update(fact: Fact) -> bool:

@@ -110,6 +110,13 @@ def _repeats(last: Item, first: Item) -> bool:
     return last.row < first.row and last.symbol == first.symbol and last.symbol in OPERATING
 
 
+def _interrupts(formula: Statement, chain: Statement | None) -> bool:
+    """A whole formula under the relations of a chain may be a note, after which that goes on."""
+    if chain is None or chain is formula or not (formula.relations and chain.relations):
+        return False
+    return chain.items[0].column < chain.relations[0].column == formula.items[0].column
+
+
 class _Joiner:
     def __init__(self, pieces: list[Statement], environment: str) -> None:
         self.pieces = pieces
@@ -118,6 +125,7 @@ class _Joiner:
         # The formula that a row starting with a relation goes on with, and the one for each column.
         self.main: Statement | None = None
         self.last: Statement | None = None
+        self.aside: Statement | None = None
         self.columns: dict[int, Statement] = {}
 
     def run(self) -> list[Statement]:
@@ -133,6 +141,8 @@ class _Joiner:
             if target is not None:
                 if _repeats(target.items[-1], piece.items[0]):
                     target.items[-1:] = []
+                if target is self.aside and "\\\\" in piece.before and piece.relations:
+                    target.doubts.append(target.items[-1])
                 target.items += piece.items
             else:
                 target = piece
@@ -143,6 +153,7 @@ class _Joiner:
                 and not piece.words
                 and not (target is piece and is_remark(piece) and self.main)
             ):
+                self.aside = target if _interrupts(target, self.main) else None
                 self.main, fresh = target, False
             if piece.items[0].symbol in CHAINING or piece.items[-1].symbol in CHAINING:
                 self.columns[piece.items[0].column] = target

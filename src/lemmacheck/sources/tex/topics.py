@@ -10,12 +10,14 @@ from lemmacheck.sources.tex.events import STATEMENTS, Begin
 _EXERCISE, _ITEM, _EXAMPLE = 6, 7, 8
 _TASK = r"(?:exercise|problem|question|task|q)"
 _NUMBERED = re.compile(rf"\W*{_TASK}\W*(?:\d[\d.]*\w?\W*(?:$|[:(\[])|$)")
-_TITLED = re.compile(rf"\W*(?:{_TASK}|example)s?\W*(?:\d|:|$)")
+_TITLED = re.compile(rf"\W*(?:{_TASK}|(?:counter-?)?example)s?\W*(?:\d|:|$)")
 _NAMED = re.compile("exercise|problem|question", re.IGNORECASE)
 _ANSWER = re.compile(r"\W*(?:solution|answer|part\b|[a-z]\W*$|$)")
 _ILLUSTRATING = re.compile(
-    r"\W*(?:example\W*(?:[\d.]*$|[\d.]*[:(])|(?:for (?:example|instance)|as an? (?:\w+ )?example"
+    r"\W*(?:(?:counter-?)?example\W*(?:[\d.]*$|[\d.]*[:(])"
+    r"|(?:for (?:example|instance)|as an? (?:\w+ )?example"
     r"|(?:more )?concretely|to illustrate(?: this)?),? (?:let|take|consider|suppose|set|assume)\b)"
+    r"|.*\b(?:consider|construct|give|take) (?:an?|the following) (?:\w+ )?example\W*$"
 )
 _SHEET = re.compile(
     r"homework|assignment\W*\d|problem set|exercise sheet|midterm|\b(?:exam|pset|hw ?\d*)\b"

@@ -135,7 +135,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|case(?: \w{1,3})? ?[:.(]"
      r"|(?<!this )(?<!that )(?<!which )case(?: whe(?:re|n))?(?= \$)"
      rf"|under the (?:condition|assumption|hypothesis)|{_NAMED_SETTING}"),
-    (Mood.FOR, r"for (?:all|any|every|each|arbitrary|(?:a |any )?fixed)"
+    (Mood.FOR, r"for (?:all|any|every|each|(?:a |any )?fixed)"
+     r"|for (?:an? )?(?:arbitrary|general(?! case))"
      r"|(?:any|every|each|all)(?= \$\d+\$ (?:has|have|satisf))"
      r"|(?:at|in) (?:each|every|any)|for(?= (?:[\w-]+ ){0,3}\$)|given(?! by| in)"),
     (Mood.WHERE, r"where|here|with(?! respect)"),
@@ -244,7 +245,8 @@ TURNING = re.compile(
 OPENING_A_CASE = re.compile(r"\W*(?:\w+\W+){0,2}(?:if|when|in|for|on|under)\b|.*(?:case|consider)")
 # What this is said of no longer has the value that it was given.
 CHANGING = re.compile(
-    r"\b(?:increase|increment|decrease|decrement|double|halve|update|reset|rescale|normali[sz]e)"
+    r"\b(?:increase|increment|decrease|decrement|double|halve|update|reset|rescale|normali[sz]e"
+    r"|(?:opt|min|max)imi[sz](?:e|ing) over)"
     r" \$(\d+)\$"
 )
 # What was assumed of the names after this no longer holds.

@@ -12,6 +12,7 @@ from lemmacheck.syntax.latex.tokens import Token, without_unicode
 from lemmacheck.terms.errors import InputError
 
 _AFTER_NAMES = {r"\in", "<", ">", r"\le", r"\ge", r"\leq", r"\geq", "=", ":", ".", r"\quad", "\\\\"}
+_QUANTIFIER = re.compile(r"∀|for (?:all|every|each|any) *\}")
 ASSIGNING = (r"\gets", r"\leftarrow", r"\longleftarrow")
 
 
@@ -48,9 +49,10 @@ def in_other_fields(tokens: Sequence[Token]) -> frozenset[str]:
 
 
 def quantified(tokens: Sequence[Token]) -> frozenset[str]:
-    """The names straight after each `\\forall`."""
+    """The names straight after each `\\forall` or `\\text{for all}`."""
     found: set[str] = set()
-    for start in (index + 1 for index, token in enumerate(tokens) if token.text == r"\forall"):
+    marks = "".join("∀" if t.text == r"\forall" else t.text[0] for t in tokens)
+    for start in (quantifier.end() for quantifier in _QUANTIFIER.finditer(marks)):
         rest = tokens[start : start + 40]
         end = next((n for n, token in enumerate(rest) if token.text in _AFTER_NAMES), len(rest))
         found.update(names_in(rest[:end]))

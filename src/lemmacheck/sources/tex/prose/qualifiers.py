@@ -85,5 +85,5 @@ def is_vague(sentence: Sentence, index: int, is_described: bool) -> bool:
     before, after = sentence.round(index)
     ahead = re.split(r"\bfor\b", before[-_NEARBY:])[-1]
     behind = re.split(r"[,;:$]|\b(?:we|then|it|the|there)\b", after[:_NEARBY])[0]
-    selects = not is_described and _SELECTING.search(ahead)
+    selects = ahead.startswith(" the ") or (not is_described and _SELECTING.search(ahead))
     return bool(selects or _VAGUE.search(ahead) or _VAGUE.search(behind) or _NARROWED.match(behind))

@@ -24,6 +24,7 @@ _ABBREVIATION = re.compile(
     r"|app|ineq|al|vs|viz|pp?|iid|wrt|wlog))$",
     re.IGNORECASE,
 )
+_A_LAW = re.compile("Gauss|Normal|Bernoulli|Rademacher|Poisson|Laplace|Cauchy|Uniform|Exponential")
 _ORDINAL = r"(?:first|second|third|fourth|fifth|last|final|penultimate|latter|former|above)"
 _EXPLAINING = re.compile(
     rf"\W*(?:here|where|(?:(?:in|for) )?(?:the {_ORDINAL}(?: \S+){{0,2}} "
@@ -142,8 +143,8 @@ def _cut(events: Iterable[Event]) -> Iterator[Sentence | Event]:
                 current = None
             start = 0
             for stop in _END.finditer(text):
-                following = text[stop.end() :].lstrip()[:1]
-                if following.islower() or _is_abbreviated(text[: stop.start()], following):
+                following = text[stop.end() :].lstrip()[:20]
+                if following[:1].islower() or _is_abbreviated(text[: stop.start()], following):
                     continue
                 current = current or Sentence(event.position + start)
                 current.text += text[start : stop.start()]
@@ -178,5 +179,6 @@ def _starts_afresh(sentence: Sentence, text: str) -> bool:
 
 def _is_abbreviated(before: str, following: str) -> bool:
     found = _ABBREVIATION.search(before[-12:])
-    closing = found and found[0].lower() in ("a.s", "a.e", "i.i.d", "iid") and following.isupper()
+    closing = found and found[0].lower() in ("a.s", "a.e", "i.i.d", "iid")
+    closing = closing and following[:1].isupper() and not _A_LAW.match(following)
     return bool(found) and not closing

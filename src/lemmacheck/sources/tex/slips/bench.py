@@ -241,7 +241,7 @@ class Bench:
         return any(self.agree(_in_a_case(self.sides, ways)) for ways in chosen)
 
     def changes_an_argument(self, sides: Sides) -> bool:
-        """Whether an edit is within the value of an unknown function, or within a condition.
+        """Whether an edit is within the value of an unknown function, an event or a condition.
 
         A property that was not read, such as a symmetry or an independence, may do the same.
         """
@@ -318,7 +318,7 @@ def _symbols(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[str]:
 
 def _arguments(*terms: Term) -> set[Term]:
     parts = list(subterms(*terms))
-    values = {part for part in parts if part.op in ("apply", *OPAQUE)}
+    values = {part for part in parts if part.op in ("apply", "P", *OPAQUE)}
     return values.union(*(part.args[1:] for part in parts if part.op.startswith("given")))
 
 

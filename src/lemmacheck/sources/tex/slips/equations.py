@@ -141,6 +141,9 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     step, kind = bench.step, variant.edit.kind
     repeats = variant.repeats
     is_tiny = step.claim.size < _SMALLEST
+    if effect > 0 and other and kind in ("letter", "index") and not other.sides[variant.side].free:
+        # Any name that has the right value would mend both steps.
+        return _Candidate(variant, 0, effect)
     if effect > 0 and other and not _repeats(other, variant) and not (repeats and is_tiny):
         return _Candidate(variant, 0.7 if repeats else 0.95, effect)
     # Nobody writes the same thing twice, so such a step draws on a fact.

@@ -25,7 +25,7 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         or _holds_for_parameters(bench)
         or _holds_in_bits(bench)
         or _holds_for_one_parity(bench)
-        or _only_drops_terms(bench)
+        or any(_only_drops_terms(bench, *sides) for sides in (bench.sides, bench.sides[::-1]))
         or _holds_with_another_reach(inquiry, bench)
         or _is_from_a_program(bench)
     )
@@ -82,9 +82,8 @@ def _holds_for_one_parity(bench: Bench) -> bool:
     return sum(abs(margin) < 1e-9 for margin in margins) >= 3
 
 
-def _only_drops_terms(bench: Bench) -> bool:
+def _only_drops_terms(bench: Bench, left: Term, right: Term) -> bool:
     """They may be 0, by an orthogonality or a mean that was not read."""
-    left, right = bench.sides
     sums = [part for part in subterms(left) if part.op == "add" and bench.op == "eq"]
     terms = [(whole, term) for whole in sums for term in whole.args if term.size > 2]
     groups = (g for n in range(_MOST_DROPPED) for g in combinations(terms[-_MOST_TERMS:], n + 1))

@@ -30,6 +30,7 @@ def _sources(bench: Bench) -> Iterator[Fact]:
         if fact.term is None or fact.term.op not in (*shapes.ORDERS, "eq") or fact.term.size < 8:
             continue
         concludes = offer.recent and bool(fact.steps) and set(fact.steps) <= set(step.proof)
+        concludes &= not any(guard.supposed for guard in offer.unmet)
         cited = bool(offer.label) and len(step.chain) <= 1 and not step.proof
         if (concludes or cited) and shapes.keys(fact.term) == step.keys:
             yield fact

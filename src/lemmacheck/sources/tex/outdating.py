@@ -1,0 +1,83 @@
+"""What a sentence or a heading makes obsolete: the law, values or properties that a name had."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+
+from lemmacheck.sources.tex import shapes
+from lemmacheck.sources.tex.blocks import Blocks, Span
+from lemmacheck.sources.tex.facts import Fact
+from lemmacheck.sources.tex.prose.names import has_relation, keys_in, signs_in
+from lemmacheck.sources.tex.prose.predicates import words_for
+from lemmacheck.sources.tex.prose.sentences import Sentence
+from lemmacheck.sources.tex.recording import Recorder, Saying
+from lemmacheck.syntax.latex.chance import LAWS
+from lemmacheck.syntax.latex.tokens import Token
+from lemmacheck.terms.tree import core_of
+
+_OF_A_LAW = re.compile(r"distribut|poisson|exponential|geometric|binomial|uniform|cauchy")
+_OF_A_KIND = re.compile(r"\b(?:real|vector|matri|function|variable|event|set|sequence)")
+_SPACE = re.compile(r"\\in[ {]*\\mathbb[ {]*[RZ]")
+_RANGE = re.compile(r"(?:>|\\geq?)[ {]*\d[ }]*$")
+_EVERY = re.compile(r"\bfor (?:all|any|every) (?:\w+ ){0,3}$")
+_DENIED = re.compile(r"\bnon-? ?(convex|smooth|lipschitz)")
+_FAMILIES = {"convex": ("convex", "strongly_convex")}
+
+
+def outdate(recorder: Recorder, sentence: Sentence, index: int, saying: Saying) -> None:
+    """Call it once the formula is entered. What that says again stays, as the newer fact."""
+    tokens, blocks = sentence.formulas[index].tokens, recorder.blocks
+    signs, typed = signs_in(tokens), "".join(token.text for token in tokens)
+    words = "" if signs else words_for(sentence, index).words
+    is_general = saying.introducing and bool(_SPACE.search(typed) or _OF_A_KIND.search(words))
+    is_bound = bool(_EVERY.search(sentence.round(index)[0]))
+    tests: list[Callable[[Fact], bool]] = []
+    if is_general and "=" not in signs and not words.startswith(("the ", "equal to")):
+        tests.append(lambda fact: _is_of_another_section(blocks, fact))
+    if is_bound and (is_general or _RANGE.search(typed)):
+        tests.append(lambda fact: _is_from_outside(blocks, fact))
+    if signs == [r"\sim"] or _OF_A_LAW.search(words):
+        tests.append(lambda fact: _op(fact) in LAWS)
+    if signs == [r"\in"]:
+        tests.append(lambda fact: _op(fact) == "or")
+    if tests:
+        keys = _subjects(tokens)
+        recorder.lift(keys, saying, lambda fact: _is_of(fact, keys) and any(t(fact) for t in tests))
+
+
+def outdate_by_title(blocks: Blocks, title: str) -> None:
+    """A section on non-convex functions does not go on assuming them convex."""
+    denied = {op for word in _DENIED.findall(title) for op in _FAMILIES.get(word, (word,))}
+    paper = blocks.open[0].own if denied else ()
+    if hidden := [fact for fact in paper if fact.origin == "prose" and _op(fact) in denied]:
+        keys = frozenset[str]().union(*(fact.keys for fact in hidden))
+        blocks.add(Fact(None, hidden[0].place, names=keys), Span.SECTION, hidden)
+
+
+def _subjects(tokens: Sequence[Token]) -> frozenset[str]:
+    return keys_in(list(takewhile(lambda token: not has_relation([token]), tokens)))
+
+
+def _op(fact: Fact) -> str:
+    return core_of(fact.term).op if fact.term else ""
+
+
+def _is_of_another_section(blocks: Blocks, fact: Fact) -> bool:
+    is_before = blocks.ledger.serials[fact] < blocks.section_start
+    return is_before and blocks.homes.get(fact) is blocks.open[0]
+
+
+def _is_from_outside(blocks: Blocks, fact: Fact) -> bool:
+    """Of the running text, where a statement binds its name anew."""
+    is_running = blocks.homes.get(fact) is blocks.open[0]
+    return is_running and (blocks.top.is_statement or _is_of_another_section(blocks, fact))
+
+
+def _is_of(fact: Fact, keys: frozenset[str]) -> bool:
+    """A law is not of its parameter, nor is what holds for all x of the x at hand."""
+    assert fact.term is not None
+    if fact.term.op == "declare":
+        return "independent" in fact.term.name or "iid" in fact.term.name
+    subject = core_of(fact.term).args[:1]
+    own = frozenset[str]().union(*map(shapes.keys, subject)) & fact.term.free - fact.general
+    return not keys.isdisjoint(own)

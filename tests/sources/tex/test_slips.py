@@ -171,7 +171,7 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\[ \E[\sum_{i=1}^N X_i] = \E[\E(\sum_{i=1}^N X_i | N)] \]",
         r"\[ m (9 (\frac{104}{18 m})^2 - 68644) = -9.329295977925544 e^{-12} \]",
         r"Let $X$ be any random variable. From the table, \[ \E[X] = 0.6 \]",
-        r"\[ I(\mu) = -\E[-\frac{1}{\sigma^2}] = \frac{1}{\sigma^2} \]",
+        r"\[ I(\mu) = -E[-\frac{1}{\sigma^2}] = \frac{1}{\sigma^2} \]",
         r"\[ 4 \langle x, y \rangle = \|x + y\|^2 - \|x - y\|^2 + i \|x + i y\|^2 "
         r"- i \|x - i y\|^2 \]",
         r"Put $n = M - m$ and $K_l = 2$. \[ Z = \sum_{m=k}^M e^{-K_l n} \]",
@@ -184,6 +184,8 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\[ p_x = p_x - p_0 = \sum_{k=1}^x (p_k - p_{k-1}) \]",
         r"\[ \Pr(Z \ge c) + \Pr(Z \le -c) = 2 \Pr(Z \ge c) \]",
         r"We get \[ M = y_4 = 3 \] With one more, \[ M = \frac{y_4 + y_5}{2} = \frac{3 + 3}{2} \]",
+        r"\begin{lemma} We have \[ d(p, q) + r > 2^s + r \] \end{lemma} \begin{proof} "
+        r"Case 1: $s < k$. Then \[ d(p, q) + r > 2^{s - 1} + r \] \end{proof}",
         r"\[ a) x + x = 2x \]",
         r"\[ f(x) = g(h(x) \]",
         r"We solve \[ a b + a = a^2 + b^2 \]",

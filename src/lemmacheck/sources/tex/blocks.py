@@ -51,6 +51,11 @@ class Block:
     # Whether its cases were opened in an item of a list, and so end with it.
     in_item: bool = False
 
+    # Of its last numbered part: the first serial in it, and whether it has come to a conclusion.
+    part: int | None = None
+    part_concludes: bool = False
+    has_parts: bool = False
+
     # Of a statement: the hypotheses in force at all its claims, and the paper's facts round it.
     hypotheses: list[Fact] | None = None
     ambient: dict[Fact, None] = field(default_factory=dict)
@@ -126,6 +131,17 @@ class Blocks:
                 self.top.facts[shorter] = []
         if span is not Span.SENTENCE:
             self.top.cases = []
+
+    def end_part(self) -> None:
+        """What a part of a theorem supposes for its own conclusion is not for the next one."""
+        top = self.top
+        if top.part is not None and (top.kind == "theorem" or (top.statement or top).has_parts):
+            own = [fact for fact in top.own if self.ledger.serials[fact] >= top.part]
+            if top.part_concludes or any(fact.kind == "claim" for fact in own):
+                kept = ("claim",) if top.is_statement else ("claim", "definition")
+                self.retire(f for f in own if f.origin == "prose" and f.kind not in kept)
+                top.has_parts = True
+        top.part, top.part_concludes = len(self.ledger.serials), False
 
     def forget_since(self, serial: int) -> None:
         """What the running text has said ends. What a definition or an assumption says stays."""

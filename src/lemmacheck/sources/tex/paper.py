@@ -42,6 +42,7 @@ _SCOPED = (*STATEMENTS, "proof", "algorithm", *_ASIDES, "abstract")
 _PROOF_TITLE = re.compile(
     r"(?:appendix\W*)?(?:sketch of (?:the )?)?proof(?: sketch)?(?: (?:of|for) [^$]*)?$"
 )
+_PART = re.compile(r"(?:part )?\(?(?:(?P<first>[ai1])|[b-e2-5]|ii+|iv)\)")
 _ANNOUNCING = re.compile(r"\b(?:prove|proving|proof of|establish) (?:the )?(?:\w+ )?(#\d+#)")
 
 
@@ -90,6 +91,8 @@ class _Reader:
                     self.choice_depth = 0
                 if event.kind == "box":
                     self.blocks.leave_box()
+                if event.kind == "list":
+                    top.part = None
                 if event.kind == "list" and not top.is_statement:
                     self.blocks.end(Span.CASE if top.in_item else Span.SENTENCE)
             case Heading():
@@ -112,6 +115,7 @@ class _Reader:
     def _item(self, item: Item) -> None:
         top = self.blocks.top
         self.topics.item(item.number)
+        self.blocks.end_part()
         self.blocks.end(Span.CASE if top.in_item else Span.SENTENCE)
         top.in_item = not any(map(self.blocks.ledger.holds, top.facts[Span.CASE]))
         if item.label:
@@ -130,6 +134,10 @@ class _Reader:
         text, blocks = sentence.text, self.blocks
         self.paper.formulas += sentence.formulas
         self.topics.sentence(text)
+        if part := _PART.match(text):
+            blocks.top.part = None if part["first"] else blocks.top.part
+            blocks.end_part()
+        blocks.top.part_concludes |= bool(re.search(r"\bthen\b", text))
         if (
             _PROOF_TITLE.match(text)
             and not blocks.in_proof
@@ -210,7 +218,7 @@ class _Reader:
         elif begin.kind == "box":
             self.blocks.enter_box()
         elif begin.kind == "list":
-            top.in_item = False
+            top.in_item, top.part = False, None
             if self.announces_choice and not self.choice_depth:
                 self.choice_depth = len(self.environments) + 1
             # What leads up to a list is said of all its items.

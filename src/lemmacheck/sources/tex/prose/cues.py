@@ -53,6 +53,7 @@ _NAMED_SETTING = (
     r"(?:in|for|during|under) (?:the |an? )?(?!th(?:is|at|ese|e)\b|which|each|every|any|all|both"
     r"|either|our|general|same|next|following|previous|many|most|some|two|three|\d)(?:[\w-]+ ){1,2}"
     r"(?:case|setting|regime|scenario|phase|stage|rounds)(?=,| we\b| \$\d+\$[.,]?$)"
+    r"|at (?:convergence|equilibrium|(?:the )?steady state)(?=,| we\b)"
     r"|(?:before|after|during) the (?:\w+ )?(?:update|swap|merge|split|reset)(?=,| we\b)"
 )
 # What an exercise asks for is a claim, from which its solution may draw nothing.
@@ -238,7 +239,7 @@ TURNING = re.compile(
     r"|if (?:not|instead|this (?:fails|is not|does not))|when this (?:fails|is not)|alternatively"
     r"|without (?:this|that|the) (?:assumption|condition)|regardless|either way|the case \$"
     r"|.*\bin (?:(?:both|all) cases|(?:either|every) case|the (?:opposite|general) case)"
-    r"|returning to|\( ?\$\d+\$\)"
+    r"|for the induction|the general case|returning to|\( ?\$\d+\$\)"
     r"|(?:(?:for the )?(?:upper|lower) bound|necessity|sufficiency)(?:[.:,]|\W*$))"
 )
 # Before a condition with no claim of its own, it shows that a case is being opened.

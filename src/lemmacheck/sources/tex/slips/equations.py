@@ -141,7 +141,8 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     step, kind = bench.step, variant.edit.kind
     repeats = variant.repeats
     is_tiny = step.claim.size < _SMALLEST
-    if effect > 0 and other and kind in ("letter", "index") and not other.sides[variant.side].free:
+    ends = (bench.sides[1 - variant.side], other.sides[variant.side]) if other else ()
+    if effect > 0 and kind in ("letter", "index") and not all(end.free for end in ends):
         # Any name that has the right value would mend both steps.
         return _Candidate(variant, 0, effect)
     if effect > 0 and other and not _repeats(other, variant) and not (repeats and is_tiny):

@@ -41,6 +41,8 @@ class Block:
     case_is_over: bool = False
     # Whether its only formulas were a condition on a claim in words.
     has_afterthought: bool = False
+    # Whether its paragraph has turned to a stationary point.
+    at_a_point: bool = False
     # The labels that its text refers to, and those of its `use` comments.
     cited: dict[str, None] = field(default_factory=dict)
     uses: tuple[str, ...] = ()
@@ -130,7 +132,7 @@ class Blocks:
                 self.retire(reversed(self.top.facts[shorter]))
                 self.top.facts[shorter] = []
         if span is not Span.SENTENCE:
-            self.top.cases = []
+            self.top.cases, self.top.at_a_point = [], False
 
     def end_part(self) -> None:
         """What a part of a theorem supposes for its own conclusion is not for the next one."""

@@ -1,5 +1,6 @@
 """Makes steps of the relations in a formula, and facts of what they claim."""
 
+import re
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -33,6 +34,7 @@ from lemmacheck.terms.tree import Term, conjuncts
 
 _GUESSED = {name for name in (*known.CUSTOMARY, *known.CUSTOMARY_DELIMITERS) if name != r"\P"}
 _SHORT_CHAIN = 3
+_OPTIMAL = re.compile("_(?:star|hat|opt)")
 
 
 @dataclass(frozen=True)
@@ -334,6 +336,7 @@ class Chains:
         block = self.blocks.top
         if fact not in self.blocks.homes:
             is_passing = fact.term is not None and self.recorder.is_passing(fact.term)
+            is_passing |= block.at_a_point and not any(map(_OPTIMAL.search, fact.keys))
             span = Span.BLOCK if block.kind else Span.CASE if is_passing else Span.SECTION
             self.blocks.add(fact, span)
             block.claims += [fact] * bool(block.kind)

@@ -9,7 +9,7 @@ from lemmacheck.sources.tex.blocks import Span
 from lemmacheck.sources.tex.chains import Chains
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.instances import match
-from lemmacheck.sources.tex.outdating import outdate
+from lemmacheck.sources.tex.outdating import outdate, outdate_parameters
 from lemmacheck.sources.tex.prose.kinds import is_not_real
 from lemmacheck.sources.tex.prose.lists import as_entry, has_dots, length_of_list, subjects
 from lemmacheck.sources.tex.prose.names import has_relation, in_other_fields, keys_in, quantified
@@ -106,6 +106,8 @@ class Entering:
             )
             general = plain.general | (name.args[-1].free if dotted else frozenset())
             defines = [t for t in found.facts if fresh and t.op == "eq" and t.args[0] is name]
+            if fresh and not defines:
+                outdate_parameters(self.recorder, name, found.facts, plain)
             for term in found.facts:
                 if fresh and predicate.is_said:
                     self.recorder.supersede(term, saying)

@@ -40,6 +40,8 @@ class Fact:
     # The names that it shows to be plain numbers, and those that it introduces as arbitrary.
     numbers: frozenset[str] = frozenset()
     arbitrary: frozenset[str] = frozenset()
+    # The names that it is claimed of only in a range that was not read: "for large n".
+    narrowed: frozenset[str] = frozenset()
     # The names that it says are random, where it does not say of what kind.
     random: frozenset[str] = frozenset()
     # The notation that it gives another meaning, as a `Scope` has it.

@@ -33,6 +33,7 @@ from lemmacheck.terms.tree import RELATIONS, TRUE, ZERO, Term, negation
 
 # A number that is put in so is one instance, and settles nothing.
 _TRYING = re.compile("tak(?:e|ing)|plugging|substituting|inserting|putting")
+_BEGINNING = re.compile(r"\b(?:start|begin)(?:n?ing)? with $")
 _AT = re.compile(r"\b(?!start|begin|initial)\w+ at $|\$,? at $")
 _INTO = re.compile(r"^(?:\W*(?:and )?\$\d+\$)* in(?:to)? (?:\w+ )?[#\d]")
 _REQUIRING = re.compile(r"such|so that|s\.t|for which|(?:that )?satisf")
@@ -103,6 +104,7 @@ class Narration:
         if unusual := frozenset(departures(self.sentence)):
             span = Span.BLOCK if self.block.kind or self.lasting else Span.SECTION
             self.blocks.add(Fact(TRUE, self._saying().place, unusual=unusual), span)
+        self.block.at_a_point |= not self.block.kind and bool(cues.STATIONARY.search(text))
         self._forget()
         for clause in clauses:
             self._clause(clause, tuple(branch))
@@ -398,8 +400,9 @@ class Narration:
             settles = mood in (Mood.LET, Mood.ASSUME) and not mention.cue.endswith("ing")
             everywhere = cues.EVERYWHERE.search(self.sentence.text)
             span = span if everywhere else Span.SECTION if settles else Span.SENTENCE
-        elif in_proof and self._gives_a_number(mention) and _TRYING.match(mention.cue):
-            span = Span.SENTENCE
+        elif in_proof and self._gives_a_number(mention):
+            is_first = _BEGINNING.search(self.sentence.round(mention.index)[0])
+            span = Span.SENTENCE if is_first or _TRYING.match(mention.cue) else span
         is_a_place = not block.is_statement and _AT.search(self.sentence.round(mention.index)[0])
         is_put_in = mention.cue == "setting" and _INTO.search(self.sentence.round(mention.index)[1])
         if is_a_place or (not block.kind and (mention.cue == "taking" or is_put_in)):

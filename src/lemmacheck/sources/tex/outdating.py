@@ -9,17 +9,22 @@ from lemmacheck.sources.tex.blocks import Blocks, Span
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.prose.names import has_relation, keys_in, signs_in
 from lemmacheck.sources.tex.prose.predicates import words_for
+from lemmacheck.sources.tex.prose.qualifiers import is_vague
 from lemmacheck.sources.tex.prose.sentences import Sentence
 from lemmacheck.sources.tex.recording import Recorder, Saying
 from lemmacheck.syntax.latex.chance import LAWS
 from lemmacheck.syntax.latex.tokens import Token
-from lemmacheck.terms.tree import core_of
+from lemmacheck.terms.tree import Term, core_of, free_names
 
 _OF_A_LAW = re.compile(r"distribut|poisson|exponential|geometric|binomial|uniform|cauchy")
 _OF_A_KIND = re.compile(r"\b(?:real|vector|matri|function|variable|event|set|sequence)")
 _SPACE = re.compile(r"\\in[ {]*\\mathbb[ {]*[RZ]")
 _RANGE = re.compile(r"(?:>|\\geq?)[ {]*\d[ }]*$")
 _EVERY = re.compile(r"\bfor (?:all|any|every) (?:\w+ ){0,3}$")
+_LET = re.compile(r"\b(?:let|fix) $")
+_NAME_IN_A_RANGE = re.compile(
+    r"\\?[a-zA-Z]+ *(?:[<>]|\\[lg]eq?(?![a-z]{2})|\\in *(?:\\left)?[\[(])[^=]*$"
+)
 _DENIED = re.compile(r"\bnon-? ?(convex|smooth|lipschitz)")
 _FAMILIES = {"convex": ("convex", "strongly_convex")}
 
@@ -30,12 +35,17 @@ def outdate(recorder: Recorder, sentence: Sentence, index: int, saying: Saying) 
     signs, typed = signs_in(tokens), "".join(token.text for token in tokens)
     words = "" if signs else words_for(sentence, index).words
     is_general = saying.introducing and bool(_SPACE.search(typed) or _OF_A_KIND.search(words))
-    is_bound = bool(_EVERY.search(sentence.round(index)[0]))
+    before = sentence.round(index)[0]
+    is_bound = bool(_EVERY.search(before))
     tests: list[Callable[[Fact], bool]] = []
     if is_general and "=" not in signs and not words.startswith(("the ", "equal to")):
         tests.append(lambda fact: _is_of_another_section(blocks, fact))
     if is_bound and (is_general or _RANGE.search(typed)):
         tests.append(lambda fact: _is_from_outside(blocks, fact))
+    if is_bound and saying.introducing and not is_vague(sentence, index, bool(words)):
+        tests.append(lambda fact: not fact.narrowed.isdisjoint(_subjects(tokens)))
+    if saying.introducing and _LET.search(before) and _NAME_IN_A_RANGE.match(typed):
+        tests.append(lambda fact: _op(fact) != "integer" and _is_of_a_namesake(blocks, fact))
     if signs == [r"\sim"] or _OF_A_LAW.search(words):
         tests.append(lambda fact: _op(fact) in LAWS)
     if signs == [r"\in"]:
@@ -43,6 +53,17 @@ def outdate(recorder: Recorder, sentence: Sentence, index: int, saying: Saying) 
     if tests:
         keys = _subjects(tokens)
         recorder.lift(keys, saying, lambda fact: _is_of(fact, keys) and any(t(fact) for t in tests))
+
+
+def outdate_parameters(
+    recorder: Recorder, subject: Term, said: Sequence[Term], saying: Saying
+) -> None:
+    """`Let X have mean m` brings in m too, whatever value that letter had elsewhere."""
+    for name in sorted(free_names(*said) - subject.free):
+        known = (f for f in recorder.ledger.about(name) if f.origin == "prose" and name in f.names)
+        values = (f for f in known if f.kind == "definition" and _op(f) == "eq")
+        if any(_is_from_outside(recorder.blocks, fact) for fact in values):
+            recorder.unread([name], saying, [name])
 
 
 def outdate_by_title(blocks: Blocks, title: str) -> None:
@@ -71,6 +92,12 @@ def _is_from_outside(blocks: Blocks, fact: Fact) -> bool:
     """Of the running text, where a statement binds its name anew."""
     is_running = blocks.homes.get(fact) is blocks.open[0]
     return is_running and (blocks.top.is_statement or _is_of_another_section(blocks, fact))
+
+
+def _is_of_a_namesake(blocks: Blocks, fact: Fact) -> bool:
+    """The hypotheses of one statement add up, and its proof may say them again."""
+    top = blocks.top
+    return blocks.homes.get(fact) is (blocks.open[0] if top.is_statement else top)
 
 
 def _is_of(fact: Fact, keys: frozenset[str]) -> bool:

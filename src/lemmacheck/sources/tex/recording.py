@@ -298,7 +298,9 @@ class Recorder:
         general = fact.general & fact.term.free | self.counters(fact.term) | self._points(fact.term)
         if self.blocks.top.is_statement and self._is_closed(fact):
             general |= fact.term.free
-        fact = replace(fact, kind="claim", general=self._in_known_ranges(general))
+        narrowed = fact.term.free - self._in_known_ranges(fact.term.free)
+        general = self._in_known_ranges(general)
+        fact = replace(fact, kind="claim", general=general, narrowed=narrowed)
         return replace(fact, guards=self._guards(fact, fact.guards, ()))
 
     def _in_known_ranges(self, names: Iterable[str]) -> frozenset[str]:

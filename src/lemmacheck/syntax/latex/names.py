@@ -19,7 +19,9 @@ _FUNCTION_LETTERS = ("f", "g", "h", "F", "phi", "varphi", "psi", "Phi", "Psi", "
 _CONSTANT_LETTERS = known.words(
     "a b c d k m n t x y C K N T alpha beta gamma delta epsilon varepsilon eta kappa lambda rho tau"
 )
+_USUAL_BASES = known.words("omega zeta q r w x z")
 _COUNT = re.compile(r"[0-9]+|[a-zKNT](?: [-+] [0-9]+)?")
+_TWO_INDICES = re.compile("[ijkl] [ijkl]|(?:mu|nu|rho|sigma) (?:mu|nu|rho|sigma)")
 _LISTING = {",", ";", ":", *CONDITIONING, *known.ALL_RELATIONS}
 
 
@@ -301,6 +303,9 @@ def _is_tagged(parser: Reader, name: Name) -> bool:
     indexed = name.subscript is not None and spelled(power.items) in ("a", "i", "j")
     if parser.scope.document and (ranged or indexed) and first.kind == "letter":
         return True
+    # A tensor has them above. A root of unity, or a number, is raised to their product.
+    if parser.scope.document and _TWO_INDICES.fullmatch(spelled(power.items)):
+        return not declared and name.base not in _USUAL_BASES
     return len(power.items) == 1 and first.encloses("(")
 
 

@@ -54,6 +54,8 @@ _NAMED_SETTING = (
     r"|either|our|general|same|next|following|previous|many|most|some|two|three|\d)(?:[\w-]+ ){1,2}"
     r"(?:case|setting|regime|scenario|phase|stage|rounds)(?=,| we\b| \$\d+\$[.,]?$)"
     r"|at (?:convergence|equilibrium|(?:the )?steady state)(?=,| we\b)"
+    r"|(?:^|(?<=[,;] ))under (?:the (?:null|alternative)(?: hypothesis)?(?=,| we\b| \$))"
+    r"|(?:^|(?<=[,;] ))under(?= \$\d+\$(?:,| we\b))"
     r"|(?:before|after|during) the (?:\w+ )?(?:update|swap|merge|split|reset)(?=,| we\b)"
 )
 # What an exercise asks for is a claim, from which its solution may draw nothing.
@@ -173,6 +175,13 @@ _LOCUS = r"(?:system|hyperplane|half-?space|plane|straight line|curve|surface|sp
 TOPIC = re.compile(
     rf"\b(?:{_STATEMENT}(?: is| are)?|that|why|while|tests?|against|corresponds? to|over) $"
     r"|^under the (?:null|alternative)\b[^$]*, $"
+)
+# What follows in the paragraph is said of one point, under the name of the variable.
+STATIONARY = re.compile(
+    r"\b(?:set(?:ting)?|equat(?:e|ing)|putting) (?:\w+ ){0,4}(?:\$\d+\$ )?(?:\w+ )?to (?:zero|0)\b"
+    r"|\b(?:set(?:ting)?|equat(?:e|ing)) (?:\w+ ){0,2}(?:derivative|gradient)"
+    r"|\bat (?:the|an?|this) (?:optimum|m(?:in|ax)imum|(?:stationary|critical|fixed) point)\b"
+    r"|\b(?:first[- ]order|optimality|stationarity|kkt) condition"
 )
 # An assumption that is made so is only one case.
 PROVISIONAL = re.compile(

@@ -23,16 +23,17 @@ from lemmacheck.syntax.latex.tokens import Token, placed
 from lemmacheck.terms.errors import InputError
 
 _IN_PARAGRAPH = r"(?:[^$\\\n]|\\.|\n(?![ \t>]*\n))"
+# Atomic groups, since `(...)*+` matches wrongly before Python 3.11.5.
 _LIFTED = re.compile(
     r"<!--(?P<comment>.*?)-->"
     r"|\$`(?P<quoted>[^`\n]+)`\$"
     r"|(?P<ticks>`+)(?!`)[^\n]*?(?<!`)(?P=ticks)(?!`)"
-    r"|\$\$(?P<display>(?:[^$]|\$(?!\$))*+)\$\$"
-    r"|\\\[(?P<bracketed>(?:[^\\]|\\[^\[\]])*+)\\\]"
+    r"|\$\$(?P<display>(?>(?:[^$]|\$(?!\$))*))\$\$"
+    r"|\\\[(?P<bracketed>(?>(?:[^\\]|\\[^\[\]])*))\\\]"
     r"|(?P<raw>\\begin\{(?P<name>[A-Za-z*]+)\}.{0,20000}?\\end\{(?P=name)\}"
     r"|^\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b[^\n]*)"
     # A price is no formula.
-    rf"|\$(?![0-9]{_IN_PARAGRAPH}*+(?<=\s)\$)(?P<inline>{_IN_PARAGRAPH}++)\$(?![0-9])"
+    rf"|\$(?![0-9](?>{_IN_PARAGRAPH}*)(?<=\s)\$)(?P<inline>(?>{_IN_PARAGRAPH}+))\$(?![0-9])"
     r"|\\\((?P<round>[^\n]{1,2000}?)\\\)"
     r"|(?P<unclosed>\$\$|\\begin\{)|\\[\\$`]",
     re.DOTALL | re.MULTILINE,

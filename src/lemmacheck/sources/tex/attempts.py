@@ -221,6 +221,8 @@ class Search:
         capped = free_names(*(h for h in facts if h.op in ("lt", "le")))
         if all(map(shapes.bound_on, facts)) and whole.isdisjoint(capped):
             return False
+        if self._needs_strangers(problem, self._like(found)):
+            return True
         # Both `f <= O(g)` and `f > O(g)` may hold.
         denial = FALSE if has_orders(problem.claim) else negation(problem.claim)
         opposite = replace(problem, claim=denial)
@@ -229,6 +231,13 @@ class Search:
             return verdict not in FAILED
         plain = [h for h in facts if h.scalar and h.free.isdisjoint(found.posed.sorts)]
         return self._contradict(plain, 1) or self._contradict(problem.assume)
+
+    def _needs_strangers(self, problem: Problem, share: float) -> bool:
+        """Facts that have no link to the claim can help it only by clashing."""
+        near = selection.linked(problem.assume, problem.claim)
+        if all(h in near or h.op in ("declare", "integer") for h in problem.assume):
+            return False
+        return self.ask(Problem(tuple(near), problem.claim), share).verdict is not Verdict.PROVED
 
     def _like(self, found: Attempt) -> float:
         """A share that is ample for a proof like the one that was found."""

@@ -221,6 +221,7 @@ class Chains:
         introduces = telling.saying.defining or link.relation.text == ":="
         primes = () if introduces else define_derivatives(step.claim, self.recorder)
         role = self._role(step, telling)
+        self.recorder.set_running(step.claim, telling.saying)
         step = replace(
             step,
             notes=(*step.notes, *primes),

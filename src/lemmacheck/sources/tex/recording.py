@@ -11,7 +11,7 @@ from lemmacheck.sources.tex.blocks import Blocks, Span
 from lemmacheck.sources.tex.facts import Fact, Origin
 from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.prose.names import keys_in
-from lemmacheck.syntax.latex.scope import Findings
+from lemmacheck.syntax.latex.scope import Findings, operators
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.declarations import sort_declared
 from lemmacheck.terms.tree import ONE, TRUE, ZERO, Term, call, conjuncts, free_names, subterms, var
@@ -247,6 +247,14 @@ class Recorder:
         self.blocks.retire(
             f for f, old in values.items() if old and old[:2] == new[:2] and old != new
         )
+
+    def set_running(self, term: Term, saying: Saying) -> None:
+        """A sum over i ends the `i = 0` of an earlier remark."""
+        for name in sorted({part.name for part in operators(term) if part.op in ("sum", "prod")}):
+            told = (f.term for f in self.ledger.about(name) if f.origin == "prose")
+            values = (shapes.bound_on(each) for each in told if each is not None)
+            if any(value and value[:2] == (var(name), "eq") for value in values):
+                self.unread([name], saying, [name])
 
     def lift(self, keys: Collection[str], saying: Saying, ends: Callable[[Fact], bool]) -> None:
         """Some of what earlier sentences have said of the names ends."""

@@ -205,11 +205,17 @@ def connected(chosen: Sequence[tuple[Premise, Term]], claim: Term) -> list[tuple
         if len(busy) == len(kept):
             break
         kept = busy
+    near = set(linked([term for _, term in kept], claim))
+    return [pair for pair in kept if pair[1] in near]
+
+
+def linked(facts: Sequence[Term], claim: Term) -> list[Term]:
+    """Those that share a name with the claim, or with another such fact."""
     reached, size = set(_names(claim)), 0
     while size != len(reached):
         size = len(reached)
-        reached.update(*(_names(t) for _, t in kept if not reached.isdisjoint(shapes.keys(t))))
-    return [pair for pair in kept if not reached.isdisjoint(_names(pair[1]))]
+        reached.update(*(_names(t) for t in facts if not reached.isdisjoint(shapes.keys(t))))
+    return [fact for fact in facts if not reached.isdisjoint(_names(fact))]
 
 
 def _names(term: Term) -> frozenset[str]:

@@ -133,13 +133,19 @@ def decide(step: Step, runner: Runner, effort: float = 1, route: Route | None = 
         first = replace(first, result=replace(first.result, message=beyond))
     for claim, notes in () if first.holds else step.others:
         other = decide(replace(step, claim=claim, notes=notes, others=()), runner, effort)
-        if other.holds:
+        if other.holds and not _assumes_of_new_names(other, plain.posed):
             return replace(other, step=step, reread=True, route=None)
         if first.has_counterexample and not other.has_counterexample:
             message = "it fails under one reading, and another is open"
             result = replace(first.result, verdict=Verdict.UNKNOWN, witness=None, message=message)
             first = replace(first, result=result, outcome=None)
     return first
+
+
+def _assumes_of_new_names(reread: Decision, usual: Posed) -> bool:
+    """That `x^- <= x^+` holds where x is positive does not show that these are parts of x."""
+    brought_in = reread.posed.claim.free - usual.claim.free if reread.posed else ()
+    return any(need.partition(" ")[0] in brought_in for need in reread.result.needs)
 
 
 def _cited(plain: Decision, runner: Runner, effort: float) -> Decision:

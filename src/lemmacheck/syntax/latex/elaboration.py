@@ -159,6 +159,8 @@ class Elaboration:
             self.notes["the divergence of two numbers is read as that of two coins"] = None
             p, q = args
             return p * call("log", p / q) + (1 - p) * call("log", (1 - p) / (1 - q))
+        if op == "transpose" and first == "number" and self._is_no_number(term.args[0]):
+            return opaque("transpose(.)", args)
         if op == "transpose":
             return call(op, *args) if first == "matrix" else args[0]
         if op in ("eq", "ne") and ZERO in args and first != "number":
@@ -184,6 +186,11 @@ class Elaboration:
         if op in ("norm", "dot", "frobenius") and set(tags) == {"number"}:
             return call("mul" if op == "dot" else "abs", *args)
         return call("norm", *args) if op == "frobenius" and first == "vector" else None
+
+    def _is_no_number(self, transposed: Term) -> bool:
+        """Nobody transposes a name that is a number, so its place has misled us."""
+        name = transposed.args[0] if transposed.op == "pow" else transposed
+        return self.scope.document and name.op in ("var", "index")
 
     def _is_length(self, bars: Term) -> bool:
         """Under a norm or in an inner product, they would be meant of each coordinate."""

@@ -61,7 +61,7 @@ def _of_declared(kind: Kind, inside: bool = False) -> Cell:
 
 
 def _is_capital(name: str) -> bool:
-    return name[:1].isupper() or name.startswith("nabla^2")
+    return name.lstrip("([")[:1].isupper() or name.startswith("nabla^2")
 
 
 class Inference:

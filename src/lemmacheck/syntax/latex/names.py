@@ -21,6 +21,7 @@ _CONSTANT_LETTERS = known.words(
 )
 _USUAL_BASES = known.words("omega zeta q r w x z")
 _COUNT = re.compile(r"[0-9]+|[a-zKNT](?: [-+] [0-9]+)?")
+_INSTANT = re.compile("[0-9]+|[kst]")
 _TWO_INDICES = re.compile("[ijkl] [ijkl]|(?:mu|nu|rho|sigma) (?:mu|nu|rho|sigma)")
 _LISTING = {",", ";", ":", *CONDITIONING, *known.ALL_RELATIONS}
 
@@ -58,6 +59,10 @@ def named(parser: Reader, cursor: Cursor) -> tuple[Term, Node | None] | None:
     if bracket is not None and (term := applications.standard(parser, name, bracket)):
         cursor.take()
         return term, None
+    if bracket is not None and _is_transposed_value(parser, name, bracket):
+        cursor.take()
+        plain = replace(name, superscript=None)
+        return call("transpose", _applied(parser, cursor, plain, bracket)), None
     if bracket is not None and not _multiplies(parser, name, bracket, cursor.peek(1)):
         cursor.take()
         return _applied(parser, cursor, name, bracket), None
@@ -159,6 +164,16 @@ def _is_declared(parser: Reader, name: Name) -> bool:
 def _may_multiply(name: Name, scope: Scope) -> bool:
     letter = name.place.kind == "letter" and name.base not in _FUNCTION_LETTERS
     return letter and _keys(name).isdisjoint(scope.applied)
+
+
+def _is_transposed_value(parser: Reader, name: Name, bracket: Node) -> bool:
+    """In `Y^\\top(0)` and `Y^\\top(t)`, what is in brackets is no factor."""
+    power = name.superscript
+    if not parser.scope.document or power is None or not is_argument_list(bracket):
+        return False
+    is_value = not _keys(name).isdisjoint(parser.scope.applied)
+    is_value |= bool(_INSTANT.fullmatch(spelled(bracket.items)))
+    return is_value and is_transposition(power)
 
 
 def _multiplies(parser: Reader, name: Name, bracket: Node, after: Node) -> bool:
@@ -336,6 +351,7 @@ def _signed(parser: Reader, name: Name) -> Term | None:
     readings = "a name with a sign above it", "the positive or negative part of a name"
     own = replace(plain, marks=f"{name.marks}_sup_{sign}")
     is_plain = parser.scope.exacting or not _keys(own).isdisjoint(parser.scope.valued)
+    is_plain |= _is_declared(parser, own)
     if is_plain or parser.takes_first(name.place, [name.place], readings, ""):
         return _value(parser, own)
     value = _value(parser, plain)

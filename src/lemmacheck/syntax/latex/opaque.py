@@ -24,7 +24,7 @@ _KNOWN_SYMBOLS = frozenset().union(
     known.BLACKBOARD.values(),
     CONDITIONING,
     known.commands("dots infty int nabla partial top forall exists neg land lor sqrt mod bmod"),
-    known.commands("emptyset dagger # % bigoplus bigotimes triangle diamond"),
+    known.commands("emptyset dagger # % bigoplus bigotimes triangle diamond bot"),
 )
 
 

@@ -24,7 +24,7 @@ from lemmacheck.syntax.latex.spelling import is_transposition, letters, take_nam
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import Term, free_names, subterms
 
-_COUNTER = re.compile(r"[ijklnst](?: [-+] [0-9]+)?")
+_COUNTER = re.compile(r"[ijklnstN](?: [-+] [0-9]+)?")
 _RATIOS = ("gamma", "rho", "p", "q", "e")
 _VARIABLES = (*"tuvwxyzWXYZ", "theta")
 _MATRIX_WORDS = ("tr", "Tr", "trace", "det", "diag", "rank")

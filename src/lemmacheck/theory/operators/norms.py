@@ -91,6 +91,7 @@ _LEMMAS = (
     *_norm("any_norm", "N({})", "is_norm(N)"),
     lemma("any_norm_scaled", "is_norm(N) implies N(c*x) == abs(c)*N(x)", "is_norm(N); N(c*x)"),
     lemma("any_norm_even", "is_norm(N) implies N(x - y) == N(y - x)", "is_norm(N); N(x - y)"),
+    lemma("any_norm_negated", "is_norm(N) implies N(-x) == N(x)", "is_norm(N); N(-x)"),
     lemma("normp_scaled", "p >= 1 implies normp(c*x, p) == abs(c)*normp(x, p)", "normp(c*x, p)"),
     lemma("dual_norm", "is_norm(N) implies is_norm(dual(N))", "dual(N)"),
     lemma(

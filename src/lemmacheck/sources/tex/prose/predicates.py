@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from lemmacheck.sources.tex.prose import cues
+from lemmacheck.sources.tex.prose.coordination import OTHERS, Shared, after_the_list, noun_is_shared
 from lemmacheck.sources.tex.prose.kinds import starts_description
-from lemmacheck.sources.tex.prose.names import has_relation
 from lemmacheck.sources.tex.prose.phrasebook import NAMED_VALUE
 from lemmacheck.sources.tex.prose.qualifiers import weakens_description
 from lemmacheck.sources.tex.prose.sentences import Sentence
@@ -16,7 +16,6 @@ _COPULA = re.compile(
     r"|(?:(?:does|do) not|never) exceed))\b"
 )
 _OWN_CLAUSE = re.compile(r"\b(?:let|that|where|if|when|assume|suppose|since|then|and)\b")
-_SINGULAR = re.compile(r" (?:is|has|lies|takes|denotes|belongs|remains|stays|does)\b")
 _VALUE = rf"(?:{NAMED_VALUE} )?(\$\d+\$)"
 _LAST = r"(?=$|[,;]| and | so )"
 # `@@` stands for the name that is given to a formula.
@@ -36,9 +35,7 @@ _OWNER = re.compile(
     r"|\b(?:(?:some|no|most|one|many|few|several|certain) (?:of the )?(?:[\w-]+ )?"
     r"|(?:largest|smallest|best|worst|maximum|minimum|average|mean|expected|typical|total) ))$"
 )
-_OTHERS = re.compile(r"(?:\$\d+\$ ?(?:,|,? ?and) )+$")
 _ARTICLE = re.compile(r"\s*(?=an? |the |non-?empty )")
-_LISTED = re.compile(r"\s*(?:,|,? ?and) \$(\d+)\$(?! ?-)")
 _PREPOSITION = r" (?:with|having|of|on|over) (?:(?!(?:be|is|are|and|let|that|then) )[\w-]+ ){0,3}"
 _ATTRIBUTE = re.compile(rf"{_PREPOSITION}\$\d+\$")
 _ATTRIBUTE_OF = re.compile(rf"\$\d+\${_PREPOSITION}$")
@@ -80,14 +77,14 @@ class Predicate(NamedTuple):
 def words_for(sentence: Sentence, index: int) -> Predicate:
     before, after = sentence.round(index)
     noun = _noun_in(before[-_NEARBY:])
+    shared = noun_is_shared(sentence, index, noun)
+    noun = noun if shared is Shared.YES else ""
     if named := _NAMING.search(f"{before[-_NEARBY:]}@@{after}"):
         return Predicate(f"equal to {next(filter(None, named.groups()))}", True, noun)
     # In "let A and B be matrices", the description of B is that of A too.
-    while listed := _LISTED.match(after):
-        is_singular = listed[0].strip()[0] == "," and _SINGULAR.match(after[listed.end() :])
-        if is_singular or has_relation(sentence.formulas[int(listed[1])].tokens):
-            break
-        after = after[listed.end() :]
+    beyond, said = after_the_list(sentence, index)
+    after = beyond if said is Shared.YES else after
+    is_doubted = said is Shared.PERHAPS and bool(_COPULA.match(beyond))
     # In "X with mean m is Gaussian", it is X that is Gaussian.
     after = _TWO_BLANKS.sub(r"\1 & ", after)
     aside = _ATTRIBUTE.match(after)
@@ -109,13 +106,15 @@ def words_for(sentence: Sentence, index: int) -> Predicate:
     if verb and owner and verb[0].strip() != "being" and not _OWN_CLAUSE.search(owner[0]):
         words = f"{noun} with {owner['noun'] or 'another'} {rest[:end].strip()}"
         return Predicate(words.strip(), True, noun)
-    words = f"{noun} {rest[:end]}{aside[0] if aside else ''}"
-    return Predicate(words.strip(), bool(verb), noun)
+    words = f"{noun} {rest[:end]}{aside[0] if aside else ''}".strip()
+    if not words and (is_doubted or shared is Shared.PERHAPS):
+        words = "perhaps like its neighbour"
+    return Predicate(words, bool(verb), noun)
 
 
 def _noun_in(before: str) -> str:
     # In "a (not necessarily) convex function", the bracket is part of the description.
-    before = re.sub(r"\(([\w ]+ly)\)", r"\1", _OTHERS.sub("", before))
+    before = re.sub(r"\(([\w ]+ly)\)", r"\1", OTHERS.sub("", before))
     # The "set" of "we set $x = 1$" is known for a verb only by the formula after it.
     stops = (found.end() for found in cues.cues_in(f"{before}$0$") if not found["formula"])
     noun = _NOUN.search(before[max(stops, default=0) :])
@@ -127,7 +126,7 @@ def partner(sentence: Sentence, index: int) -> int | None:
     """The other formula in "x and y", if there are just the two."""
     before, after = sentence.round(index)
     if found := re.match(r" and \$(\d+)\$(?! ?-|,? and|,)", after):
-        return None if _OTHERS.search(before) else int(found[1])
+        return None if OTHERS.search(before) else int(found[1])
     found = re.search(r"(?<!, )(?<!and )\$(\d+)\$ and $", before)
     return int(found[1]) if found else None
 

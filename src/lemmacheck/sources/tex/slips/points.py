@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
+from lemmacheck.syntax.latex.scope import OPAQUE
 from lemmacheck.terms.tree import BINDERS, RELATIONS, Term
 
 # Numbers below 1; numbers round 1, or round 1 and -1; or of any size, and some of any sign.
@@ -115,6 +116,8 @@ class Point:
         parts = [self._value(arg, bound, outcome) for arg in term.args]
         if op in _MEANINGS:
             return float(_MEANINGS[op](*parts))
+        if op in OPAQUE and term.name.startswith("||.||"):
+            return abs(parts[0]) * (0.5 + self._smooth(term.name, parts[1:]))
         if op in RELATIONS:
             return parts[0] - parts[1] if op in ("ge", "gt") else parts[1] - parts[0]
         head = term.args[0] if op in ("index", "apply") else term

@@ -18,7 +18,18 @@ from lemmacheck.sources.tex.sifting import Sieve
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import FALSE, SCALAR_OPS, Term, conjuncts, free_names, negation, subterms
+from lemmacheck.terms.tree import (
+    FALSE,
+    ONE,
+    SCALAR_OPS,
+    ZERO,
+    Term,
+    call,
+    conjuncts,
+    free_names,
+    negation,
+    subterms,
+)
 from lemmacheck.workers.runner import Runner
 
 FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
@@ -66,6 +77,14 @@ def _is_growth(problem: Problem) -> bool:
     """Whether it is about numbers and their orders of growth alone, which no sample can test."""
     parts = subterms(problem.claim, *problem.assume)
     return {part.op for part in parts if part.op not in SCALAR_OPS} == {"big_o"}
+
+
+def _not_empty(posed: Posed, problem: Problem) -> list[Term]:
+    """Two sizes for one set, from two parts of a paper, agree only where a count is 0."""
+    bounds = filter(None, map(shapes.bound_on, (*problem.assume, problem.claim)))
+    bounded = {name for name, *_ in bounds}
+    counts = (need.args[0] for need in posed.usual if need.op == "ge" and need.args[1] is ONE)
+    return [call("ne", name, ZERO) for name in counts if name.op == "var" and name not in bounded]
 
 
 class Search:
@@ -223,6 +242,7 @@ class Search:
             return False
         if self._needs_strangers(problem, self._like(found)):
             return True
+        problem = replace(problem, assume=(*problem.assume, *_not_empty(found.posed, problem)))
         # Both `f <= O(g)` and `f > O(g)` may hold.
         denial = FALSE if has_orders(problem.claim) else negation(problem.claim)
         opposite = replace(problem, claim=denial)

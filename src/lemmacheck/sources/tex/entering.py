@@ -9,7 +9,8 @@ from lemmacheck.sources.tex.blocks import Span
 from lemmacheck.sources.tex.chains import Chains
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.instances import match
-from lemmacheck.sources.tex.outdating import outdate, outdate_parameters
+from lemmacheck.sources.tex.outdating import outdate, outdate_equations, outdate_parameters
+from lemmacheck.sources.tex.prose.coordination import meant_by
 from lemmacheck.sources.tex.prose.kinds import is_not_real
 from lemmacheck.sources.tex.prose.lists import as_entry, has_dots, length_of_list, subjects
 from lemmacheck.sources.tex.prose.names import has_relation, in_other_fields, keys_in, quantified
@@ -49,6 +50,7 @@ class Entering:
         self._new |= keys_in(tokens) - self.recorder.seen
         if term is not None and term.op in PROPOSITIONS:
             said = self.recorder.state(term, findings, saying)
+            outdate_equations(self.recorder, said, saying)
             names = self._subjects_of(said)
             self._describe(index, names, saying, listed=False)
             for bound in self.wording.of_values(index):
@@ -81,6 +83,11 @@ class Entering:
 
     def _subjects_of(self, facts: Sequence[Fact]) -> list[Term]:
         """In `x = y > 0` or `a, b > 0`: the names that the words after it are about."""
+        links = [f.term.args for f in facts if f.term and f.term.op in shapes.ORDERS]
+        if len(links) == len(facts) == 2 and links[0][1] is links[1][0]:
+            (low, middle), (_, high) = links
+            if middle.op == "var" and low.free and high.free:
+                return [middle]
         found = (shapes.subject_of(fact.term) for fact in facts if fact.term is not None)
         names = list(dict.fromkeys(name for name in found if name is not None))
         ranges = all(f.term is TRUE or (f.term and shapes.is_range(f.term)) for f in facts)
@@ -95,7 +102,10 @@ class Entering:
             return
         words, plain = predicate.words, replace(saying, defining=False, introducing=False)
         fresh = listed and saying.introducing
-        for name in names:
+        meant = names if listed else meant_by(words, names, stand_before=not predicate.is_said)
+        for other in (name for name in names if name not in meant):
+            self.recorder.unread([shapes.key_of(other)], plain)
+        for name in meant:
             key = shapes.key_of(name)
             if fresh and predicate.is_said and re.match("an? |any |arbitrary", words):
                 self.recorder.renew(name, saying)

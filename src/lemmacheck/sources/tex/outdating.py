@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import takewhile
 
 from lemmacheck.sources.tex import shapes
@@ -64,6 +65,19 @@ def outdate_parameters(
         values = (f for f in known if f.kind == "definition" and _op(f) == "eq")
         if any(_is_from_outside(recorder.blocks, fact) for fact in values):
             recorder.unread([name], saying, [name])
+
+
+def outdate_equations(recorder: Recorder, said: Sequence[Fact], saying: Saying) -> None:
+    """A B of size n is not the B of size 2n of another section."""
+    for new in (fact for fact in said if fact.kind == "hypothesis" and _op(fact) == "eq"):
+        rival = partial(_is_rival, recorder.blocks, new)
+        recorder.lift(new.keys, saying, rival)
+
+
+def _is_rival(blocks: Blocks, new: Fact, old: Fact) -> bool:
+    assert new.term is not None and old.term is not None
+    differs = old.term.op == "eq" and old.term is not new.term
+    return differs and old.term.args[0] is new.term.args[0] and _is_from_outside(blocks, old)
 
 
 def outdate_by_title(blocks: Blocks, title: str) -> None:

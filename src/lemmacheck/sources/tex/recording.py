@@ -20,6 +20,7 @@ _COUNTER = re.compile(r"(?:[ijklst]|ell)(?:_prime)?")
 _INDEX = re.compile(r"(?:[a-zKMNT]|ell|tau)(?:_prime)?")
 _VARIABLE = re.compile("[ijkmnstuvxyz]|ell")
 _POINT = re.compile(r"(?:[uvwxyz]|theta)(?:_bf)?(?:_prime)?")
+_FEW_LINES = 5
 _FAMILIES = {"concave": "convex", "decreasing": "increasing", "lt": "le", "gt": "ge"}
 _USUALLY_RANDOM = re.compile(r"[SUVWXYZ]|xi|zeta|tau")
 
@@ -93,10 +94,20 @@ class Recorder:
         related = (g for g in saying.guards if g.supposed or not g.keys.isdisjoint(term.free))
         fact = replace(fact, guards=self._guards(fact, related, hidden))
         self.seen |= fact.keys
-        is_passing = saying.origin == "prose" and self.is_passing(term)
+        rivals = [old for old in hidden if self._is_one_of_a_list(fact, old)]
+        self.blocks.retire(rivals)
+        is_passing = saying.origin == "prose" and (self.is_passing(term) or bool(rivals))
         span = Span.CASE if is_passing and saying.span is not Span.SENTENCE else saying.span
         self.blocks.add(fact, span, hidden)
         return fact
+
+    def _is_one_of_a_list(self, new: Fact, old: Fact) -> bool:
+        """A function that running text defines twice within a few lines is only an example."""
+        heads = (f.term.args[0] for f in (new, old) if f.kind == "definition" and f.term)
+        is_near = old.place.file == new.place.file and new.place.line - old.place.line < _FEW_LINES
+        is_loose = self.blocks.homes.get(old) is self.blocks.top and not self.blocks.top.kind
+        is_rival = old.term is not new.term and [head.op for head in heads] == ["apply"] * 2
+        return is_near and is_loose and is_rival and new.origin == old.origin == "prose"
 
     def is_passing(self, term: Term) -> bool:
         """Nobody goes on writing a name that is 0 for good, or a variable that is 1.

@@ -32,6 +32,7 @@ _SCALING = {r"\scalebox": 1, r"\resizebox": 2}
 _LEADING = re.compile(r"(?= *[,;.]| *\\hspace)( *[,;.]?)( *\\hspace\*?\{[^{}]*\})?(?!\.)")
 # Between two names, these are a convolution or the operation of a group.
 _STARS = {r"\star": r"\bigstar", r"\ast": r"\circledast"}
+_ONE_ARGUMENT = re.compile(r"\(.\)")
 _ABBREVIATION = re.compile(r"a\.[se]\.|w\.h\.p\.|w\.p\.|s\.t\.|i\.o\.|i\.e\.")
 _TRANSPARENT = known.words(
     "split align align* aligned alignedat gathered lgathered rgathered multlined array subarray"
@@ -118,7 +119,8 @@ class _Cleaner(Tape):
             self.index += 1
         letters = self.tokens[start : self.index]
         text, position = "".join(token.text for token in letters), letters[0].position
-        if len(text) == 1 or not looks_like_word(text):
+        is_acronym = len(text) > 2 and text.isupper() and _ONE_ARGUMENT.match(self.ahead(14))
+        if len(text) == 1 or not (is_acronym or looks_like_word(text)):
             return [Node("letter", token.text, token.position) for token in letters]
         if text in known.WORDS and self.upcoming() in _BRACKET_FOLLOWS:
             return [word(text, position)]

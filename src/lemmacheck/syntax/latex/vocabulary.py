@@ -102,7 +102,6 @@ WORDS = {name[1:]: name for name in (*FUNCTIONS, *BIG_OPERATORS, r"\sqrt", r"\Va
 WORDS |= {"Pr": r"\P", "Prob": r"\P", "var": r"\Var"}
 TYPED_WORDS = words("KL TV Cov cov tr Tr det dim Reg Rad Ber Bin Vol vol err Err OPT abs sgn erf")
 TYPED_WORDS |= words("MSE RMSE MAE SSE SSR SST RSS TSS SNR SINR AUC ELBO FDR FPR TPR MLE AIC BIC")
-TYPED_WORDS |= words("RNN CNN GNN MLP NTK")
 BLACKBOARD = {"E": r"\E", "P": r"\P", "V": r"\Var", "1": r"\ind", "I": r"\ind"}
 BLACKBOARD |= {"R": r"\R", "Z": r"\Z", "N": r"\N"}
 

@@ -10,6 +10,6 @@
 | `names`, `lists`, `functions` | The names in a formula, in a list, and in `f(x)`. |
 | `qualifiers`, `alternatives` | The words that keep a formula from holding outright. |
 | `adjectives` | Whether the words beside an adjective change it. |
-| `predicates`, `coordination` | The words that describe a formula, and which names of a list share them. |
+| `predicates`, `coordination` | The words that describe a formula, or a list of them. |
 | `kinds`, `phrasebook` | What "be a convex function" or "at most one" says of a name. |
 """

@@ -118,7 +118,7 @@ _RANGES = (
     Phrase("bounded in absolute value by {a}", "abs(x) <= a", "values"),
     Phrase("(?:lying )?in the (?:euclidean )?unit ball", "norm(x) <= 1", "vector"),
     Phrase("(?:lying )?(?:in|on) the unit sphere", "norm(x) == 1", "vector"),
-    Phrase("(?:(?:with|has|have|of) )?unit(?= vectors?| norm)(?: norm)?", "norm(x) == 1",
+    Phrase("(?:(?:with|has|have|of) )?unit norm|unit(?= vectors?)", "norm(x) == 1",
            "vector", adjective=True),
     Phrase("(?:distribution )?(?:lying )?in the (?:probability )?simplex", "distribution(x)",
            "vector", "vector"),

@@ -4,7 +4,13 @@ import re
 from typing import NamedTuple
 
 from lemmacheck.sources.tex.prose import cues
-from lemmacheck.sources.tex.prose.coordination import OTHERS, Shared, after_the_list, noun_is_shared
+from lemmacheck.sources.tex.prose.coordination import (
+    OTHERS,
+    Shared,
+    after_the_list,
+    is_said_in_turn,
+    noun_is_shared,
+)
 from lemmacheck.sources.tex.prose.kinds import starts_description
 from lemmacheck.sources.tex.prose.phrasebook import NAMED_VALUE
 from lemmacheck.sources.tex.prose.qualifiers import weakens_description
@@ -100,7 +106,8 @@ def words_for(sentence: Sentence, index: int) -> Predicate:
         e for e in _END.finditer(rest) if not e["comma"] or not starts_description(rest[e.end() :])
     )
     end = next((found.start() for found in ends), None)
-    if end is not None and weakens_description(rest[end:]):
+    is_weakened = end is not None and weakens_description(rest[end:])
+    if is_weakened or is_said_in_turn(sentence, index, _TWO_BLANKS.sub(r"\1 & ", rest)):
         return Predicate("in a weaker sense", True)
     owner = _OWNER.search(re.sub(r"(?:\$\d+\$ and )+$", "", before[-_NEARBY:]))
     if verb and owner and verb[0].strip() != "being" and not _OWN_CLAUSE.search(owner[0]):

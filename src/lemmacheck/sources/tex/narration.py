@@ -22,6 +22,7 @@ from lemmacheck.sources.tex.prose.names import (
     signs_in,
 )
 from lemmacheck.sources.tex.prose.notation import departures
+from lemmacheck.sources.tex.prose.picking import picked_index
 from lemmacheck.sources.tex.prose.predicates import words_for
 from lemmacheck.sources.tex.prose.qualifiers import is_vague
 from lemmacheck.sources.tex.prose.reasons import explanation_after
@@ -176,10 +177,10 @@ class Narration:
             cases = [fact for fact in self.block.facts[Span.SENTENCE] if fact.supposed]
             older = [fact for fact in cases if self.ledger.serials[fact] < self.start]
             self.blocks.retire(cases if self.has_claimed else older)
-        for mention in (m for m in mentions if m.is_witness and m.formula):
+        for mention in mentions:
             # What holds for some index does not hold for all.
-            names = keys_in(self.sentence.formulas[mention.index].tokens)
-            self.recorder.single_out(names, replace(self._saying(mention), span=Span.CASE))
+            saying = replace(self._saying(mention), span=Span.CASE)
+            self.recorder.single_out(self._particular(mention), saying)
         ranges = {m.index: self._range(m, clause) for m in clause.givens if m.mood is Mood.FOR}
         self.blocks.retire(self._rival_cases([fact for fs in ranges.values() for fact in fs]))
         self.recorder.unread_ranges.update(
@@ -215,6 +216,14 @@ class Narration:
                 self.passing += facts
         self.has_claimed |= bool(clause.claims)
         self.has_asserted |= any(claim.mood is not Mood.MENTION for claim in clause.claims)
+
+    def _particular(self, mention: Mention) -> list[str]:
+        if mention.formula is None:
+            return []
+        names = sorted(keys_in(mention.formula.tokens)) if mention.is_witness else []
+        if mention.mood is not Mood.FOR or mention.is_witness:
+            names.append(picked_index(self.sentence, mention.index, mention.mood is Mood.LET))
+        return names
 
     def _leads_on(self, last: Mention) -> bool:
         """In "A, if C then B", the condition is said of B, and perhaps of A too."""

@@ -313,7 +313,7 @@ class _Scan:
             mood, self.in_reason = Mood.IF, True
         cue = self.cue if self.leaning else self.main_cue
         mention = Mention(index, formula, mood, cue, self.trails, self.existential, self.on_event)
-        mention.is_witness = cue.startswith(_WITNESSING) or self._is_picked(match, mood)
+        mention.is_witness = cue.startswith(_WITNESSING)
         mention.in_reason = self.in_reason
         self.mentions.append(mention)
         if self.leaning:
@@ -360,13 +360,6 @@ class _Scan:
         return self.hedge < start or bool(
             cues.PICKING_OUT.search(self.text, max(start - 80, 0), start)
         )
-
-    def _is_picked(self, match: re.Match[str], mood: Mood) -> bool:
-        """As the index is in "the best arm i", and in "fix an arm i with ..."."""
-        if mood is Mood.FOR or len(self.sentence.formulas[int(match["formula"])].tokens) > 1:
-            return False
-        is_chosen = mood is Mood.LET and cues.CHOSEN.match(self.text, match.end())
-        return bool(is_chosen or cues.SINGLED.search(self.text[: match.start()][-40:]))
 
     def _is_dismissed(self, formula: re.Match[str]) -> bool:
         """`For x > 1 it is obvious, so ...`: what follows is not said of that case."""

@@ -211,12 +211,6 @@ PICKING_OUT = re.compile(
 )
 # The same, of a display too.
 LOCUS = re.compile(rf"\b(?:(?:the|an?) (?:\w+ )?{_LOCUS}|linear (?:equations|inequalities)) $")
-# After and before an index, they show that it is one particular index.
-CHOSEN = re.compile(
-    r"(?: be an? \w+)? (?:such that|so that|with \$|(?:in|for|at) which|satisfying|where)"
-    r"| be the \w+"
-)
-SINGLED = re.compile(r"\bthe (?:optimal|best|worst|chosen|selected) \w+ $")
 # Before a formula, it shows that the formula is one of several alternatives.
 ALTERNATIVE = re.compile(r"\b(?:or|not|nor|resp)\b\W*$")
 # A case of which this is said is over, and the text goes on outside it.

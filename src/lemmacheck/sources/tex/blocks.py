@@ -215,9 +215,10 @@ class Blocks:
         block.ambient |= dict.fromkeys(fact for fact in outer if fact.kind != "claim")
         held = [fact for fact in block.own if fact.kind != "claim" and self.ledger.holds(fact)]
         before = held if block.hypotheses is None else block.hypotheses
-        always = [
-            f for f in held if f in before or f.kind == "definition" or f.origin == "annotated"
-        ]
+        # A value for a name of an earlier claim picks one instance: "in particular, with p = 2".
+        claimed = {key for claim in block.claims for key in claim.keys}
+        new = [f for f in held if f.kind == "definition" and f.names.isdisjoint(claimed)]
+        always = [f for f in held if f in before or f in new or f.origin == "annotated"]
         partial = (fact for fact in dict.fromkeys((*before, *held)) if fact not in always)
         block.hypotheses = always + [Fact(None, f.place, names=f.keys) for f in partial if f.keys]
 

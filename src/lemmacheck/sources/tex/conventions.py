@@ -37,6 +37,7 @@ _BROUGHT_IN = re.compile(rf"^(?:density|first_in|norm|opaque)_|{UNSTATED}$|^outc
 _MASS = re.compile(r"(?:[pqP]|pi)(?:_hat)?_given\d*|[pq]")
 # In a limit, these are a share of a count.
 _SHARES = ("alpha", "beta", "delta", "epsilon", "varepsilon", "gamma")
+_SIZED = ("identity", "ones", "space")
 _FRACTIONS = ("delta", "epsilon", "varepsilon", "gamma", "p", "q", "rho")
 
 
@@ -76,8 +77,9 @@ def conventions(
     found += map(_bare, filter(_may_be_presumed, conditions(claim)))
     found += [call("ge", var(n), 1) for n in numbers if bare_letter(n) in _COUNTS and n not in low]
     parts = set(subterms(*whole))
-    # A limit below 1 would make its sum empty.
-    sizes = (n for n in numbers if n not in counts)
+    # A limit below 1 would make its sum empty, and a dimension its vectors.
+    dimensions = _dimensions(parts, sorts)
+    sizes = (n for n in numbers if n not in counts and n not in dimensions)
     fractions = (n for n in sizes if bare_letter(n) in _FRACTIONS or 1 - var(n) in parts)
     found += [
         call("lt", var(n), 1) for n in fractions if n not in high and bare_letter(n) not in _COUNTS
@@ -100,6 +102,12 @@ def conventions(
     }
     lone = shapes.bound_on(claim)
     return () if lone else tuple(need for need in conjuncts(*found) if need not in stated)
+
+
+def _dimensions(parts: Collection[Term], sorts: Sorts) -> frozenset[str]:
+    declared = (size for sort in sorts.values() for size in sort.kind.all_sizes())
+    written = (size for part in parts if part.op in _SIZED for size in part.args)
+    return free_names(*(size for size in (*declared, *written) if size is not None))
 
 
 def _may_be_presumed(condition: Term) -> bool:

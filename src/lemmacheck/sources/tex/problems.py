@@ -20,6 +20,7 @@ from lemmacheck.syntax.latex.generality import (
 from lemmacheck.syntax.latex.scope import (
     AVERAGES,
     OF_A_MEASURE,
+    TRANSPOSED,
     UNSTATED,
     Findings,
     Scope,
@@ -36,6 +37,7 @@ from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.sorts import NUMBER, SortError, Sorts, check_sorts, is_random
 from lemmacheck.terms.tree import (
+    ONE,
     TRUE,
     UNIVERSAL,
     Term,
@@ -49,6 +51,7 @@ from lemmacheck.terms.tree import (
     var,
 )
 
+_ORDERS = {"number": 0, "matrix": 2}
 _OF_FORM = ("finite", "integer")
 
 
@@ -96,15 +99,15 @@ class Posed:
         )
 
     def flattens(self, other: "Posed") -> bool:
-        """Whether a letter is a number here that is a vector or a matrix in the other's claim."""
+        """Whether a letter has fewer indices here than in the other's claim."""
 
-        def letters(posed: Posed) -> dict[str, bool]:
-            arrays = {n for n, sort in posed.sorts.items() if sort.kind.name != "number"}
-            names = sorted(posed.claim.free, key=arrays.__contains__)
-            return {name.partition("_")[0]: name in arrays for name in names}
+        def letters(posed: Posed) -> dict[str, int]:
+            kinds = {name: posed.sorts.get(name, NUMBER).kind.name for name in posed.claim.free}
+            orders = {name: _ORDERS.get(kind, 1) for name, kind in kinds.items()}
+            return {n.partition("_")[0]: orders[n] for n in sorted(orders, key=orders.__getitem__)}
 
         ours = letters(self)
-        return any(is_array and ours.get(n) is False for n, is_array in letters(other).items())
+        return any(ours.get(letter, order) < order for letter, order in letters(other).items())
 
     def keeping(self, needed: Iterable[Term]) -> "Posed":
         kept = set(needed)
@@ -225,6 +228,8 @@ def _sorted(
     sorts = {n: replace(s, random=False) if n in numbers else s for n, s in general.sorts.items()}
     sorts = {name: sort for name, sort in sorts.items() if sort != NUMBER}
     _check(claim, premises, sorts)
+    if not step.declared:
+        _require_likely_sorts(claim)
     given: dict[Term, Premise] = {}
     for premise, term in zip(chosen, general.hypotheses, strict=False):
         guarded = _guarded(term, sorts) if premise.offer.fact.guards or premise.moved else term
@@ -270,6 +275,17 @@ def _sorted(
 def _is_over_a_set(need: Term) -> bool:
     core = core_of(need)
     return core.op == "finite" and any(label.startswith(OF_A_MEASURE) for label in labels(core))
+
+
+def _require_likely_sorts(claim: Term) -> None:
+    """A letter may keep its sort from another section, where it meant something else."""
+    for part in subterms(claim):
+        base = part.args[0] if part.op == "pow" and part.args[1] is -ONE else part
+        is_gram = base is not part and base.op == "dot" and base.args[0] is base.args[1]
+        if is_gram and base.args[0].name[:1].isupper():
+            raise InputError(f"{base.args[0].name} is known as a vector, and used as a matrix")
+        if part.op == "opaque" and part.name == TRANSPOSED:
+            raise InputError(f"{show(part.args[0])[:40]} stands for a number, and is transposed")
 
 
 def _check(claim: Term, hypotheses: Sequence[Term], sorts: Sorts) -> None:

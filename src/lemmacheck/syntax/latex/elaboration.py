@@ -11,7 +11,7 @@ from functools import partial, reduce
 from lemmacheck.syntax.latex.cells import Cell
 from lemmacheck.syntax.latex.kinds import IDENTITY, Inference
 from lemmacheck.syntax.latex.opaque import opaque
-from lemmacheck.syntax.latex.scope import OPAQUE, letter_of
+from lemmacheck.syntax.latex.scope import OPAQUE, TRANSPOSED, letter_of
 from lemmacheck.syntax.latex.sets import WHOLE_SPACE
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.kinds import VECTOR, Kind, function
@@ -160,7 +160,7 @@ class Elaboration:
             p, q = args
             return p * call("log", p / q) + (1 - p) * call("log", (1 - p) / (1 - q))
         if op == "transpose" and first == "number" and self._is_no_number(term.args[0]):
-            return opaque("transpose(.)", args)
+            return opaque(TRANSPOSED, args)
         if op == "transpose":
             return call(op, *args) if first == "matrix" else args[0]
         if op in ("eq", "ne") and ZERO in args and first != "number":

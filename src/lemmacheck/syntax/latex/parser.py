@@ -268,7 +268,10 @@ class Parser(Reader):
             written == "T" and self._is_transposed(base, cursor, start)
         ):
             return call("transpose", base)
-        if written == r"- \top":
+        is_capital = base.op in ("var", "index") and min(base.free, default="")[:1].isupper()
+        if written == r"- \top" or (
+            written == "- T" and is_capital and self._is_transposed(base, cursor, start)
+        ):
             return call("transpose", base) ** -ONE
         if written == "+" and cursor.nodes[start].is_bracket:
             return call("max", base, ZERO)

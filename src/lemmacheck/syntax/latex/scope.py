@@ -25,6 +25,8 @@ HILBERT = r"H_cal|H|K|H_cal_[kK]|L\^2|L_2"
 HISTORY = "history"
 # How the labels start of the two opaque terms that turn an integral into one over (0, 1).
 OF_A_MEASURE = ("point of ", "weight of ")
+# The label of a transposed name that has come out as a number.
+TRANSPOSED = "transpose(.)"
 OTHER_NORM = "norm"
 REDEFINED = "redefined "
 # The properties that only a function has. Said of `f(w, z)`, they are of it as a function of w.

@@ -152,6 +152,15 @@ def test_two_names_that_the_paper_tells_apart_are_no_twins(flaws):
     assert flaws(r"$Q_s$" + " $1$" * 20 + bounds)
 
 
+@pytest.mark.parametrize(("listed", "count"), [(r"\hat{\tilde b}_j'", 0), (r"c_j'", 1)])
+def test_a_name_that_was_listed_with_a_prime_is_no_stray(flaws, listed, count):
+    sums = (
+        rf"\sum_{{j=0}}^{{q}} x_{{t-j}} {b}_{{j+1}} + 1" for b in (r"\hat b", r"\hat{\tilde b}")
+    )
+    rows = r"\\".join(f"{name} &= a + {body}" for name, body in zip("yf", sums, strict=True))
+    assert len(flaws(rf"Fit $({listed}, \hat b_j)$. \begin{{align}} {rows} \end{{align}}")) == count
+
+
 def test_a_slip_that_is_made_again_far_away_is_one_finding(flaws):
     slip = r"\[ L = \sum_{i=1}^n 2 y_k \]"
     (evidence,) = flaws(slip + " $1$" * 6 + "\n" + slip)

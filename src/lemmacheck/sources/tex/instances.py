@@ -262,7 +262,8 @@ def _instance(
 
 def _swaps_labels(offer: Offer, values: Mapping[str, Term], bound: Collection[str]) -> bool:
     """Where nothing gives them a range, s and t may be a source and a target, and no indices."""
-    ranged = free_names(*(guard.term for guard in offer.fact.guards if guard.term))
+    sides = (side for guard in offer.fact.guards if guard.term for side in guard.term.args)
+    ranged = {side.name for side in sides if side.op == "var"}
     pairs = ((name, other) for name, other in ("st", "ts") if values.get(name) is var(other))
     return any(name not in ranged and other not in bound for name, other in pairs)
 

@@ -318,13 +318,22 @@ class Recorder:
         if self.blocks.top.is_statement and self._is_closed(fact):
             general |= fact.term.free
         narrowed = fact.term.free - self._in_known_ranges(fact.term.free)
-        general = self._in_known_ranges(general)
+        general = frozenset(n for n in self._in_known_ranges(general) if not self._is_described(n))
         fact = replace(fact, kind="claim", general=general, narrowed=narrowed)
         return replace(fact, guards=self._guards(fact, fact.guards, ()))
 
     def _in_known_ranges(self, names: Iterable[str]) -> frozenset[str]:
         """What is said "for all large n" is taken at no other n, which might not be large."""
         return frozenset(n for n in names if self.unread_ranges.isdisjoint(self.ledger.about(n)))
+
+    def _is_described(self, name: str) -> bool:
+        """What a proof shows of a state i that it has called recurrent is not of every state."""
+        unread = (f for f in self.ledger.about(name) if f.term is None and f.names == {name})
+        return self.blocks.in_proof and any(map(self._is_local, unread))
+
+    def _is_local(self, fact: Fact) -> bool:
+        home = self.blocks.homes.get(fact)
+        return home is not None and home in (self.blocks.top, self.blocks.top.statement)
 
     def _is_closed(self, fact: Fact) -> bool:
         """Whether a statement introduces every name of its claim, which then holds for all."""

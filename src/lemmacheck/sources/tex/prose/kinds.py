@@ -38,7 +38,7 @@ _FILLERS = re.compile(
     r"\b(?:an?|the|and|be|is|are|both|all|also|some|any|two|three|given|fixed|arbitrary|real"
     r"|numbers?|reals|scalars?|constants?|parameters?|absolute|universal|valued|strictly|of|that"
     r"|which|with|has|have|sequences?|continuous(?:ly)?|finitely many values|discrete|integrable"
-    r"|points?|weights?|step[ -]sizes?)\b|\W"
+    r"|points?|weights?|step[ -]sizes?|rounds?|iterations?|index|(?:time )?steps?)\b|\W"
 )
 _DOUBT = re.compile(
     r"\b(?:not|or|if|unless|possibly|necessarily|neither|almost|locally|respect|w\.?r\.?t|relative"

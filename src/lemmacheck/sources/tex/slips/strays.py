@@ -133,7 +133,9 @@ def _are_told_apart(passage: Passage, stray: Mention, twin: Mention) -> bool:
 
 
 def _is_new(passage: Passage, mention: Mention) -> bool:
-    return _is_alone(passage, family(mention), _EVER)
+    """In a list, a name may have had a prime for its transpose."""
+    transposed = family(mention).replace("[", "_prime[")
+    return _is_alone(passage, family(mention), _EVER) and not passage.count_near(transposed, *_EVER)
 
 
 def stray_names(passage: Passage) -> Iterator[Flaw]:

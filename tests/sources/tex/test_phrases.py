@@ -34,6 +34,13 @@ def test_what_they_do_not_say_is_not(last_step, text):
     assert not last_step(text).holds
 
 
+def test_a_row_names_the_sentence_that_it_sets_aside(last_step):
+    text = r"Let $\alpha \in \mathbb{R}^n$. ¶ Let $A$ be a matrix. Then \[ %s A = A + \alpha A \]"
+    assert last_step(text % r"(1+\alpha)").result.notes == (
+        "what line 1 makes of alpha is set aside",
+    )
+
+
 def test_every_phrase_stands_for_a_formula_about_its_subject():
     for phrase in PHRASES:
         assert not pattern(phrase.says).free.isdisjoint({"x", "x_next", "total"}), phrase

@@ -11,7 +11,7 @@ from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.instances import match
 from lemmacheck.sources.tex.outdating import outdate, outdate_equations, outdate_parameters
 from lemmacheck.sources.tex.prose.coordination import meant_by
-from lemmacheck.sources.tex.prose.kinds import is_not_real
+from lemmacheck.sources.tex.prose.kinds import has_other_laws, is_not_real
 from lemmacheck.sources.tex.prose.lists import as_entry, has_dots, length_of_list, subjects
 from lemmacheck.sources.tex.prose.names import has_relation, in_other_fields, keys_in, quantified
 from lemmacheck.sources.tex.prose.predicates import is_restricted
@@ -74,7 +74,7 @@ class Entering:
         for term in self.wording.of_neighbours(index, names):
             self.recorder.state(term, findings, plain)
         outdate(self.recorder, self.sentence, index, saying)
-        self.recorder.not_real(in_other_fields(tokens), saying)
+        self.recorder.not_real(in_other_fields(tokens, self.recorder.has_other_laws), saying)
         if length is not None and not saying.supposed:
             self.recorder.state(length, Findings(), replace(plain, guards=()))
         if is_fixed:
@@ -137,6 +137,8 @@ class Entering:
                 real = Findings(real=set() if found.facts else {key}) if found.is_number else None
                 self.recorder.introduce([key], saying if fresh else plain, real)
             self.recorder.not_real([key] * is_not_real(words), saying)
+            if has_other_laws(words):
+                self.recorder.give_other_laws(key, saying)
             self.recorder.seen.add(key)
 
     def recall(self, index: int, saying: Saying) -> None:

@@ -48,6 +48,8 @@ class Fact:
     unusual: frozenset[str] = frozenset()
     # Whether it makes its names complex, operators or the like, of which we know no laws.
     not_real: bool = False
+    # Whether it makes them groups or the like, so that their members are not real.
+    of_other_laws: bool = False
     # Whether it is only supposed, as a case is, so that all that follows depends on it.
     supposed: bool = False
     # Whether it holds only on some event, so that no expectation of it can be taken.

@@ -9,6 +9,7 @@ from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.syntax.latex.scope import Scope
 from lemmacheck.terms.declarations import Sort, Sorts, declared_sorts, sort_declared
+from lemmacheck.terms.kinds import REAL, Kind
 from lemmacheck.terms.tree import Term
 
 # The facts that are looked at for each name, and in all: these keep reading linear.
@@ -116,8 +117,10 @@ class Ledger:
         return self._families
 
     def _sorts(self, origin: str, sequences: bool | None = None) -> dict[str, Sort]:
-        terms = (f.term for f in self._declarations if f.term is not None and f.origin == origin)
-        return declared_sorts(t for t in terms if sequences in (None, sort_declared(t).sequence))
+        facts = sorted(self._declarations, key=self.serials.__getitem__)
+        said = (f.term for f in facts if f.term is not None and f.origin == origin)
+        terms = [t for t in said if sequences in (None, sort_declared(t).sequence)]
+        return declared_sorts(_latest(terms) if origin == "prose" else terms)
 
     def about(self, key: str, claims: bool = False) -> list[Fact]:
         """The latest facts that speak of a name, newest first."""
@@ -185,3 +188,18 @@ class Ledger:
 
     def _newest(self, facts: Iterable[Fact]) -> list[Fact]:
         return sorted(facts, key=self.serials.__getitem__, reverse=True)
+
+
+def _latest(declarations: Sequence[Term]) -> list[Term]:
+    """Without those that a later one of the same name contradicts."""
+    kept: dict[str, list[Term]] = defaultdict(list)
+    for new in declarations:
+        name, kind = new.args[0].name, sort_declared(new).kind
+        kept[name] = [*(t for t in kept[name] if _may_agree(sort_declared(t).kind, kind)), new]
+    return [term for terms in kept.values() for term in terms]
+
+
+def _may_agree(old: Kind, new: Kind) -> bool:
+    sizes = zip(old.all_sizes(), new.all_sizes(), strict=False)
+    is_resized = any(one and other and one is not other for one, other in sizes)
+    return REAL in (old, new) or (old.name == new.name and not is_resized)

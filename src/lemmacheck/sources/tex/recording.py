@@ -296,6 +296,13 @@ class Recorder:
             fact = Fact(None, saying.place, names=frozenset({key}), not_real=True)
             self.blocks.add(fact, saying.span)
 
+    def give_other_laws(self, key: str, saying: Saying) -> None:
+        fact = Fact(None, saying.place, names=frozenset({key}), of_other_laws=True)
+        self.blocks.add(fact, saying.span)
+
+    def has_other_laws(self, key: str) -> bool:
+        return any(fact.of_other_laws for fact in self.ledger.about(key))
+
     def single_out(self, names: Iterable[str], saying: Saying) -> None:
         """The indices among the names stand for particular values."""
         if indices := [name for name in names if _COUNTER.fullmatch(name)]:

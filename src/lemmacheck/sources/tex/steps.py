@@ -1,6 +1,6 @@
 """One relation of a paper, with all that may be used to show it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
@@ -11,10 +11,12 @@ from lemmacheck.sources.tex.formulas import Reading, read_links
 from lemmacheck.sources.tex.layout import Link
 from lemmacheck.syntax.latex.scope import Findings, Scope, letter_of
 from lemmacheck.syntax.latex.tokens import Token
-from lemmacheck.terms.declarations import Sorts, sort_declared
+from lemmacheck.terms.declarations import Sort, Sorts, sort_declared
 from lemmacheck.terms.tree import TRUE, Term, call, conjunction, conjuncts, subterms
 
 Role: TypeAlias = Literal["step", "statement", "definition", "assumption"]
+# In lines.
+_FRESH = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +106,7 @@ class Step:
         declared = (fact.term for fact in self.facts if fact.term and fact.term.op == "declare")
         sets = {term.args[0] for term in declared if sort_declared(term).kind.name == "set"}
         for part in subterms(self.claim):
-            if part.op == "add" and len(sets.intersection(part.args)) > 1:
+            if part.op == "add" and sum(not sets.isdisjoint(_scaled(a)) for a in part.args) > 1:
                 return "a sum of sets is not read"
             own = [arg.op for arg in part.args if arg.op in self.scope.unusual & {"e", "pi"}]
             is_multiple = part.op == "mul" and part.args[0].op == "num"
@@ -146,15 +148,45 @@ class Step:
         )
 
     def without_sorts(self) -> "Step | None":
-        """Read again without the prose's sorts, since a name may change its kind without a word."""
-        bare = self.bare_scope
-        if (
-            bare is None
-            or self.link is None
-            or (bare.sorts == self.scope.sorts and not self.families)
-        ):
+        """Read again without the prose's sorts, since a name may change its kind without a word.
+
+        What has just been called a matrix stays one, of any size, as does a vector named with it.
+        """
+        bare, told = self.bare_scope, self._sorts_told()
+        if bare is None or self.link is None:
             return None
-        return replace(self, scope=bare, bare_scope=None, families={}).edited(self.link)
+        lines = [fact.place.line for fact in told.values() if self._is_a_fresh_matrix(fact)]
+        fresh = [
+            name
+            for name, fact in told.items()
+            if _kind_told(fact) in ("matrix", "vector")
+            and fact.place.file == self.place.file
+            and any(line <= fact.place.line for line in lines)
+        ]
+        sorts, families = _unsized(self.scope.sorts, fresh), _unsized(self.families, fresh)
+        sorts.update(bare.sorts)
+        if sorts == self.scope.sorts and families == self.families:
+            return None
+        scope = replace(bare, sorts=sorts, numbers=bare.numbers.difference(sorts))
+        step = replace(self, scope=scope, bare_scope=None, families=families).edited(self.link)
+        notes = (
+            f"what line {fact.place.line} makes of {name} is set aside"
+            for name, fact in sorted(told.items())
+            if name not in fresh
+        )
+        return replace(step, notes=(*step.notes, *notes))
+
+    def _sorts_told(self) -> dict[str, Fact]:
+        """The latest sentence that gives each of its names a sort."""
+        names, found = set(map(letter_of, self.keys)), dict[str, Fact]()
+        for fact in self.facts:
+            if fact.term and fact.term.op == "declare" and fact.origin == "prose":
+                found.setdefault(fact.term.args[0].name, fact)
+        return {name: fact for name, fact in found.items() if name in names}
+
+    def _is_a_fresh_matrix(self, fact: Fact) -> bool:
+        is_near = fact.place.file == self.place.file and self.place.line - fact.place.line < _FRESH
+        return is_near and _kind_told(fact) == "matrix"
 
     def edited(self, link: Link) -> "Step":
         """The same step in the same context, with another link in the place of its own."""
@@ -164,3 +196,17 @@ class Step:
         place = next(index for index, other in enumerate(links) if other is link)
         step = replace(self, link=link, links=links, scope=scope, findings=findings)
         return step.reading(readings[place])
+
+
+def _scaled(term: Term) -> tuple[Term, ...]:
+    """It, and what it is the negative or a multiple of."""
+    return (term, *term.args) if term.op in ("neg", "mul") else (term,)
+
+
+def _kind_told(fact: Fact) -> str:
+    return sort_declared(fact.term).kind.name if fact.term else ""
+
+
+def _unsized(sorts: Sorts, names: Iterable[str]) -> dict[str, Sort]:
+    kept = {name: sorts[name] for name in names if name in sorts}
+    return {name: sort.with_kind(sort.kind.resized(lambda _: None)) for name, sort in kept.items()}

@@ -33,6 +33,7 @@ _SET_OPERATIONS = ("union", "intersection", "without")
 _POINTS = ("grad", "convex", "concave", "strongly_convex", "smooth", "lipschitz", "bregman")
 _SCALAR_LETTERS = ("eta", "lambda", "alpha", "gamma", "beta", "epsilon", "varepsilon", "c", "t")
 _VECTOR_LETTERS = ("x", "y", "z", "u", "v", "w", "g", "theta")
+_COLUMN_LETTERS = ("x", "y", "u", "v", "w", "b", "theta", "beta", "mu")
 BOLD = re.compile(r"_(?:bf|vec)(?![a-z])")
 IDENTITY = re.compile(r"(?:I|Id|I_bf)(?:_([a-zA-Z]|[1-9]))?")
 
@@ -155,6 +156,8 @@ class Inference:
                 cell.narrow(LINEAR)
             if op == "mul" and IDENTITY.fullmatch(term.args[-1].name) and len(args) == 2:
                 self._later(None, partial(args[0].narrow, NUMBERS), 6)
+            if op == "mul" and self._ends_in_a_column(term):
+                self._later(None, partial(args[-1].narrow, VECTORS), 6)
             self._rules.append(partial(multiplied if op == "mul" else transposed, own, *args))
         elif op in ("norm", "dot"):
             own.narrow(NUMBERS)
@@ -177,6 +180,15 @@ class Inference:
         elif op not in ("finite", "declare"):
             for cell in (own, *args):
                 cell.narrow(NUMBERS)
+
+    def _ends_in_a_column(self, product: Term) -> bool:
+        """Nobody writes `X^\\top y` or `A\\beta` with a number, which would commute."""
+        *before, last = product.args
+        is_usual = last.op == "var" and last.name.partition("_")[0] in _COLUMN_LETTERS
+        if not is_usual or self._is_number(last.name) or not _is_capital(_stem(before[-1])):
+            return False
+        declared = self.scope.sort(_stem(before[-1])).kind.name == "matrix"
+        return declared or any(f.op == "transpose" and _is_capital(_stem(f)) for f in before)
 
     def _bind(self, binder: Term, name: Cell, args: list[Cell]) -> None:
         if binder.op in OVER_SETS:
@@ -256,6 +268,13 @@ class Inference:
     def _given(self) -> list[Term]:
         known = [term.args[1] for term in self.cells if term.op in ("given", "measurable")]
         return [part for term in known for part in (term.args if term.op == "sigma" else [term])]
+
+
+def _stem(factor: Term) -> str:
+    """The name that is transposed or raised, unless it is that of the identity."""
+    if factor.op in ("transpose", "pow"):
+        return _stem(factor.args[0])
+    return factor.name if factor.op == "var" and not IDENTITY.fullmatch(factor.name) else ""
 
 
 def _name_of(term: Term) -> str:

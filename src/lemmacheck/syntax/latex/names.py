@@ -20,6 +20,7 @@ _CONSTANT_LETTERS = known.words(
     "a b c d k m n t x y C K N T alpha beta gamma delta epsilon varepsilon eta kappa lambda rho tau"
 )
 _USUAL_BASES = known.words("omega zeta q r w x z")
+_SHORT_LABELS = ("i n", "o n", "u p", "l b", "u b", "t h", "t r", "t e", "M L", "L S", "M C")
 _COUNT = re.compile(r"[0-9]+|[a-zKNT](?: [-+] [0-9]+)?")
 _INSTANT = re.compile("[0-9]+|[kst]")
 _TWO_INDICES = re.compile("[ijkl] [ijkl]|(?:mu|nu|rho|sigma) (?:mu|nu|rho|sigma)")
@@ -318,6 +319,8 @@ def _is_tagged(parser: Reader, name: Name) -> bool:
     indexed = name.subscript is not None and spelled(power.items) in ("a", "i", "j")
     if parser.scope.document and (ranged or indexed) and first.kind == "letter":
         return True
+    if parser.scope.document and spelled(power.items) in _SHORT_LABELS:
+        return name.base not in ("omega", "zeta")
     # A tensor has them above. A root of unity, or a number, is raised to their product.
     if parser.scope.document and _TWO_INDICES.fullmatch(spelled(power.items)):
         return not declared and name.base not in _USUAL_BASES

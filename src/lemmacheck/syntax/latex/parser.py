@@ -28,6 +28,7 @@ _LATTICE = {r"\wedge": "min", r"\vee": "max"}
 _LABEL = re.compile(r"\((?:[A-Dabcd]|[IV ]+|[iv ]+|[* ]+|\\dagger)\)")
 _MAY_BE_ARRAYS = ("var", "index", "apply", "opaque", "add", "mul", "neg", "pow", "sum", "E")
 _RATIOS = ("gamma", "rho", "kappa")
+_CONVOLVED = re.compile(r"(?:[fghFG]|(?:var)?phi|psi|mu|nu)(?![a-z])")
 _OTHER_PRODUCTS = (r"\odot", r"\otimes", r"\oplus", r"\circ", r"\bigstar", r"\circledast")
 _EXPLANATIONS = {
     r"\dots": "the rule of these dots is not plain",
@@ -173,6 +174,8 @@ class Parser(Reader):
                         factors = [readings[0]]
             elif sign.text == r"\times" and all(map(self._is_arrow, (factors[-1], more[-1]))):
                 factors = [unread(self, cursor.since(start), "a cross product")]
+            elif sign.text == "*" and self._may_convolve(factors[-1], more[0]):
+                factors = [unread(self, cursor.since(start), "a convolution")]
             else:
                 factors += more
         if any(map(cursor.accept, _OTHER_PRODUCTS)):
@@ -180,6 +183,13 @@ class Parser(Reader):
                 self.product(cursor, ends)
             return unread(self, cursor.since(start), "a product that is not of numbers")
         return product(factors)
+
+    def _may_convolve(self, *terms: Term) -> bool:
+        parts = (p for t in terms for p in (t.args if t.op in ("mul", "add") else (t,)))
+        names = (p.args[0].name if p.op in ("index", "apply") else p.name for p in parts)
+        are_functions = all(_CONVOLVED.match(n) and n not in self.scope.numbers for n in names)
+        is_said = REDEFINED + "*" in self.scope.unusual and all(term.free for term in terms)
+        return self.scope.document and (are_functions or is_said)
 
     def _is_arrow(self, term: Term) -> bool:
         bold = re.match(r"[a-z]+_(?:bf|vec)", term.name) and term.name not in self.scope.numbers

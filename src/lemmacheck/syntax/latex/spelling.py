@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, descendants, spelled, unbraced
 from lemmacheck.terms.parser import is_variable_name
 from lemmacheck.terms.tokens import KEYWORDS
@@ -113,6 +114,9 @@ def _with_superscript(name: Name, script: Node) -> Name:
     worded = len(items) == 1 and items[0].kind in ("word", "text") and items[0].text != "T"
     if worded and not any(sign in items[0].text for sign in "$\\"):
         return replace(name, marks=f"{name.marks}_sup_{flat(items)}")
+    typed = "".join(item.text if item.kind in ("letter", "run") else " " for item in items)
+    if typed in known.LABEL_WORDS and not name.is_constant:
+        return replace(name, marks=f"{name.marks}_sup_{typed}")
     return replace(name, superscript=replace(script, items=tuple(items)))
 
 

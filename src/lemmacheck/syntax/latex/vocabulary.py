@@ -102,6 +102,12 @@ WORDS = {name[1:]: name for name in (*FUNCTIONS, *BIG_OPERATORS, r"\sqrt", r"\Va
 WORDS |= {"Pr": r"\P", "Prob": r"\P", "var": r"\Var"}
 TYPED_WORDS = words("KL TV Cov cov tr Tr det dim Reg Rad Ber Bin Vol vol err Err OPT abs sgn erf")
 TYPED_WORDS |= words("MSE RMSE MAE SSE SSR SST RSS TSS SNR SINR AUC ELBO FDR FPR TPR MLE AIC BIC")
+# Above a name, these italic letters are no product.
+LABEL_WORDS = words(
+    "new old out opt ref est val pre post obs tot avg ave init low top bot best true test train"
+    " pred emp pop sup sub aug eff sym adv nat rob loc rel res gen src ext int lin sto det cur prev"
+    " next mix off MAP MLE OLS GLS WLS ERM MMSE UCB LCB SGD"
+)
 BLACKBOARD = {"E": r"\E", "P": r"\P", "V": r"\Var", "1": r"\ind", "I": r"\ind"}
 BLACKBOARD |= {"R": r"\R", "Z": r"\Z", "N": r"\N"}
 

@@ -51,9 +51,16 @@ _DOUBT = re.compile(
     r"|(?!(?:strict|strong|continuous|uniform|global|mutual|joint|infinite|sure|essential)ly)"
     r"\w+ly(?= (?:convex|concave|lipschitz|smooth|independent|positive|(?:in|de)creasing)))\b"
 )
+_STRUCTURE = "(?:(?:sub|semi)?group|(?:sub|semi)?ring|monoid|(?:lie|banach) algebra)"
 _NOT_REAL = re.compile(
     r"(?:an? |the )?(?:(?!of |with |on )[\w-]+ ){0,2}?(?:complex(?![a-z])|operators?(?! norm)\b"
-    r"|elements? of (?:an?|the) (?:\w+ )?(?:group|ring)\b|permutations?$|quaternions?\b)"
+    rf"|elements? of (?:an?|the) (?:\w+ )?{_STRUCTURE}\b|(?:permutation|ordinal|word|string)s?$"
+    r"|quaternions?\b|(?:quantum|mixed) states?\b|(?:differential|exterior|\d-) ?forms?\b)"
+)
+_OF_OTHER_LAWS = re.compile(
+    r"(?:an? |the )?(?:(?!(?:of|with|on|control|treatment|abelian|commutative) )[\w-]+ ){0,3}?"
+    rf"(?:{_STRUCTURE}|complex (?:hilbert|inner[ -]product|vector) space)s?"
+    r"(?:$| (?:with (?:an? )?(?:unit|identity)|acting|of order|over|generated)\b)"
 )
 _NOUNS = (
     (rf"(?:{_FORMULA} ?-? ?|sigma[ -])(?:algebra|field)s?|filtration", kinds.FIELD),
@@ -125,6 +132,11 @@ def _properties() -> list[tuple[re.Pattern[str], str, list[str]]]:
 def is_not_real(words: str) -> bool:
     """Whether they describe a thing to which the laws of real numbers do not apply."""
     return bool(_NOT_REAL.match(words))
+
+
+def has_other_laws(words: str) -> bool:
+    """Whether they describe a set whose members are no real numbers."""
+    return bool(_OF_OTHER_LAWS.match(words))
 
 
 def starts_description(words: str) -> bool:

@@ -1,7 +1,7 @@
 """The names in a formula, also in one that cannot be read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.cleaning import clean
@@ -13,6 +13,7 @@ from lemmacheck.terms.errors import InputError
 
 _AFTER_NAMES = {r"\in", "<", ">", r"\le", r"\ge", r"\leq", r"\geq", "=", ":", ".", r"\quad", "\\\\"}
 _QUANTIFIER = re.compile(r"∀|for (?:all|every|each|any) *\}")
+_OTHER_FIELD = re.compile(r"\\mathbb(?:C|F_)|(?:\\mathrm|\\operatorname)?(?:SU|End|Aut)\(")
 ASSIGNING = (r"\gets", r"\leftarrow", r"\longleftarrow")
 
 
@@ -40,11 +41,13 @@ def keys_in(formula: Sequence[Token] | Nodes, only_first: bool = False) -> froze
     return frozenset(keys)
 
 
-def in_other_fields(tokens: Sequence[Token]) -> frozenset[str]:
-    """The keys of the names that it puts in the complex numbers, or in a finite field."""
+def in_other_fields(tokens: Sequence[Token], is_a_group: Callable[[str], bool]) -> frozenset[str]:
+    """The keys of the names that it puts in the complex numbers, a finite field or a group."""
     texts = [token.text for token in tokens]
     at = texts.index(r"\in") if r"\in" in texts else len(texts)
-    is_other = re.match(r"[{ ]*\\mathbb[{ ]*(?:C|F[} ]*_)", "".join(texts[at + 1 : at + 9]))
+    whole = keys_in(tokens[at + 1 :]) if 0 < len(texts) - at - 1 < 8 else ()
+    is_other = len(whole) == 1 and all(map(is_a_group, whole))
+    is_other |= bool(_OTHER_FIELD.match(re.sub("[{} ]", "", "".join(texts[at + 1 : at + 12]))))
     return keys_in(tokens[:at], only_first="=" in texts[:at]) if is_other else frozenset()
 
 

@@ -23,10 +23,12 @@ _SUBJECTS = re.compile(rf"(?:{_CAPITAL}(?:_\w)?,?)+(?=$|\\in|\\succ|:?=)")
 _MATRIX_SIGN = re.compile(
     r"^\\succ|\\nabla\^2|([a-z](?:_\w)?)\1\^(?:\\top|T)"
     r"|^\\in(?:.*\^.*\\times|\\mathbbS\^.*\+|\\mathbbS\^.$|(?:\\mathrm)?(?:S?O|GL)\(|M_)"
+    r"|^\\in(?:\\math(?:cal|scr))?[LB]\((?:\\math(?:cal|scr))?[HVEX][,)]"
 )
 _MATRIX_WORD = re.compile(
     r"^(?:an? |the )?(?:\w+ )?(?:symmetric$|hessian|jacobian|laplacian|covariance|projector"
-    r"|projection|transition kernel|tensor|\w+ matri)"
+    r"|projection|(?:transition|markov|stochastic|probability) kernel|tensor|\w+ matri"
+    r"|linear (?:map|transformation)|endomorphism|rotation|unitar)"
 )
 _ANY = r"(?:[a-zA-Z.]|\\[a-zA-Z]+?)"
 # A sign as it is shown, what we read it as, and the words that agree with that.
@@ -97,6 +99,8 @@ def departures(sentence: Sentence) -> Iterator[str]:
     euclidean = _EUCLIDEAN.search(text) or any(map(_SUBSCRIPT_TWO.match, spelled))
     if (said or "banach space" in text) and not euclidean:
         yield OTHER_NORM
+    if re.search(r"\bconvol(?!utional)", text):
+        yield REDEFINED + "*"
     for index, formula in enumerate(spelled):
         is_inline = not isinstance(sentence.formulas[index], Display)
         if is_inline and (found := _CONSTANT.match(formula)) and not _OF_A_CONSTANT.search(text):

@@ -124,6 +124,8 @@ def measure(path, arguments, runner, figures):
     before, after = (rows_of(path, texts, lines, runner) for texts in (clean, slipped))
     flagged = {(row.file, row.line) for row in before if row.verdict == "suspect"}
     figures["any"]["alarms"] += len(flagged)
+    for file, line in sorted(flagged) if arguments.verbose else ():
+        print(f"OTHER {file}:{line} is suspect as printed", flush=True)
     for step, near, kind, (_, old, new) in chosen:
         place = (step.place.file, step.place.line)
         was = next(r for r in before if (r.file, r.line, r.column) == (*place, step.place.column))
@@ -145,6 +147,8 @@ def measure(path, arguments, runner, figures):
             print(
                 f"{said} {step.place} ({was.verdict}): {old} -> {new} in {step.source}", flush=True
             )
+            for row in found[1:]:
+                print(f"OTHER {row.file}:{row.line} is a second suspect for it", flush=True)
 
 
 def main():
@@ -153,7 +157,7 @@ def main():
     parser.add_argument("--each", type=int, default=6, help="the most slips in one paper")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int)
-    parser.add_argument("--verbose", action="store_true", help="a line for each slip")
+    parser.add_argument("--verbose", action="store_true", help="a line for each slip and suspect")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     figures = defaultdict(Counter)

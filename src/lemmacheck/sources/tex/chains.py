@@ -18,6 +18,7 @@ from lemmacheck.sources.tex.formulas import Reading, read_links
 from lemmacheck.sources.tex.items import CHAINING
 from lemmacheck.sources.tex.layout import Link, links_of
 from lemmacheck.sources.tex.offering import Offering
+from lemmacheck.sources.tex.outdating import outdate_arguments
 from lemmacheck.sources.tex.prose.alternatives import is_under_test
 from lemmacheck.sources.tex.prose.names import ASSIGNING, keys_in, quantified
 from lemmacheck.sources.tex.prose.reasons import reason_for
@@ -222,6 +223,8 @@ class Chains:
         primes = () if introduces else define_derivatives(step.claim, self.recorder)
         role = self._role(step, telling)
         self.recorder.set_running(step.claim, telling.saying)
+        if role == "definition":
+            outdate_arguments(self.blocks, step.claim, telling.saying)
         step = replace(
             step,
             notes=(*step.notes, *primes),

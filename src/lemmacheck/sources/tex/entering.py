@@ -9,7 +9,12 @@ from lemmacheck.sources.tex.blocks import Span
 from lemmacheck.sources.tex.chains import Chains
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.instances import match
-from lemmacheck.sources.tex.outdating import outdate, outdate_equations, outdate_parameters
+from lemmacheck.sources.tex.outdating import (
+    outdate,
+    outdate_arguments,
+    outdate_equations,
+    outdate_parameters,
+)
 from lemmacheck.sources.tex.prose.coordination import meant_by
 from lemmacheck.sources.tex.prose.kinds import has_other_laws, is_not_real
 from lemmacheck.sources.tex.prose.lists import as_entry, has_dots, length_of_list, subjects
@@ -49,6 +54,8 @@ class Entering:
         names: list[Term] = []
         self._new |= keys_in(tokens) - self.recorder.seen
         if term is not None and term.op in PROPOSITIONS:
+            if saying.defining:
+                outdate_arguments(self.blocks, term, saying)
             said = self.recorder.state(term, findings, saying)
             outdate_equations(self.recorder, said, saying)
             names = self._subjects_of(said)

@@ -12,7 +12,7 @@ from lemmacheck.sources.tex.prose.names import has_relation, keys_in, signs_in
 from lemmacheck.sources.tex.prose.predicates import words_for
 from lemmacheck.sources.tex.prose.qualifiers import is_vague
 from lemmacheck.sources.tex.prose.sentences import Sentence
-from lemmacheck.sources.tex.recording import Recorder, Saying
+from lemmacheck.sources.tex.recording import Recorder, Saying, is_near
 from lemmacheck.syntax.latex.chance import LAWS
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.tree import Term, core_of, free_names
@@ -72,6 +72,28 @@ def outdate_equations(recorder: Recorder, said: Sequence[Fact], saying: Saying) 
     for new in (fact for fact in said if fact.kind == "hypothesis" and _op(fact) == "eq"):
         rival = partial(_is_rival, recorder.blocks, new)
         recorder.lift(new.keys, saying, rival)
+
+
+def outdate_arguments(blocks: Blocks, definition: Term, saying: Saying) -> None:
+    """`h(a) = ...` lets a vary, whatever value an earlier passage of the running text gave it."""
+    if definition.op != "eq" or definition.args[0].op != "apply":
+        return
+    head, body = definition.args
+    for name in (arg for arg in head.args[1:] if arg.op == "var" and arg.name in body.free):
+        hidden = [
+            fact
+            for fact in blocks.ledger.about(name.name)
+            if fact.origin == "prose" and blocks.homes.get(fact) is blocks.open[0]
+            if _gives_a_value(fact, name) and not is_near(fact.place, saying.place)
+        ]
+        if hidden:
+            blocks.add(Fact(None, saying.place, names=name.free), saying.span, hidden)
+
+
+def _gives_a_value(fact: Fact, name: Term) -> bool:
+    """Also as a link of `a = b = 1`."""
+    sides = fact.term.args if fact.term and fact.term.op == "eq" else ()
+    return name in sides and all(side.op == "var" or not side.free for side in sides)
 
 
 def _is_rival(blocks: Blocks, new: Fact, old: Fact) -> bool:

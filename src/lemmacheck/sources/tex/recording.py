@@ -104,10 +104,10 @@ class Recorder:
     def _is_one_of_a_list(self, new: Fact, old: Fact) -> bool:
         """A function that running text defines twice within a few lines is only an example."""
         heads = (f.term.args[0] for f in (new, old) if f.kind == "definition" and f.term)
-        is_near = old.place.file == new.place.file and new.place.line - old.place.line < _FEW_LINES
         is_loose = self.blocks.homes.get(old) is self.blocks.top and not self.blocks.top.kind
         is_rival = old.term is not new.term and [head.op for head in heads] == ["apply"] * 2
-        return is_near and is_loose and is_rival and new.origin == old.origin == "prose"
+        are_prose = new.origin == old.origin == "prose"
+        return is_near(old.place, new.place) and is_loose and is_rival and are_prose
 
     def is_passing(self, term: Term) -> bool:
         """Nobody goes on writing a name that is 0 for good, or a variable that is 1.
@@ -405,6 +405,10 @@ class Recorder:
             guards += [other] * (fact.kind == "claim" and not fact.general.isdisjoint(free))
         kept = (f for f in guards if f not in hidden and (f.term is not None or f.supposed))
         return tuple(dict.fromkeys(f for f in kept if f.term is not TRUE or f.numbers))
+
+
+def is_near(old: Place, new: Place) -> bool:
+    return old.file == new.file and new.line - old.line < _FEW_LINES
 
 
 def _named(term: Term, findings: Findings) -> Term:

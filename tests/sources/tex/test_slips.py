@@ -41,6 +41,7 @@ def applied(text, row):
         (r"\[ (p + q)(p - q) + q = p^2 - q^2 + @ \]", "p", "q"),
         (r"\[ (2a + b)@(2c + d) = 4ac + 2(ad + bc) + bd \]", "+", ""),
         (r"\[ \exp(-\log(t^2/\delta)) = \frac{\delta}{@t^2} \]", "K", ""),
+        (r"\[ (\frac1n a - m)^2 = \frac{1}{n@} (a - nm)^2 \]", "", "^2"),
         (r"\[ \int_0^b x^2 \, dx = \frac{b^3}{@} \]", "2", "3"),
         (r"\[ A^{-1} - B^{-1} = A^{-1} (@) B^{-1} \]", "A - B", "B - A"),
         (r"\[ |c| e^{u + v} = \exp(v + u @ \log|c|) \]", "-", "+"),
@@ -370,3 +371,9 @@ def test_a_row_that_a_clock_cut_short_is_never_suspect(suspects, monkeypatch):
 def test_a_tail_bound_is_held_against_the_theorem_that_it_names(suspects, factor, count):
     text = rf"By Hoeffding's inequality, \[ \Pr(M - \mu \ge t) \le \exp(-{factor} n t^2). \]"
     assert len(suspects(text)) == count
+
+
+@pytest.mark.parametrize(("last", "count"), [("- m", 0), ("+ nm", 1)])
+def test_a_sum_under_a_mean_square_may_reach_over_its_next_term(suspects, last, count):
+    text = r"\[ \E[\frac1n \sum_{j=1}^n X_j - m]^2 = \frac{1}{n^2} \E[\sum_{j=1}^n X_j %s]^2 \]"
+    assert len(suspects(text % last)) == count

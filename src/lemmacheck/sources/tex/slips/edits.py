@@ -57,7 +57,8 @@ class Edit:
         # Nobody would write the 1 of `1x` or `x^1`.
         clumsy = come == ["1"] and self.kind != "index"
         moved = self.kind == "sign" and len(new) > 2 and gone == 1
-        return moved / 4 + min(max(gone, len(come)), 2) + 0.5 * (not gone) + 2 * clumsy
+        tie_break = come.count("(") / 100
+        return moved / 4 + min(max(gone, len(come)), 2) + 0.5 * (not gone) + 2 * clumsy + tie_break
 
 
 @dataclass(frozen=True)
@@ -254,7 +255,8 @@ def _powers(row: Nodes, start: int, end: int) -> Iterator[_Change]:
     above = next((at for at in range(start, end) if row[at].text == "^"), None)
     factor = row[start:end]
     if above is None:
-        yield "power", start, end, [*factor, _script("^", _number(2))]
+        base = [_bracketed(*factor)] if row[start].text == r"\frac" else factor
+        yield "power", start, end, [*base, _script("^", _number(2))]
     elif any(node.kind == "number" for node in row[above].items):
         yield "power", above, above + 1, []
     if above is None and row[start].kind in ("letter", "number") and row[start].text != "1":

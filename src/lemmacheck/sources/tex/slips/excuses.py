@@ -27,6 +27,7 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         or _holds_for_one_parity(bench)
         or any(_only_drops_terms(bench, *sides) for sides in (bench.sides, bench.sides[::-1]))
         or _holds_with_another_reach(inquiry, bench)
+        or _holds_with_wide_sums(bench)
         or _is_from_a_program(bench)
     )
 
@@ -118,3 +119,20 @@ def _holds_with_another_reach(inquiry: Inquiry, bench: Bench) -> bool:
 
     question = Question(("wider",), widens, lambda v: 0 if bench.agree(v.sides) else None)
     return bool(inquiry.screen.best(bench, question))
+
+
+def _holds_with_wide_sums(bench: Bench) -> bool:
+    """On the terms as read, since a new bracket may change how `E[...]^2` is read."""
+    sides = rewrite(bench.sides[0], _widened), rewrite(bench.sides[1], _widened)
+    return bench.op == "eq" and sides != bench.sides and bench.agree(sides)
+
+
+def _widened(term: Term) -> Term:
+    if term.op != "add":
+        return term
+    first, *rest = term.args
+    *factors, last = first.args if first.op == "mul" else (first,)
+    if last.op != "sum":
+        return term
+    wide = last.with_args((term.with_args((last.args[0], *rest)), *last.args[1:]))
+    return first.with_args((*factors, wide)) if factors else wide

@@ -31,6 +31,10 @@ class Place:
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
 
+    def is_near(self, other: "Place", lines: int) -> bool:
+        """In the same file, and fewer than so many lines before the other, or after it."""
+        return self.file == other.file and other.line - self.line < lines
+
 
 class Span(NamedTuple):
     """The author's characters. Unless `typed`, they are the call of a macro."""

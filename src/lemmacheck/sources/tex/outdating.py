@@ -12,7 +12,7 @@ from lemmacheck.sources.tex.prose.names import has_relation, keys_in, signs_in
 from lemmacheck.sources.tex.prose.predicates import words_for
 from lemmacheck.sources.tex.prose.qualifiers import is_vague
 from lemmacheck.sources.tex.prose.sentences import Sentence
-from lemmacheck.sources.tex.recording import Recorder, Saying, is_near
+from lemmacheck.sources.tex.recording import FEW_LINES, Recorder, Saying
 from lemmacheck.syntax.latex.chance import LAWS
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.tree import Term, core_of, free_names
@@ -84,7 +84,7 @@ def outdate_arguments(blocks: Blocks, definition: Term, saying: Saying) -> None:
             fact
             for fact in blocks.ledger.about(name.name)
             if fact.origin == "prose" and blocks.homes.get(fact) is blocks.open[0]
-            if _gives_a_value(fact, name) and not is_near(fact.place, saying.place)
+            if _gives_a_value(fact, name) and not fact.place.is_near(saying.place, FEW_LINES)
         ]
         if hidden:
             blocks.add(Fact(None, saying.place, names=name.free), saying.span, hidden)

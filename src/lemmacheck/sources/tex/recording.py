@@ -20,7 +20,7 @@ _COUNTER = re.compile(r"(?:[ijklst]|ell)(?:_prime)?")
 _INDEX = re.compile(r"(?:[a-zKMNT]|ell|tau)(?:_prime)?")
 _VARIABLE = re.compile("[ijkmnstuvxyz]|ell")
 _POINT = re.compile(r"(?:[uvwxyz]|theta)(?:_bf)?(?:_prime)?")
-_FEW_LINES = 5
+FEW_LINES = 5
 _FAMILIES = {"concave": "convex", "decreasing": "increasing", "lt": "le", "gt": "ge"}
 _USUALLY_RANDOM = re.compile(r"[SUVWXYZ]|xi|zeta|tau")
 
@@ -107,7 +107,7 @@ class Recorder:
         is_loose = self.blocks.homes.get(old) is self.blocks.top and not self.blocks.top.kind
         is_rival = old.term is not new.term and [head.op for head in heads] == ["apply"] * 2
         are_prose = new.origin == old.origin == "prose"
-        return is_near(old.place, new.place) and is_loose and is_rival and are_prose
+        return old.place.is_near(new.place, FEW_LINES) and is_loose and is_rival and are_prose
 
     def is_passing(self, term: Term) -> bool:
         """Nobody goes on writing a name that is 0 for good, or a variable that is 1.
@@ -405,10 +405,6 @@ class Recorder:
             guards += [other] * (fact.kind == "claim" and not fact.general.isdisjoint(free))
         kept = (f for f in guards if f not in hidden and (f.term is not None or f.supposed))
         return tuple(dict.fromkeys(f for f in kept if f.term is not TRUE or f.numbers))
-
-
-def is_near(old: Place, new: Place) -> bool:
-    return old.file == new.file and new.line - old.line < _FEW_LINES
 
 
 def _named(term: Term, findings: Findings) -> Term:

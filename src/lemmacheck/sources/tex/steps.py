@@ -152,9 +152,10 @@ class Step:
 
         What has just been called a matrix stays one, of any size, as does a vector named with it.
         """
-        bare, told = self.bare_scope, self._sorts_told()
+        bare = self.bare_scope
         if bare is None or self.link is None:
             return None
+        told = self._sorts_told()
         lines = [fact.place.line for fact in told.values() if self._is_a_fresh_matrix(fact)]
         fresh = [
             name
@@ -185,8 +186,7 @@ class Step:
         return {name: fact for name, fact in found.items() if name in names}
 
     def _is_a_fresh_matrix(self, fact: Fact) -> bool:
-        is_near = fact.place.file == self.place.file and self.place.line - fact.place.line < _FRESH
-        return is_near and _kind_told(fact) == "matrix"
+        return fact.place.is_near(self.place, _FRESH) and _kind_told(fact) == "matrix"
 
     def edited(self, link: Link) -> "Step":
         """The same step in the same context, with another link in the place of its own."""

@@ -1,6 +1,7 @@
 """The ways in which a step that fails as it was read may be right as it was meant."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from itertools import combinations, pairwise
 
@@ -53,7 +54,11 @@ def _holds_for_parameters(bench: Bench) -> bool:
         is_fixed = term.op == "E" and all(_PARAMETER.match(name) for name in term.free)
         return term.args[0] if is_fixed else term
 
-    sides = rewrite(bench.sides[0], plain), rewrite(bench.sides[1], plain)
+    return _holds_rewritten(bench, plain)
+
+
+def _holds_rewritten(bench: Bench, rule: Callable[[Term], Term]) -> bool:
+    sides = rewrite(bench.sides[0], rule), rewrite(bench.sides[1], rule)
     return bench.op == "eq" and sides != bench.sides and bench.agree(sides)
 
 
@@ -123,8 +128,7 @@ def _holds_with_another_reach(inquiry: Inquiry, bench: Bench) -> bool:
 
 def _holds_with_wide_sums(bench: Bench) -> bool:
     """On the terms as read, since a new bracket may change how `E[...]^2` is read."""
-    sides = rewrite(bench.sides[0], _widened), rewrite(bench.sides[1], _widened)
-    return bench.op == "eq" and sides != bench.sides and bench.agree(sides)
+    return _holds_rewritten(bench, _widened)
 
 
 def _widened(term: Term) -> Term:

@@ -116,6 +116,9 @@ class Inference:
             self._later(None, partial(cell.join, family), 4)
         if BOLD.search(term.name) and not _is_capital(term.name):
             self._later(None, partial(cell.narrow, VECTORS), 5)
+        if self.scope.matrices and term.name in self.scope.unusual and _is_capital(term.name):
+            # Before `exp` or `log` can make a number of it.
+            self._later(None, partial(cell.narrow, MATRICES), 2)
         return cell
 
     def _later(self, term: Term | None, demand: Callable[[], bool], turn: int = 1) -> None:

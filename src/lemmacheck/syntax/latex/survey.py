@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import nest
@@ -135,7 +135,7 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
         differences=_differences(flat, pairs, scope) if scope.document else frozenset(),
         iterates=_iterates(lists, scope) if scope.document and counted else frozenset(),
         matrices=identity
-        or any(_multiplies_matrices(nodes, scope) for nodes in lists)
+        or len({name for nodes in lists for name in _hinted_matrices(nodes, scope)}) > 1
         or len(inverted - set("KMNT")) > 1
         or any(_is_matrix_sign(node, scope) for node in flat)
         or any(_has_matrix(nodes, scope) for nodes in lists),
@@ -224,11 +224,12 @@ def _is_matrix_sign(node: Node, scope: Scope) -> bool:
     return bold or node.text in _MATRIX_WORDS or node.symbol in _MATRIX_SIGNS
 
 
-def _multiplies_matrices(nodes: Nodes, scope: Scope) -> bool:
-    """Whether two capitals stand side by side that the prose hints are matrices."""
-    factors = (node for node in nodes if node.kind != "script" and node.symbol not in known.TIMES)
-    hinted = (n.text if n.text in scope.unusual and _is_capital(n, scope) else "" for n in factors)
-    return any(one and other and one != other for one, other in pairwise(hinted))
+def _hinted_matrices(nodes: Nodes, scope: Scope) -> Iterator[str]:
+    """The capitals that the prose hints are matrices, where they stand whole."""
+    for node, after in zip_longest(nodes, nodes[1:]):
+        is_entry = after is not None and after.text in ("_", "(") and has(after.items, {","})
+        if node.text in scope.unusual and _is_capital(node, scope) and not is_entry:
+            yield node.text
 
 
 def _has_matrix(nodes: Nodes, scope: Scope) -> bool:

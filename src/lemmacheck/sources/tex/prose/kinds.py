@@ -55,7 +55,7 @@ _STRUCTURE = "(?:(?:sub|semi)?group|(?:sub|semi)?ring|monoid|(?:lie|banach) alge
 _NOT_REAL = re.compile(
     r"(?:an? |the )?(?:(?!of |with |on )[\w-]+ ){0,2}?(?:complex(?![a-z])|operators?(?! norm)\b"
     rf"|elements? of (?:an?|the) (?:\w+ )?{_STRUCTURE}\b|(?:permutation|ordinal|word|string)s?$"
-    r"|quaternions?\b|(?:quantum|mixed) states?\b|(?:differential|exterior|\d-) ?forms?\b)"
+    r"|(?:quaternion|vector field|(?:quantum|mixed) state|(?:differential|exterior|\d-) ?form)s?\b)"
 )
 _OF_OTHER_LAWS = re.compile(
     r"(?:an? |the )?(?:(?!(?:of|with|on|control|treatment|abelian|commutative) )[\w-]+ ){0,3}?"
@@ -64,7 +64,8 @@ _OF_OTHER_LAWS = re.compile(
 )
 _NOUNS = (
     (rf"(?:{_FORMULA} ?-? ?|sigma[ -])(?:algebra|field)s?|filtration", kinds.FIELD),
-    (r"(?:sub)?sets?|class|family", kinds.set_of()),
+    # With no article, "is set to" has a verb.
+    (r"(?!^set (?!of))(?:sub)?sets?|class|family", kinds.set_of()),
     (r"functions?|loss(?:es)?|objectives?|maps?|mappings?", kinds.function(kinds.REAL)),
     (r"matri(?:x|ces)", kinds.MATRIX),
     (r"vectors?", kinds.VECTOR),

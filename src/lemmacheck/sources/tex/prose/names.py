@@ -14,6 +14,8 @@ from lemmacheck.terms.errors import InputError
 _AFTER_NAMES = {r"\in", "<", ">", r"\le", r"\ge", r"\leq", r"\geq", "=", ":", ".", r"\quad", "\\\\"}
 _QUANTIFIER = re.compile(r"∀|for (?:all|every|each|any) *\}")
 _OTHER_FIELD = re.compile(r"\\mathbb(?:C|F_)|(?:\\mathrm|\\operatorname)?(?:SU|End|Aut)\(")
+# A capital in one of these is read as a matrix.
+_OF_MATRICES = re.compile(r"(?:\\mathrm|\\operatorname)?(?:S[OLEp]|GL)[_(]")
 ASSIGNING = (r"\gets", r"\leftarrow", r"\longleftarrow")
 
 
@@ -47,8 +49,12 @@ def in_other_fields(tokens: Sequence[Token], is_a_group: Callable[[str], bool]) 
     at = texts.index(r"\in") if r"\in" in texts else len(texts)
     whole = keys_in(tokens[at + 1 :]) if 0 < len(texts) - at - 1 < 8 else ()
     is_other = len(whole) == 1 and all(map(is_a_group, whole))
-    is_other |= bool(_OTHER_FIELD.match(re.sub("[{} ]", "", "".join(texts[at + 1 : at + 12]))))
-    return keys_in(tokens[:at], only_first="=" in texts[:at]) if is_other else frozenset()
+    home = re.sub("[{} ]", "", "".join(texts[at + 1 : at + 12]))
+    is_other |= bool(_OTHER_FIELD.match(home))
+    if not is_other and not _OF_MATRICES.match(home):
+        return frozenset()
+    members = keys_in(tokens[:at], only_first="=" in texts[:at])
+    return frozenset(key for key in members if is_other or key[0].islower())
 
 
 def quantified(tokens: Sequence[Token]) -> frozenset[str]:

@@ -47,6 +47,7 @@ _SYNONYMS = (
     (r"\blipschitz (?:continuously )?differentiable", "smooth"),
     (r"\borthogonal (?=project(?!ion matrix|or)|complement|bas[ie]s|group|polynomial)", "ortho-"),
     (r"\b(?:(?:that|which) )?(?:sums?|summing|adds? up|adding up) to", "summing to"),
+    (r"\b(hermitian|self-? ?adjoint)$", r"\1 matrix"),
 )  # fmt: skip
 NAMED_VALUE = (
     "the (?:sum|ratio|quantity|difference|product|number|constant|value|average|gap|expression"

@@ -105,6 +105,7 @@ class Attempt:
             return replace(evidence, judgement=judgement, message=judgement.message, proof=proof)
         margin = f"; the smallest margin was {self.smallest_margin}" if self.smallest_margin else ""
         message = f"no proof, and no counterexample in {self.samples} points{margin}"
+        message = message if self.samples else "no proof, and no point was found to test it at"
         return replace(evidence, message=self.doubt or message, left=show(self.problem.claim))
 
 

@@ -68,10 +68,13 @@ class Usage:
 
 def spend(work: float) -> None:
     """Count some work, and leave the innermost `work_limit` if that uses it up."""
+    before = _meter.ticks
     _meter.ticks += round(work * _TICKS)
     if _meter.ticks >= _meter.limits[-1]:
         raise OutOfWork
-    if _meter.deadlines and _seconds_left() <= 0:
+    # Reading a clock costs more than the smallest steps do.
+    is_due = not work or _meter.ticks // _TICKS != before // _TICKS
+    if is_due and _meter.deadlines and _seconds_left() <= 0:
         raise OutOfTime
 
 

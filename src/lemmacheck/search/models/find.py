@@ -56,6 +56,7 @@ _SHAPES_FOR_A_MODEL = 40
 _COSTLY = 8000
 _PATIENCE = 10
 _ROUND_ENOUGH = 0.9
+_EXACT = 1000
 
 
 def try_models(
@@ -227,7 +228,14 @@ class _Search:
             return None
         failing = standing.fails(undefined)
         candidates, scores = models[:, failing], standing.score(undefined)[failing]
-        plain = rounded(landscape, candidates[:, plainest(candidates)[0]], undefined)
+        start = candidates[:, plainest(candidates)[0]]
+        if not self.shrinks:
+            # Where nobody reads the model, it only has to be exact.
+            rough = rounded(landscape, start, undefined, roughly=True)
+            is_exact = max((value.denominator for value in rough.values()), default=1) <= _EXACT
+            if is_exact and (found := self._judge(unfolded.model_at(rough))):
+                return found
+        plain = rounded(landscape, start, undefined)
         options = [plain]
         if self.shrinks and intricacy(plain.values()) > _ROUND_ENOUGH * len(plain):
             # The worst violation leaves the most room for rounding, and is often a tidy extreme.

@@ -53,7 +53,10 @@ def plainest(models: Array) -> Array:
     return np.argsort(rough.sum(axis=0), kind="stable")
 
 
-def rounded(landscape: Landscape, model: Array, undefined: bool) -> dict[str, Fraction]:
+def rounded(
+    landscape: Landscape, model: Array, undefined: bool, roughly: bool = False
+) -> dict[str, Fraction]:
+    """`roughly` rounds all the values at once, and none by itself."""
     values = [as_fraction(value) for value in model]
 
     def first_failing(options: Sequence[Array]) -> int | None:
@@ -69,6 +72,8 @@ def rounded(landscape: Landscape, model: Array, undefined: bool) -> dict[str, Fr
         former, wholes = list(values), _rescaled(values, weights)
         if (at := first_failing([np.array(whole, dtype=float) for whole in wholes])) is not None:
             values = wholes[at]
+        if roughly:
+            break
         point = np.array(values, dtype=float)
         for row in range(len(values)):
             changes = _changes(point, row, values[row])

@@ -97,12 +97,16 @@ def _instances(pool: Pool, eager: bool) -> None:
         if lemma.eager != eager or not wanted:
             continue
         deepest = _DEEPEST_ALONE if len(forms) == 1 else _DEEPEST_TOGETHER + (not eager)
-        found = (
-            (values, chosen, depth)
-            for values, chosen in _matching(forms, terms, {}, ())
-            if (depth := max(pool.depths.get(term, 0) for term in chosen)) <= deepest
-        )
-        for values, chosen, depth in list(islice(found, _MAX_INSTANCES)):
+        within = {
+            head: [term for term in terms.get(head, ()) if pool.depths.get(term, 0) <= deepest]
+            for head in map(_head, forms)
+        }
+        found = _matching(forms, within, {}, ()) if all(within.values()) else ()
+        matched = [
+            (values, chosen, max(pool.depths.get(term, 0) for term in chosen))
+            for values, chosen in islice(found, _MAX_INSTANCES)
+        ]
+        for values, chosen, depth in matched:
             for filled in _completed(pool, lemma, values, chosen[0]):
                 key = (lemma.name, *(filled[name] for name in variables(lemma.name)))
                 if key not in pool.used:

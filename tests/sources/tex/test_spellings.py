@@ -37,6 +37,15 @@ def align(body):
         (r"a \le \; \text{OPT}", "a <= OPT"),
         (r"a \le_{(i)} 2e - 1 \eqno(3)", "a <= 2*e - 1"),
         (r"\resizebox{5cm}{!}{$a \lneq \mbox{$b$} \cdotp c$}", "a < b*c"),
+        (r"\updelta \le \delta \mskip 3mu + 1 \Halmos", "updelta <= delta + 1"),
+        (r"\mbox{\text{ld}}(A) \le 1", "ld(A) <= 1"),
+        (r"\forall x, f(x) + x^2 \ge f(x)", "f(x) + x^2 >= f(x)"),
+        (r"D_R&(a, b) - c \\ &\le 1", "D_R(a, b) - c <= 1"),
+        (r"\sum_{t=1}^n &x_t \le 1", "sum(x[t], t, 1, n) <= 1"),
+        (r"a \le C &\left(a + b\right)", "a <= C*(a + b)"),
+        (r"a \le C &(x > 0)", "x > 0 implies a <= C"),
+        (r"(ii)\qquad & ab \le 1", "a*b <= 1"),
+        (r"a \le (\begin{multlined} b \\ + c \end{multlined})^2", "a <= (b + c)^2"),
         (r"a \xlongequal{\text{Fubini}} b \allowdisplaybreaks", "a == b"),
     ],
 )
@@ -48,6 +57,8 @@ def test_a_clear_step_is_read(readings, latex, expected):
     ("latex", "cause"),
     [
         (r"x \le 1e-3", "power of ten"),
+        (r"ab < 0 \qquad or \qquad a + b < 0", "alternatives"),
+        (r"\llbracket x \rrbracket \le 1", "double brackets"),
         (r"e^{i \theta} > 0", "complex"),
         (r"X \le_{st} Y", "not an exact relation"),
         (r"a \overset{n \to \infty}{=} b", "not an exact relation"),
@@ -163,3 +174,28 @@ def test_a_sum_up_to_a_stopping_time_does_not_commute_with_e(verdicts, limit, pr
 
 def test_empheq_is_a_display(readings):
     assert readings(r"\begin{empheq}[box=\fbox]{align} a &\le b \end{empheq}") == ["a <= b"]
+
+
+@pytest.mark.parametrize("word", ["and", r"\land"])
+def test_a_word_between_two_gaps_parts_two_claims(readings, word):
+    text = align(rf"ab \le 1 \qquad {word} \qquad a + b \le 2")
+    assert readings(text) == ["a*b <= 1", "a + b <= 2"]
+
+
+@pytest.mark.parametrize(
+    ("definition", "use", "expected"),
+    [
+        (r"\newcommandx{\f}[3][1=2, 3={n+1}]{#1 #2 + #3}", r"\f{a}", "2*a + n + 1"),
+        (r"\newcommandx*\f[3][1=2, 3={n+1}]{#1 #2 + #3}", r"\f[5]{a}[m]", "5*a + m"),
+        (r"\newcommandx{\f}[2][1=]{#1 #2}", r"\f{a}", "a"),
+        (r"\newcommandtwoopt{\f}[3][2][5]{#1 + #2 + #3}", r"\f[1]{x}", "1 + 5 + x"),
+        (r"\newcommand{\make}[2]{\newcommand{{#1}}{{#2}}}\make{\f}{b}", r"\f", "b"),
+    ],
+)
+def test_a_macro_may_have_several_options(readings, definition, use, expected):
+    assert readings(definition + align(rf"{use} \le 1")) == [f"{expected} <= 1"]
+
+
+def test_a_default_that_stands_for_an_empty_option_is_not_followed(readings):
+    (found,) = readings(r"\newcommandx{\f}[2][1=2,usedefault]{#1 #2}" + align(r"\f[]{a} \le 1"))
+    assert found.startswith("!")

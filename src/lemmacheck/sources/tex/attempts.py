@@ -203,6 +203,10 @@ class Search:
         yield everything, LOOK
         if self.open and self.open[-1].outcome.verdict is Verdict.VACUOUS:
             yield selection.everything([o for o in self.offers if o.fact.kind != "claim"]), GLANCE
+        if self.open and self.open[0].outcome.verdict is Verdict.VACUOUS and not self.firm:
+            # A letter has changed its meaning without a word, and the step may need none of it.
+            rest = [o for o in self.offers if selection.is_commented(o)]
+            yield selection.own(self.step, rest), LOOK
 
     def _attempt(
         self, choice: Choice, posed: Posed, share: float, usual: Sequence[Term] | None = None

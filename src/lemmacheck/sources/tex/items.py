@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 
 from lemmacheck.syntax.latex import vocabulary as known
-from lemmacheck.syntax.latex.brackets import CLOSINGS, OPENINGS
+from lemmacheck.syntax.latex.brackets import CLOSINGS, OPENINGS, depths
 from lemmacheck.syntax.latex.nodes import Node, Nodes, has
 
 CHAINING = frozenset({*known.ALL_RELATIONS, *known.ARROWS})
 OPERATING = CHAINING | known.INFIXES
 SEPARATORS = {*known.LAYOUT, *known.PUNCTUATION, ":"}
 QUANTIFIERS = (r"\forall", r"\exists")
+_TRANSITIVE = ("=", "<", ">", r"\le", r"\ge")
 _SPOKEN_ARROWS = {"implies": r"\implies", "iff": r"\iff", "if and only if": r"\iff"}
 
 
@@ -124,7 +125,21 @@ def _has_relation(items: list[Item], at: int, direction: int) -> bool:
     return False
 
 
+def _without_elided_links(nodes: Nodes) -> Nodes:
+    r"""`a \le \dots \le b` claims `a \le b`. After `x_1`, the dots stand for more claims."""
+    elided = {
+        at + step
+        for at, (first, dots, second) in enumerate(zip(nodes, nodes[1:], nodes[2:], strict=False))
+        if dots.symbol == r"\dots" and first.symbol == second.symbol and first.symbol in _TRANSITIVE
+        if at and nodes[at - 1].text != "_"
+        for step in (0, 1)
+    }
+    outer = {at for at, depth in enumerate(depths(nodes)) if not depth} if elided else set()
+    return [node for at, node in enumerate(nodes) if at not in elided or at not in outer]
+
+
 def items_of(nodes: Nodes) -> list[Item]:
+    nodes = _without_elided_links(nodes)
     first = next((node for node in nodes if node.kind not in ("label", "tag")), None)
     if first and first.symbol == r"\{" and not _paired(nodes)[1]:
         # A brace down the side of several formulas.

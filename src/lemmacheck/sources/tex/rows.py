@@ -208,13 +208,17 @@ class Row:
         chains = self.chains or self.earlier[-1:]
         return bool(chains) and not _is_simple(chains[-1].statement)
 
+    def _stands_last(self, statement: Statement) -> bool:
+        return statement.nodes[0].position >= self.chains[-1].statement.nodes[0].position
+
     def close(self, row: int) -> list[Chain]:
         if len(self.chains) > 1 and any(_has_arrow(chain.statement) for chain in self.chains):
             # In `a > 0, b > 0 \implies ab > 0` the commas bind more tightly than the arrow.
             items = _joined([chain.statement for chain in self.chains])
             self.chains = [Chain(Statement(items, frozenset()))]
         named = self.conditions and not self.conditions[-1].relations
-        if named and self.chains and self.role == "claim" and not _conditions(self.conditions):
+        is_trailing = named and self.chains and self._stands_last(self.conditions[-1])
+        if is_trailing and self.role == "claim" and not _conditions(self.conditions):
             self.chains[-1].fault = "its right side is a list"
         for chain in self.chains or self.earlier[-1:]:
             chain.remarks += [(row, part.nodes) for part in self.remarks]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from lemmacheck.sources.tex.items import CHAINING, OPERATING, QUANTIFIERS, SEPARATORS, Item
 from lemmacheck.syntax.latex import vocabulary as known
@@ -10,6 +11,7 @@ from lemmacheck.syntax.latex.ranges import name_list
 
 # A relation after these words is theirs: "with probability > 1/2".
 _CHANCE = re.compile(r"\b(?:w\.? ?p|prob(?:ability)?)\.?$")
+_AWAITING = {*known.AVERAGES, *known.INTEGRALS, *known.FUNCTIONS, r"\sum", r"\prod"}
 
 
 @dataclass(eq=False)
@@ -87,7 +89,18 @@ def _pieces(items: list[Item]) -> list[Statement]:
             gap = set()
         else:
             pieces[-1].items.append(item)
-    return pieces
+    return [_as_words(piece, after) for piece, after in zip_longest(pieces, pieces[1:])]
+
+
+def _as_words(piece: Statement, after: Statement | None) -> Statement:
+    r"""Between two gaps, an italic `and` is a word, and so is `\land`."""
+    text = "".join(node.text for node in piece.nodes)
+    text = "and" if text in (r"\land", r"\wedge") else text
+    is_apart = r"\quad" in piece.before and after is not None and r"\quad" in after.before
+    if not is_apart or piece.words or text not in known.PROSE or after is None:
+        return piece
+    after.before |= {"words"}
+    return replace(piece, words=text)
 
 
 def is_remark(piece: Statement) -> bool:
@@ -97,7 +110,13 @@ def is_remark(piece: Statement) -> bool:
         return True
     bracketed = nodes[0].symbol in ("(", "[") and not any(item.outer for item in piece.items)
     wordy = any(node.kind in ("text", "word", "run") for node in descendants(nodes))
-    return bracketed and (wordy or len(nodes) == 3)
+    is_numeral = all(node.text in "iv" for node in nodes[1:-1])
+    return bracketed and (wordy or len(nodes) == 3 or is_numeral)
+
+
+def _is_bracketed_relation(piece: Statement) -> bool:
+    is_bracketed = piece.nodes[0].symbol == "(" and not any(item.outer for item in piece.items)
+    return is_bracketed and any(node.symbol in CHAINING for node in piece.nodes)
 
 
 def _is_map(name: Statement, piece: Statement) -> bool:
@@ -214,8 +233,9 @@ class _Joiner:
         if "words" in piece.before or piece.before & known.PUNCTUATION or is_remark(piece):
             return None
         related = any(part.relations for part in self._rest_of_row(index))
-        bracketed = first.node.symbol == "(" and not any(item.outer for item in piece.items)
-        condition = bracketed and any(node.symbol in CHAINING for node in piece.nodes)
+        related |= self._starts_a_list(index)
+        if self._is_cut_by_a_column(piece, last):
+            return last
         if not last.relations and (":" not in piece.before or not self._is_heading(last)):
             # A first row with no relation in it may be the start of this formula's left side.
             if last is self.statements[-1] and not is_remark(last):
@@ -224,9 +244,26 @@ class _Joiner:
                 if touches and "array" not in self.environment and not self._is_heading(last):
                     return last
                 piece.doubts.append(first)
-        elif not related and not condition:
+        elif not related and not _is_bracketed_relation(piece):
             last.doubts.append(last.items[-1])
         return None
+
+    def _starts_a_list(self, index: int) -> bool:
+        r"""The i of `\quad i, j \in S`."""
+        piece, after = self.pieces[index], self.pieces[index + 1 : index + 2]
+        is_apart = r"\quad" in piece.before and bool(name_list(piece.nodes))
+        return is_apart and any(p.before == {","} and p.relations for p in after)
+
+    def _is_cut_by_a_column(self, piece: Statement, last: Statement) -> bool:
+        """The two columns of a pair touch, so `f&(x)` is `f(x)`, and a sum goes on to its body."""
+        first = piece.items[0]
+        if piece.before != {"&"} or first.column != 1 or "array" in self.environment:
+            return False
+        heads = [item for item in last.items if item.node.kind != "script"][-1:]
+        awaits = any(item.symbol in _AWAITING for item in heads)
+        is_named = any(item.outer and item.node.kind in ("letter", "word") for item in heads)
+        is_opened = first.node.symbol in ("(", "[") and not _is_bracketed_relation(piece)
+        return last is self.statements[-1] and (awaits or (is_named and is_opened))
 
     def _is_heading(self, statement: Statement) -> bool:
         """What stands before a colon: `H_0:`, `(P):`, or the names after a quantifier."""

@@ -217,7 +217,7 @@ class _Judgement:
             commented = all(p.offer.fact.origin == "annotated" for p in own.posed.given.values())
             if self.firm and commented and not self.step.premises:
                 return self._decision(own.posed, own.problem, own.outcome)
-            message = "its hypotheses contradict each other, so it says nothing"
+            message = "the hypotheses that were read for it contradict each other"
             return self._decision(own.posed, own.problem, Outcome(None, message))
         whole = [each for each in consistent if not each.choice.lean]
         widest = next((each for each in whole if not each.choice.scalar), whole[-1])

@@ -33,6 +33,8 @@ from lemmacheck.terms.tree import (
 _EVENT_LETTER = re.compile(r"[ABE](?:_cal)?$")
 _EVENT_NAME = re.compile(r"[A-F](?:_cal)?$|Omega$")
 _NOUNS = {"E": "expectation", "P": "probability", "Var": "variance"}
+# Some write the L^p norm as E^p, and some the root of a mean as E^{1/2}.
+_MOMENT = re.compile(r"[3-9]|[0-9 ]*[pqr]|.*(?:/|\\frac).*")
 _WEIGHT = re.compile(r"[0-9.]+|\\frac\{[0-9]+\}\{[0-9 ]*[mnNT]?\}")
 
 
@@ -95,7 +97,12 @@ def bracket_next(cursor: Cursor) -> Node | None:
 
 def average(parser: Reader, cursor: Cursor, op: str) -> Term:
     start, node = cursor.index, cursor.take()
+    # A prime tells one distribution from another, as any superscript may.
+    prime = (
+        Node("script", "^", node.position, (cursor.take(),)) if cursor.next.text == "'" else None
+    )
     below, above = cursor.scripts()
+    above = above or prime
     squared = above is not None and spelled(above.items) == "2"
     bracket = bracket_next(cursor)
     condition: Nodes = ()
@@ -114,6 +121,8 @@ def average(parser: Reader, cursor: Cursor, op: str) -> Term:
             nodes, conditions = conditions[0], []
         body = parser.event(nodes, node) if op == "P" else parser.quantity(nodes, node)
         condition = conditions[0] if conditions else ()
+    if above and _MOMENT.fullmatch(spelled(above.items)) and not squared:
+        return unread(parser, cursor.since(start), "a power or a norm of a mean")
     scripts = [script for script in (below, None if squared else above) if script]
     if not scripts and not condition:
         return call(op, body) ** 2 if squared else call(op, body)

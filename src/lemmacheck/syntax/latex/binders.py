@@ -70,10 +70,14 @@ def _rest_of_term(cursor: Cursor) -> Nodes:
 def _body(parser: Reader, cursor: Cursor, operator: Node, index: set[str]) -> Term:
     """It reaches to the last factor with the index in it. What follows must not matter."""
 
-    start = cursor.index
+    start, outer = cursor.index, parser.bound[: len(parser.bound) - len(index)]
+    # What stands before a later term with one of these is in the sum too.
+    runs = index.difference(outer, parser.scope.numbers) if parser.scope.document else set()
 
     def ends(at: Cursor) -> bool:
         if mentions(_rest_of_term(at), index):
+            return False
+        if operator.text == r"\sum" and mentions(_until_rebound(at.rest, runs), runs):
             return False
         if index and operator.text != r"\sum" and not mentions(at.since(start), index):
             return False

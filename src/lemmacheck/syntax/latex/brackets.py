@@ -9,6 +9,7 @@ from lemmacheck.syntax.latex.nodes import MAX_NESTING, Node, Nodes, braced, has,
 
 _CLOSERS = {"(": (")", "]"), "[": ("]", ")"), r"\{": (r"\}",), r"\begin": (r"\end",)}
 _CLOSERS |= {f"\\l{name}": (f"\\r{name}",) for name in ("angle", "floor", "ceil")}
+_CLOSERS |= {r"\llbracket": (r"\rrbracket",)}
 OPENINGS = frozenset(_CLOSERS)
 CLOSINGS = frozenset(closing for closings in _CLOSERS.values() for closing in closings)
 _SIDED = {r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVert": r"\|"}
@@ -51,6 +52,7 @@ def nest(nodes: Nodes, depth: int = 0) -> list[Node]:
                 raise refuse(f"this {node.text} has no opening bracket to match", node)
             inner = tuple(unbraced(_with_bars(items)))
             node = Node("group", opening.text, opening.position, inner, node.text)
+            node = _as_range(node)
         elif node.items:
             inner = tuple(nest(node.items, depth + len(stack)))
             node = Node(node.kind, node.text, node.position, inner, node.closing)
@@ -63,6 +65,15 @@ def nest(nodes: Nodes, depth: int = 0) -> list[Node]:
     if opening is not None:
         raise refuse(f"this {opening.text} is never closed", opening)
     return list(_with_bars(items))
+
+
+def _as_range(group: Node) -> Node:
+    r"""`\llbracket 1, n \rrbracket` is `[1:n]`."""
+    commas = [node for node in group.items if node.symbol == ","]
+    if group.text != r"\llbracket" or len(commas) != 1 or has(group.items, known.ALL_RELATIONS):
+        return group
+    items = (replace(node, text=":") if node is commas[0] else node for node in group.items)
+    return replace(group, text="[", items=tuple(items), closing="]")
 
 
 def _in_braces(part: Node) -> Node:
@@ -81,7 +92,17 @@ def _with_dots(nodes: Nodes) -> Iterator[Node]:
 def _with_bars(nodes: list[Node]) -> tuple[Node, ...]:
     if not has(nodes, CONDITIONING):
         return tuple(nodes)
-    return _paired_bars(nodes) or _with_one_given(nodes) or tuple(nodes)
+    return _paired_bars(_mids_as_bars(nodes)) or _with_one_given(nodes) or tuple(nodes)
+
+
+def _mids_as_bars(nodes: list[Node]) -> list[Node]:
+    r"""Where one has nothing to condition or to be given, `\mid x \mid` is typed for `|x|`."""
+    places = [at for at, node in enumerate(nodes) if node.symbol == r"\mid"]
+    opens = any(not at or nodes[at - 1].symbol in known.INFIXES for at in places)
+    closes = any(at + 1 == len(nodes) or nodes[at + 1].text == "^" for at in places)
+    if len(places) % 2 or not (opens or closes):
+        return nodes
+    return [replace(node, text="|") if at in places else node for at, node in enumerate(nodes)]
 
 
 def _with_one_given(nodes: list[Node]) -> tuple[Node, ...]:

@@ -32,6 +32,7 @@ _SCALING = {r"\scalebox": 1, r"\resizebox": 2}
 _LEADING = re.compile(r"(?= *[,;.]| *\\hspace)( *[,;.]?)( *\\hspace\*?\{[^{}]*\})?(?!\.)")
 # Between two names, these are a convolution or the operation of a group.
 _STARS = {r"\star": r"\bigstar", r"\ast": r"\circledast"}
+_NESTED_TEXT = re.compile(r"(\\[a-z]+)\{[^{}]*\}")
 _ONE_ARGUMENT = re.compile(r"\(.\)")
 _ABBREVIATION = re.compile(r"a\.[se]\.|w\.h\.p\.|w\.p\.|s\.t\.|i\.o\.|i\.e\.")
 _TRANSPARENT = known.words(
@@ -252,7 +253,7 @@ class _Cleaner(Tape):
             text = "\\\\"
         elif text in (r"\begin", r"\end"):
             return self.environment(token)
-        elif text in ("\\\\", r"\displaybreak", r"\MoveEqLeft", r"\kern", r"\mkern", r"\hskip"):
+        elif text in ("\\\\", r"\displaybreak", r"\MoveEqLeft", *known.SKIPS):
             self.skip_length(token)
             return [Node("symbol", text, position)] if text == "\\\\" else []
         return [Node("symbol", text, position)]
@@ -350,6 +351,7 @@ class _Cleaner(Tape):
             first = first or before[-1] == "}"
             bracketed = before[-1:] in (["("], ["["], [r"\{"], ["|"])
             transparent = name in _TRANSPARENT and (first or not (bracketed or name == "array"))
+            transparent |= name in ("multlined", "split")
             self.transparent.append(transparent)
         if not transparent:
             # These pair like brackets, which keeps the inner rows apart from the display's.
@@ -398,6 +400,9 @@ class _Cleaner(Tape):
         operand = _OPERATING.isdisjoint(before[-2:-1])
         spaced = operand and bool(before) and before[-1] in known.WIDE_SPACES
         content = [part for part in self.raw_argument(token) if part.text not in _UPRIGHT]
+        if (nested := _NESTED_TEXT.fullmatch(written(content))) and nested[1] in known.TEXT:
+            self.tokens[self.index : self.index] = content[1:]
+            return self.text(token)
         words = written(content)
         if (match := _LEADING.match(words)) and match[0].strip():
             # Punctuation and a gap are the same inside the text as before it.

@@ -14,7 +14,7 @@ from lemmacheck.syntax.latex.opaque import dependencies, opaque, pattern, unread
 from lemmacheck.syntax.latex.ranges import bound_names
 from lemmacheck.syntax.latex.reader import Reader
 from lemmacheck.syntax.latex.sets import set_of
-from lemmacheck.syntax.latex.spelling import letters
+from lemmacheck.syntax.latex.spelling import letters, take_name
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import ONE, TWO, Term, bind, call, number, product, var
 
@@ -41,6 +41,8 @@ def function(parser: Reader, cursor: Cursor) -> Term | None:
         return unread(parser, [cursor.take()], "a formula under an accent")
     if node.symbol in known.FUNCTIONS or node.symbol == r"\sqrt":
         return _elementary(parser, cursor)
+    if node.symbol == r"\#":
+        return _count(parser, cursor)
     if node.symbol in known.EXTREMA:
         return _extremum(parser, cursor)
     if node.symbol in known.AVERAGES:
@@ -48,6 +50,21 @@ def function(parser: Reader, cursor: Cursor) -> Term | None:
     if node.symbol == r"\ind" or node.kind == "number":
         return indicator(parser, cursor)
     return None
+
+
+def _count(parser: Reader, cursor: Cursor) -> Term:
+    r"""`\#S` is `|S|`. Of anything but a set, it is some count."""
+    start, node = cursor.index, cursor.take()
+    if take_name(cursor) and not cursor.next.is_bracket:
+        return call("card", set_of(parser, cursor.since(start + 1), node))
+    if not cursor.next.is_bracket:
+        raise refuse(r"cannot tell what \# counts", node)
+    bracket = cursor.take()
+    if bracket.encloses("(") and not has(bracket.items, known.ALL_RELATIONS | {","}):
+        return call("card", set_of(parser, [bracket], node))
+    if has(bracket.items, {":", *CONDITIONING}) and (counted := _set_or_none(parser, bracket)):
+        return call("card", counted)
+    return call("abs", unread(parser, cursor.since(start), "a count"))
 
 
 def _command(parser: Reader, cursor: Cursor) -> Term:
@@ -78,9 +95,13 @@ def _fenced(parser: Reader, cursor: Cursor) -> Term:
         return call("abs", parser.quantity(node.items, node))
     if node.text == r"\lVert":
         return _norm(parser, cursor, node)
+    if node.text == r"\llbracket":
+        if not has(node.items, known.ALL_RELATIONS):
+            raise refuse("double brackets round no relation and no range are not read", node)
+        return call("ind", parser.event(node.items, node))
     if node.text != r"\langle":
         raise refuse("an interval is not a number", node)
-    pieces = split(node.items, {",", r"\mid", "|"})[0]
+    pieces = split(node.items, {",", ";", r"\mid", "|"})[0]
     if len(pieces) != 2:
         raise refuse("an inner product needs two arguments", node)
     pair = [parser.quantity(piece, node) for piece in pieces]

@@ -264,7 +264,7 @@ def value_at(parser: Reader, name: Name, bracket: Node) -> Term:
 def _function_value(parser: Reader, name: Name, suffix: str, given: list[Term]) -> Term | None:
     """In `V^a(s)` what stands above is one more argument, which is right for a power too."""
     above = name.superscript.items if name.superscript else ()
-    power = spelled(above) in ("2", "3", "4")
+    power = spelled(above) in ("2", "3", "4") and name.whole not in parser.scope.iterates
     label = bool(above) and not power
     if label and (not parser.scope.document or all(node.kind == "symbol" for node in above)):
         return None

@@ -36,7 +36,7 @@ class Node:
     closing: str = ""
     # Whether a word was set as the name of a function, which needs no brackets after it.
     applies: bool = False
-    # What stands above or below a relation, as it was typed.
+    # What stands above or below a relation, as it was typed; the variable of a bar with limits.
     mark: str = ""
 
     @property

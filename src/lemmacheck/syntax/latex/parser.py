@@ -4,7 +4,16 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from lemmacheck.syntax.latex import averages, binders, dots, functions, logic, names, sets
+from lemmacheck.syntax.latex import (
+    averages,
+    binders,
+    dots,
+    evaluations,
+    functions,
+    logic,
+    names,
+    sets,
+)
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.nodes import (
     Cursor,
@@ -65,7 +74,7 @@ class Parser(Reader):
             return sets.set_of(self, nodes, place)
         if has(nodes, {r"\dots"}) and (spread := self._with_dots(nodes, place)):
             return spread
-        cursor = Cursor(self._as_printed(nodes), place)
+        cursor = Cursor(evaluations.with_brackets(self, self._as_printed(nodes)), place)
         parts = [self.product(cursor)]
         while cursor.next.symbol in known.SIGNS:
             minus = cursor.take().text == "-"
@@ -231,6 +240,8 @@ class Parser(Reader):
                 self.factor(cursor)
             return unread(self, cursor.since(start), "a differential or an increment")
         with self.nested(node):
+            if (between := self._evaluated(cursor)) is not None:
+                return between
             term, script = names.named(self, cursor) or (self._atom(cursor), None)
             if script is None:
                 below, script = cursor.scripts()
@@ -242,12 +253,27 @@ class Parser(Reader):
             if cursor.next.symbol == "!":
                 raise refuse("a double factorial is not read", node)
             return call("factorial", term)
-        valued = node.is_bracket or (term.op in ("apply", "opaque") and cursor.peek(-1).items)
+        valued = (node.is_bracket and term.free) or (
+            term.op in ("apply", "opaque") and cursor.peek(-1).items
+        )
         of_functions = node.is_bracket and cursor.next.encloses("(") and self._is_function(term)
         if valued and self.scope.document and (of_functions or names.is_argument_list(cursor.next)):
             cursor.take()
             return unread(self, cursor.since(start), "a function applied to a point")
         return term
+
+    def _evaluated(self, cursor: Cursor) -> Term | None:
+        if not (self.scope.document and cursor.next.encloses("[")):
+            return None
+        ahead = Cursor(cursor.rest, cursor.next)
+        group, (below, above) = ahead.take(), ahead.scripts()
+        if below is None or spelled(below.items) == "+":
+            return None
+        term = evaluations.evaluated(self, group, below, above)
+        if term is None and not has(below.items, {"="}):
+            return None
+        start, cursor.index = cursor.index, cursor.index + ahead.index
+        return term or unread(self, cursor.since(start), "a value at a point")
 
     def _is_differential(self, cursor: Cursor) -> bool:
         node, after = cursor.next, cursor.peek(1)

@@ -13,6 +13,7 @@ from lemmacheck.terms.tree import Term
 
 Ends = Callable[[Cursor], bool]
 OPERATORS = {*known.FUNCTIONS, *known.AVERAGES, *known.BIG_OPERATORS, *known.INTEGRALS, r"\ind"}
+_OTHER_STARTS = (r"\sqrt", r"\nabla", r"\partial", r"\#")
 
 
 def never(cursor: Cursor) -> bool:
@@ -97,7 +98,7 @@ class Reader(ABC):
 
     def starts_factor(self, node: Node) -> bool:
         if node.kind == "symbol":
-            return node.text in OPERATORS or node.text in (r"\sqrt", r"\nabla", r"\partial")
+            return node.text in OPERATORS or node.text in _OTHER_STARTS
         return node.kind not in ("script", "text")
 
     def starts_operator(self, cursor: Cursor) -> bool:

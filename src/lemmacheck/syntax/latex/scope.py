@@ -88,6 +88,8 @@ class Scope:
     imaginary: bool = False
     # The letters that stand for a differential or an increment of what follows them.
     differences: frozenset[str] = frozenset()
+    # The letters that the display integrates over.
+    integrated: frozenset[str] = frozenset()
 
     def sort(self, name: str) -> Sort:
         return self.sorts.get(name, NUMBER)

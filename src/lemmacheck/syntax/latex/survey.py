@@ -118,6 +118,8 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
         if node.text in (r"\lVert", r"\langle") and after.text == "_"
     }
     counted = any(n.text == "^" and _COUNTER.fullmatch(spelled(n.items)) for n in flat)
+    counted |= any(spelled([node]) == "^1" for node in flat if node.text == "^")
+    is_integral = has(flat, known.INTEGRALS)
     identity = any(a.text == "I" and b.symbol in known.SIGNS for a, b in pairs)
     identity |= any(b.text == "^" and _ends_in_identity(a) for a, b in pairs)
     identity = identity and len({node.text for node in flat if _is_capital(node, scope)}) > 1
@@ -130,6 +132,9 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
         > sum(spelled([n]) == "^T" for n in flat if n.text == "^"),
         meanings={**_shown_meanings(pairs), **scope.meanings},
         other_norm="*" in marks or OTHER_NORM in scope.unusual,
+        integrated=frozenset(
+            b.text for a, b in pairs if a.text == "d" and b.kind == "letter" and is_integral
+        ),
         space=_space(lists, marks),
         imaginary="i" not in scope.numbers and _is_imaginary(flat, pairs),
         differences=_differences(flat, pairs, scope) if scope.document else frozenset(),
@@ -205,7 +210,7 @@ def _iterates(lists: Sequence[Nodes], scope: Scope) -> frozenset[str]:
     counted = [
         name
         for name, found in powers.items()
-        if all(map(_COUNTER.fullmatch, found))
+        if all(_COUNTER.fullmatch(power) or ("1" in found and power.isdigit()) for power in found)
         if name not in scope.numbers and bare_letter(name) not in _RATIOS
     ]
     # So is \bar x^t beside those, or after them.

@@ -112,7 +112,7 @@ class Tape:
         ahead = [self.peek(count) for count in range(14)]
         pattern = rf"\[(?:{_LENGTH.pattern}|\d(?=\]))\]" if ahead[0] == "[" else _LENGTH.pattern
         match = re.match(pattern, "".join(ahead))
-        if match and (ahead[0] == "[" or token.text in (r"\kern", r"\mkern", r"\hskip")):
+        if match and (ahead[0] == "[" or token.text in known.SKIPS):
             length = 0
             while length < match.end():
                 length += len(self.peek())

@@ -21,6 +21,8 @@ GREEK = commands(
     "Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varXi "
     "varPi varSigma varUpsilon varPhi varPsi varOmega ell hbar imath jmath"
 )
+# The upright ones of the package upgreek are letters of their own.
+GREEK |= {f"\\{'Up' if name[1].isupper() else 'up'}{name[1:].lower()}" for name in GREEK - {r"\pi"}}
 SYNONYMS = {
     **_all_mean(r"\le", "leq leqslant leqq"),
     **_all_mean(r"\ge", "geq geqslant geqq"),
@@ -56,7 +58,7 @@ SYNONYMS = {
     },
     **{r"\backslash": r"\setminus", r"\smallsetminus": r"\setminus", r"\varnothing": r"\emptyset"},
     **{r"\lbrace": r"\{", r"\rbrace": r"\}", r"\lbrack": "[", r"\rbrack": "]", r"\prime": "'"},
-    **{r"\lnot": r"\neg", r"\intercal": r"\top"},
+    **{r"\lnot": r"\neg", r"\intercal": r"\top", r"\dag": r"\dagger", r"\uppi": r"\pi"},
     **{r"\Pr": r"\P", r"\slash": "/", r"\sb": "_", r"\sp": "^"},
 }
 RELATIONS = {r"\le": "le", "<": "lt", r"\ge": "ge", ">": "gt", "=": "eq", r"\ne": "ne"}
@@ -66,7 +68,7 @@ LOOSE_RELATIONS = commands(
     "lessapprox gtrapprox approxeq nleq ngeq nless ngtr"
 )
 SET_RELATIONS = commands(
-    "mapsto gets in notin ni subset subseteq supset supseteq subsetneq sim to perp "
+    "mapsto gets in notin ni subset subseteq supset supseteq subsetneq supsetneq sim to perp "
     "nearrow searrow uparrow downarrow"
 )
 ARROWS = commands("implies impliedby iff")
@@ -140,8 +142,11 @@ INVISIBLE = commands(
     ", ! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
     "qedhere qed allowbreak nobreak relax xspace protect footnotemark small footnotesize tiny "
     "scriptsize normalsize large Large strut mathstrut thinspace negthinspace negmedspace par "
-    "negthickspace boldmath normalfont begingroup endgroup centering allowdisplaybreaks noindent"
+    "negthickspace boldmath normalfont begingroup endgroup centering allowdisplaybreaks noindent "
+    "qedsymbol blacksquare Halmos halmos"
 )
+# Dropped with the length after them.
+SKIPS = commands("kern mkern hskip mskip")
 # Dropped with their argument.
 ANNOTATIONS = commands(
     "phantom vphantom hphantom color footnote vspace mspace index noalign marginpar todo"

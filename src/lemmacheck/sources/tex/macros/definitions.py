@@ -15,6 +15,9 @@ _NEW = commands(
     "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd "
     "providerobustcmd"
 )
+# Those of the packages xargs and twoopt, which have several optional arguments.
+_XARGS = commands("newcommandx renewcommandx providecommandx DeclareRobustCommandx")
+_TWO_OPTIONS = commands("newcommandtwoopt renewcommandtwoopt providecommandtwoopt")
 _DOCUMENT = {f"\\{verb}{kind}DocumentCommand" for verb in _VERBS for kind in ("", "Expandable")}
 _DEF = commands("def gdef edef xdef")
 _PAIRED = r"\DeclarePairedDelimiter"
@@ -24,7 +27,7 @@ _WITH_BODY = commands("NewEnviron RenewEnviron")
 DEFINING = frozenset(
     {*_NEW, *_DOCUMENT, *_DEF, *_ENVIRONMENT, *_DOCUMENT_ENVIRONMENT, *_WITH_BODY}
     | {_PAIRED + kind for kind in ("", "X", "XPP")}
-    | {r"\DeclareMathOperator"}
+    | {r"\DeclareMathOperator", *_XARGS, *_TWO_OPTIONS}
 )
 # What xparse gives for an argument that is left out, and for a star.
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
@@ -77,7 +80,7 @@ def _body(parts: list[str], count: int) -> Body:
 
 
 def _command(stream: Stream) -> str:
-    names = texts(solid(stream.argument()))
+    names = [text for text in texts(solid(stream.argument())) if text not in ("{", "}")]
     # Outside \makeatletter, the name \my@macro comes as several tokens.
     return names[0] if len(names) == 1 and names[0].startswith("\\") else ""
 
@@ -87,17 +90,39 @@ def _count(stream: Stream) -> int:
     return int(digits) if len(digits) == 1 and digits in "0123456789" else 0
 
 
-def _with_count(stream: Stream) -> Macro | None:
+def _with_count(stream: Stream, command: str = "") -> Macro | None:
     """`[2][default]{body}`."""
-    count, default = _count(stream), stream.option()
+    count = _count(stream)
+    options = [stream.option() for _ in range(1 + (command in _TWO_OPTIONS))]
+    given = {at: tuple(texts(option)) for at, option in enumerate(options) if option is not None}
+    defaults = _keyed(given.get(0, ())) if command in _XARGS else given
     stream.accept(PARAGRAPH)
     body = stream.argument()
-    if body is None:
+    if body is None or defaults is None:
         return None
-    parameters = [Parameter()] * count
-    if default is not None and count:
-        parameters[0] = Parameter("option", ("[", "]"), tuple(texts(default)))
+    parameters = (
+        Parameter("option", ("[", "]"), defaults[at]) if at in defaults else Parameter()
+        for at in range(count)
+    )
     return Macro(_body(texts(body), count), tuple(parameters))
+
+
+def _keyed(listed: tuple[str, ...]) -> dict[int, tuple[str, ...]] | None:
+    """The defaults in `1=a, 3=b`. None if `usedefault` would change what an argument means."""
+    entries: list[list[str]] = [[]]
+    depth = 0
+    for text in listed:
+        depth += (text == "{") - (text == "}")
+        if text == "," and not depth:
+            entries.append([])
+        elif text != " " or depth:
+            entries[-1].append(text)
+    defaults = {
+        int(entry[0]) - 1: tuple(entry[3:-1] if entry[2:3] == ["{"] else entry[2:])
+        for entry in entries
+        if entry and entry[0] in "123456789"
+    }
+    return None if "usedefault" in "".join(listed) and any(defaults.values()) else defaults
 
 
 def _def(stream: Stream) -> Macro | None:
@@ -199,8 +224,8 @@ def read_definition(stream: Stream, command: str) -> dict[str, Macro | None]:
         name, macro = token.text if token and token.text[0] == "\\" else "", _def(stream)
         return {name: macro} if name else {}
     name = _command(stream)
-    if command in _NEW:
-        macro = _with_count(stream)
+    if command in _NEW or command in _XARGS or command in _TWO_OPTIONS:
+        macro = _with_count(stream, command)
     elif command in _DOCUMENT:
         macro = _with_signature(stream)
     elif command.startswith(_PAIRED):

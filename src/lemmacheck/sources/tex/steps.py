@@ -1,6 +1,6 @@
 """One relation of a paper, with all that may be used to show it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
@@ -9,7 +9,7 @@ from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.formulas import Reading, read_links
 from lemmacheck.sources.tex.layout import Link
-from lemmacheck.syntax.latex.scope import Findings, Scope, letter_of
+from lemmacheck.syntax.latex.scope import Findings, Scope, bare_letter, letter_of
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.declarations import Sort, Sorts, sort_declared
 from lemmacheck.terms.tree import TRUE, Term, call, conjunction, conjuncts, subterms
@@ -147,10 +147,11 @@ class Step:
             else "the display has a condition that was not read",
         )
 
-    def without_sorts(self) -> "Step | None":
+    def without_sorts(self, letters: Container[str] | None = None) -> "Step | None":
         """Read again without the prose's sorts, since a name may change its kind without a word.
 
         What has just been called a matrix stays one, of any size, as does a vector named with it.
+        With `letters`, only those lose their sorts.
         """
         bare = self.bare_scope
         if bare is None or self.link is None:
@@ -165,6 +166,9 @@ class Step:
             and any(line <= fact.place.line for line in lines)
         ]
         sorts, families = _unsized(self.scope.sorts, fresh), _unsized(self.families, fresh)
+        if letters is not None:
+            sorts, families = (_but(old, letters) for old in (self.scope.sorts, self.families))
+            fresh = [name for name in told if bare_letter(name) not in letters]
         sorts.update(bare.sorts)
         if sorts == self.scope.sorts and families == self.families:
             return None
@@ -205,6 +209,10 @@ def _scaled(term: Term) -> tuple[Term, ...]:
 
 def _kind_told(fact: Fact) -> str:
     return sort_declared(fact.term).kind.name if fact.term else ""
+
+
+def _but(sorts: Sorts, letters: Container[str]) -> dict[str, Sort]:
+    return {name: sort for name, sort in sorts.items() if bare_letter(name) not in letters}
 
 
 def _unsized(sorts: Sorts, names: Iterable[str]) -> dict[str, Sort]:

@@ -1,5 +1,6 @@
 """Decides a step from its facts, and gives it the verdict that its context allows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -16,7 +17,7 @@ from lemmacheck.sources.tex.named import excess, theorems_named
 from lemmacheck.sources.tex.problems import Posed, pose
 from lemmacheck.sources.tex.reservations import reservation
 from lemmacheck.sources.tex.steps import Step
-from lemmacheck.syntax.latex.scope import OF_A_MEASURE, labels
+from lemmacheck.syntax.latex.scope import OF_A_MEASURE, OPAQUE, bare_letter, labels, operators
 from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.typeset.latex import to_latex
 from lemmacheck.terms.errors import InputError
@@ -28,6 +29,8 @@ from lemmacheck.workers.runner import Runner
 
 # A step that names a classical theorem gets this much more work, to meet its hypotheses.
 _FOR_A_THEOREM = 2
+# The labels of operators that did not fit their arguments.
+_UNFIT = re.compile(r"(?:dot|abs|pow|exp|log|sqrt)\(")
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,9 @@ def undecided(step: Step) -> Decision:
     again = step.without_sorts() if skipped and posed is None else None
     if again is not None and (other := undecided(again)).posed is not None:
         return other
+    again = step.without_sorts(_unapplied(posed)) if posed and _unapplied(posed) else None
+    if again and (other := undecided(again)).posed and not _unapplied(other.posed):
+        return other
     verdict = Verdict.SKIPPED if skipped else None
     result = row_of(
         step,
@@ -107,6 +113,14 @@ def undecided(step: Step) -> Decision:
         _problem=posed.problem(narrow=False) if posed else None,
     )
     return Decision(step, result, posed)
+
+
+def _unapplied(posed: Posed) -> frozenset[str]:
+    """The functions that stand where a number or a vector must, as a linear loss may."""
+    unfit = (t for t in operators(posed.claim) if t.op in OPAQUE and _UNFIT.match(t.name))
+    heads = (arg.args[0] if arg.op == "index" else arg for term in unfit for arg in term.args)
+    names = (head.name for head in heads if head.name in posed.sorts and head.op == "var")
+    return frozenset(bare_letter(n) for n in names if posed.sorts[n].kind.name == "function")
 
 
 def decide(step: Step, runner: Runner, effort: float = 1, route: Route | None = None) -> Decision:

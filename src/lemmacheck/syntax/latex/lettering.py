@@ -9,6 +9,8 @@ from lemmacheck.syntax.latex.nodes import Kind, Node
 from lemmacheck.syntax.latex.tokens import Token
 
 _FUNCTION_ENDINGS = ("log", "ln", "exp", "sqrt", "min", "max", "sin", "cos")
+# Mathematics drops the space of `\mathrm{subject to}`.
+_RUN_TOGETHER = {"subjectto": " subject to ", "suchthat": " such that ", "forall": " for all "}
 
 
 def looks_like_word(run: str) -> bool:
@@ -22,6 +24,8 @@ def looks_like_word(run: str) -> bool:
 def word(text: str, position: int, kind: Kind = "word") -> Node:
     if text in known.WORDS:
         return Node("symbol", known.WORDS[text], position)
+    if text in _RUN_TOGETHER:
+        return Node("text", _RUN_TOGETHER[text], position)
     return Node("letter" if text == "e" else kind, text, position, applies=_applies(text))
 
 

@@ -251,6 +251,10 @@ def _has_matrix(nodes: Nodes, scope: Scope) -> bool:
         elif name.superscript is not None and _is_capital(name.place, scope):
             beside = _is_capital(before, scope) or _is_capital(cursor.next, scope)
             power = spelled(name.superscript.items)
-            if is_transposition(name.superscript) or power == "T" or (beside and power == "- 1"):
+            if (
+                is_transposition(name.superscript)
+                or power in ("T", "- *")
+                or (beside and power == "- 1")
+            ):
                 return True
     return False

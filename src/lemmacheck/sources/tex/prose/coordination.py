@@ -23,8 +23,8 @@ _SINGULAR_VERB = re.compile(
 _IN_TURN = re.compile(r"\brespectively\b|\$ and \$\d+\$[.,]?$|\$-(\w+) and \$\d+\$-\1")
 _NEXT_SUBJECT = re.compile(r";|\b(?:let|where|that|then|we|be|is|are)\b")
 _ONE_THING = re.compile(r" (?:to )?(?:be|denote) an? ")
-_PLURALS = r"(?:integers|reals|numbers|constants|scalars|vectors|matrices|functions|sets|variables)"
-_SEVERAL = re.compile(rf" (?:are|have)\b| be (?:[\w.-]+,? ){{0,4}}{_PLURALS}\b")
+PLURALS = r"(?:integers|reals|numbers|constants|scalars|vectors|matrices|functions|sets|variables)"
+_SEVERAL = re.compile(rf" (?:are|have)\b| be (?:[\w.-]+,? ){{0,4}}{PLURALS}\b")
 _NO_SINGULAR = re.compile(r"(?:s|positive|negative|\breal)$")
 _COUNT = re.compile(r"[dijklmnpqrsKLMNT]|\\ell")
 
@@ -47,7 +47,7 @@ def noun_is_shared(sentence: Sentence, index: int, noun: str) -> Shared:
     if before.endswith(", ") and _SINGULAR_VERB.match(after):
         return Shared.NO
     first = sentence.formulas[int(FORMULA.findall(others[0])[0])].tokens
-    if _lists_names(first) and (has_relation(tokens) or not after.startswith((",", "."))):
+    if lists_names(first) and (has_relation(tokens) or not after.startswith((",", "."))):
         # The plural is spent on the first formula.
         return Shared.PERHAPS if after else Shared.YES
     if not has_relation(tokens):
@@ -77,14 +77,14 @@ def after_the_list(sentence: Sentence, index: int) -> tuple[str, Shared]:
         return after, Shared.NO
     # The plural needs this formula only if no more than one name follows it.
     names = sentence.formulas[int(joints[0]["index"])].tokens
-    return after, Shared.YES if len(joints) == 1 and not _lists_names(names) else Shared.PERHAPS
+    return after, Shared.YES if len(joints) == 1 and not lists_names(names) else Shared.PERHAPS
 
 
 def is_said_in_turn(sentence: Sentence, index: int, words: str) -> bool:
     """Whether several names get one value each: "X and Y have means a and b"."""
     before, after = sentence.round(index)
     is_one_of_several = _NEXT.match(after) or OTHERS.search(before)
-    is_several = is_one_of_several or _lists_names(sentence.formulas[index].tokens)
+    is_several = is_one_of_several or lists_names(sentence.formulas[index].tokens)
     return bool(is_several and _IN_TURN.search(_NEXT_SUBJECT.split(words)[0]))
 
 
@@ -94,7 +94,7 @@ def meant_by(words: str, names: Sequence[_Name], stand_before: bool) -> Sequence
     return names if not is_one or "sequence" in words else names[:1] if stand_before else names[-1:]
 
 
-def _lists_names(tokens: Sequence[Token]) -> bool:
+def lists_names(tokens: Sequence[Token]) -> bool:
     """`a, b` and `a, b > 0` do, and `a \\in [0, 1]` does not."""
     names = takewhile(lambda token: token.text not in "([" and not has_relation([token]), tokens)
     return any(token.text == "," for token in names)

@@ -95,7 +95,7 @@ def _comparisons() -> list[Phrase]:
 
 
 def _martingales() -> list[Phrase]:
-    found = []
+    found = [Phrase("filtration", "measurable(x, x_next)", noun="same")]
     under = " under (?:the |a )?(?:filtration )?{a}"
     for prefix, sign in (("", "=="), ("super-?", "<="), ("sub-?", ">=")):
         name, step = f"{prefix}martingale", f"{prefix}martingale differences?(?: sequence)?"

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.coordination import (
     OTHERS,
+    PLURALS,
     Shared,
     after_the_list,
     is_said_in_turn,
+    lists_names,
     noun_is_shared,
 )
 from lemmacheck.sources.tex.prose.kinds import starts_description
@@ -42,6 +44,10 @@ _OWNER = re.compile(
     r"|(?:largest|smallest|best|worst|maximum|minimum|average|mean|expected|typical|total) ))$"
 )
 _ARTICLE = re.compile(r"\s*(?=an? |the |non-?empty )")
+# In "let f be a function and A, B two matrices", the second "be" is left out.
+_PLURAL = re.compile(
+    rf"\s*(?=(?:(?!(?:of|in|on|for|with|to|as|by|and|are)\b)[\w.$-]+,? ){{0,4}}{PLURALS}\b)"
+)
 _PREPOSITION = r" (?:with|having|of|on|over) (?:(?!(?:be|is|are|and|let|that|then) )[\w-]+ ){0,3}"
 _ATTRIBUTE = re.compile(rf"{_PREPOSITION}\$\d+\$")
 _ATTRIBUTE_OF = re.compile(rf"\$\d+\${_PREPOSITION}$")
@@ -100,7 +106,9 @@ def words_for(sentence: Sentence, index: int) -> Predicate:
         aside = None
     verb = None if _ATTRIBUTE_OF.search(before[-_NEARBY:]) else _COPULA.match(after)
     if not verb and re.search(r"(?:,|and) $", before) and " be " in before:
-        verb = _ARTICLE.match(after)
+        is_several = lists_names(sentence.formulas[index].tokens) or bool(OTHERS.search(before))
+        is_several |= beyond != sentence.round(index)[1]
+        verb = _ARTICLE.match(after) or (_PLURAL.match(after) if is_several else None)
     rest = after[verb.end() :] if verb else ""
     ends = (
         e for e in _END.finditer(rest) if not e["comma"] or not starts_description(rest[e.end() :])

@@ -24,6 +24,7 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         _has_increments(bench)
         or _may_be_imaginary(bench)
         or _holds_for_parameters(bench)
+        or _may_be_a_tower(bench)
         or _holds_in_bits(bench)
         or _holds_for_one_parity(bench)
         or any(_only_drops_terms(bench, *sides) for sides in (bench.sides, bench.sides[::-1]))
@@ -55,6 +56,16 @@ def _holds_for_parameters(bench: Bench) -> bool:
         return term.args[0] if is_fixed else term
 
     return _holds_rewritten(bench, plain)
+
+
+def _may_be_a_tower(bench: Bench) -> bool:
+    """One mean is taken of another, and nothing tells which of their conditions knows more."""
+    if (problem := bench.decision.problem) is None:
+        return False
+    nested = {frozenset(h.args) for h in problem.assume if h.op == "measurable"}
+    means = (part for part in subterms(problem.claim) if part.op == "given")
+    pairs = ({o.args[1], i.args[1]} for o in means for i in subterms(o.args[0]) if i.op == "given")
+    return any(len(pair) > 1 and pair not in nested for pair in pairs)
 
 
 def _holds_rewritten(bench: Bench, rule: Callable[[Term], Term]) -> bool:

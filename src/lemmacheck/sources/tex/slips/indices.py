@@ -16,7 +16,7 @@ from lemmacheck.sources.tex.slips.mentions import (
 from lemmacheck.sources.tex.slips.passages import Flaw, Passage
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import CONDITIONING
-from lemmacheck.syntax.latex.nodes import Nodes, descendants, spelled, split
+from lemmacheck.syntax.latex.nodes import Nodes, descendants, has, spelled, split
 
 _COUNTERS = frozenset({*"ijklmnrst", "ell", "tau"})
 # In formulas: how far before and after a sum a definition is looked for.
@@ -150,7 +150,9 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
             # Without any of its indices summed, a term stands for its whole family.
             loose = {m.stem for m in passage.inventories[other].free()}
             is_family = len(binder.names) > 1 and loose.issuperset(binder.names)
-            if is_family or _is_between_limits(passage.sides[other]):
+            # An integral whose differential is left out binds it too.
+            is_integrated = has(passage.sides[other], known.INTEGRALS)
+            if is_family or is_integrated or _is_between_limits(passage.sides[other]):
                 continue
             if not _may_stand_for_all(passage.inventories[other], mention):
                 evidence = (

@@ -21,6 +21,7 @@
 | `selection`, `recursions`, `sifting` | Choose the facts of one attempt. |
 | `instances`, `unfolding`, `shapes`, `relatives` | Fit a fact to a step. |
 | `problems`, `conventions` | The problem that the engine gets; the usual signs and ranges. |
+| `presuppositions` | What a notation or a reason takes for granted. |
 | `attempts` | Looks for a proof, and then for one that needs less. |
 | `verdicts`, `reservations`, `named` | The verdict of a step, and its words. |
 | `recall`, `fingerprints` | What a rerun need not try again. |

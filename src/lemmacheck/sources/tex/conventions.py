@@ -6,13 +6,12 @@ those that merely keep the two sides apart do not count.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import permutations
+from collections.abc import Collection, Iterator, Sequence
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.syntax.latex.scope import OPAQUE, UNSTATED, bare_letter, limits, names_outside
 from lemmacheck.terms.definedness import conditions
-from lemmacheck.terms.kinds import FIELD, REAL
+from lemmacheck.terms.kinds import REAL
 from lemmacheck.terms.rational import rational
 from lemmacheck.terms.sorts import NUMBER, Sorts
 from lemmacheck.terms.tree import (
@@ -137,25 +136,6 @@ def _centred(claim: Term, hypotheses: Sequence[Term]) -> Iterator[Term]:
     for hypothesis in hypotheses:
         if (core := core_of(hypothesis)).op == "subgaussian" and core.args[0] not in means:
             yield rewrite(hypothesis, centred)
-
-
-def nested_fields(
-    claim: Term, sorts: Sorts, entries: Mapping[str, Term], said: Collection[Term | None]
-) -> Iterator[Term]:
-    """A sequence of fields is a filtration. `entries` has the names that stand for its members."""
-    members = {
-        part: entry
-        for part in subterms(claim)
-        if (entry := entries.get(part.name, part)).op == "index" and len(entry.args) == 2
-        if part.free <= claim.free
-        if sorts.get((part.args[0] if part.args else part).name, NUMBER).kind == FIELD
-    }
-    for (early, one), (late, other) in permutations(members.items(), 2):
-        (s, first), (t, second) = (shapes.offset(entry.args[1]) for entry in (one, other))
-        orders = [call(op, one.args[1], other.args[1]) for op in ("le", "lt")]
-        is_earlier = any(order in said or _flipped(order) in said for order in orders)
-        if one.args[0] is other.args[0] and (first < second if s is t else is_earlier):
-            yield call("measurable", early, late)
 
 
 def _extents(claim: Term, sorts: Sorts) -> Iterator[Term]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from lemmacheck.sources.tex import selection, shapes
-from lemmacheck.sources.tex.conventions import conventions, nested_fields
+from lemmacheck.sources.tex.conventions import conventions
 from lemmacheck.sources.tex.facts import Offer, merged
 from lemmacheck.sources.tex.instances import Premise
+from lemmacheck.sources.tex.presuppositions import presuppositions
 from lemmacheck.sources.tex.selection import Choice
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.sources.tex.unfolding import Unfolding
@@ -250,9 +251,8 @@ def _sorted(
     doubtful = general.doubtful & free_names(claim, *premises) - numbers - random
     narrow = {n: replace(s, random=False) if n in doubtful else s for n, s in sorts.items()}
     usual = conventions(claim, hypotheses, narrow, anything | findings.real)
-    said = {*step.premises, *(fact.term for fact in step.facts)}
-    nested = nested_fields(claim, narrow, findings.subscripted, said)
-    usual += tuple(need for need in nested if need not in given)
+    implied = presuppositions(step, claim, narrow, findings.subscripted)
+    usual += tuple(n for n in implied if n not in (*given, *usual) and _fits(n, [claim], narrow))
     # Like any opaque term, an integral over a set is taken to have a value.
     granted = tuple(need for need in usual if _is_over_a_set(need))
     usual = tuple(need for need in usual if need not in granted)

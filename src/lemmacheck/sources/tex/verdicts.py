@@ -310,6 +310,7 @@ def _comment(problem: Problem, posed: Posed, needs: Sequence[str], added: Sequen
     """It also declares what is random or a vector, which a comment would else make a number."""
     named = free_names(*added) - posed.doubtful - free_names(*posed.given)
     declared = [show(h) for h in problem.assume if h.op == "declare" and h.free & named]
+    declared = [text for text in declared if text not in needs]
     # A quantifier reaches to the end of the line, so it is bracketed among others.
     parts = [f"({n})" if n.startswith("forall") and len(needs) > 1 else n for n in needs]
     return ", ".join([*declared, *parts])

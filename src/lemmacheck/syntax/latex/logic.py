@@ -30,6 +30,8 @@ from lemmacheck.terms.tree import (
 _SPOKEN = {"and": r"\land", "or": r"\lor", "not": r"\neg", "implies": r"\implies", "iff": r"\iff"}
 _SPOKEN |= dict.fromkeys(("s.t.", "such that"), ":")
 _SPOKEN |= dict.fromkeys(("for all", "for every", "for each", "for any"), r"\forall")
+# Before `, X > 0`, none of these shares the bound.
+_PLAINLY_AN_EVENT = re.compile(r"[A-H]_cal|Omega|\\neg|.*\^(?:c|\{\\complement\})$")
 _QUANTIFIERS = (r"\forall", r"\exists")
 _LOGICAL = {*known.ALL_RELATIONS, *known.ARROWS, *_SPOKEN.values(), *_QUANTIFIERS} - {":"}
 
@@ -175,7 +177,8 @@ class _Logic:
                 waiting.append(piece)
                 continue
             sides, found = split(piece, known.ALL_RELATIONS)
-            if self.as_event and not found and has(pieces[-1], known.ALL_RELATIONS):
+            is_plain = bool(found) or _PLAINLY_AN_EVENT.match(spelled(piece))
+            if self.as_event and not is_plain and has(pieces[-1], known.ALL_RELATIONS):
                 raise refuse("ambiguous: this may be an event or share the bound", self.place)
             earlier, signs = split(before, known.ALL_RELATIONS)
             if len(found) == len(signs) == 1 and found[0].text in (r"\le", "<"):

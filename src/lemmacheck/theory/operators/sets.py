@@ -346,6 +346,23 @@ _LEMMAS = (
             ("save", "not x == k", "sum(B(x), x, a, b) - B(k)"),
         )
     ),
+    lemma(
+        "sum_hit",
+        "k in range(a, b) implies sum(ind(x == k), x, a, b) == 1",
+        "sum(ind(x == k), x, a, b)",
+    ),
+    lemma(
+        "sum_counts",
+        "c in Z and d in Z and all(C(y) in range(a, b), y, c, d) implies "
+        "sum(sum(ind(x == C(y)), y, c, d), x, a, b) == sum(1, y, c, d)",
+        "sum(sum(ind(x == C(y)), y, c, d), x, a, b)",
+    ),
+    lemma(
+        "sum_by_counts",
+        "c in Z and d in Z and all(C(y) in range(a, b), y, c, d) implies "
+        "sum(B(x)*sum(ind(x == C(y)), y, c, d), x, a, b) == sum(B(C(y)), y, c, d)",
+        "sum(B(x)*sum(ind(x == C(y)), y, c, d), x, a, b)",
+    ),
     lemma("example", "y in S and p(y) implies exists(p(x), x, S)", "exists(p(x), x, S)"),
     lemma(
         "example_zero",

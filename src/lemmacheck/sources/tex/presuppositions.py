@@ -1,0 +1,194 @@
+"""What a notation or a reason takes for granted: `V` in a weighted norm, `f` "by convexity".
+
+Each is a convention: a proof that needs one is conditional, and names it.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+from lemmacheck.sources.tex import shapes
+from lemmacheck.sources.tex.steps import Step
+from lemmacheck.syntax.latex.scope import bare_letter
+from lemmacheck.terms.declarations import Sort, declaration
+from lemmacheck.terms.kinds import FIELD
+from lemmacheck.terms.sorts import NUMBER, Sorts
+from lemmacheck.terms.tree import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Term,
+    bind,
+    call,
+    conjunction,
+    conjuncts,
+    subterms,
+    var,
+)
+
+_BY = r"\b(?:by|from|us(?:e[sd]?|ing)|due to|^)\s*(?:the |its |their )?(?:\$\d+\$ ?-? ?)?"
+# The words, the property, and the usual letters of its constant.
+_PROPERTIES = (
+    ("convexity", "convex", ()),
+    ("concavity", "concave", ()),
+    ("strong[ -]convexity", "strongly_convex", ("mu", "alpha", "lambda", "sigma", "m")),
+    ("smoothness", "smooth", ("L", "beta", "M")),
+)
+# An iterate is chosen before the round that has its index.
+_ITERATES = ("x", "w", "theta")
+
+
+@dataclass(frozen=True)
+class _Claim:
+    step: Step
+    term: Term
+    sorts: Sorts
+    # The names that stand for an entry of a sequence.
+    entries: Mapping[str, Term]
+
+    def parts(self, *ops: str) -> list[Term]:
+        return [part for part in dict.fromkeys(subterms(self.term)) if part.op in ops]
+
+    def members(self, term: Term) -> dict[Term, Term]:
+        """Its entries of sequences with one index, each as it is written out."""
+        found = {part: self.entries.get(part.name, part) for part in subterms(term)}
+        return {p: e for p, e in found.items() if e.op == "index" and len(e.args) == 2}
+
+    def sort_of(self, member: Term) -> Sort:
+        return self.sorts.get((member.args[0] if member.args else member).name, NUMBER)
+
+    def gives_as_reason(self, words: str) -> bool:
+        said = (self.step.reason.lower(), self.step.words)
+        return any(re.search(rf"{_BY}{words}\b", text) for text in said)
+
+
+def _properties(claim: _Claim) -> Iterator[Term]:
+    """Of the only function that the step has."""
+    heads = {part.args[0] for part in claim.parts("apply") if len(part.args) == 2}
+    heads = {head.args[0] if head.op == "grad" else head for head in heads}
+    for words, op, letters in _PROPERTIES if len(heads) == 1 else ():
+        constants = [var(name) for name in letters if name in claim.term.free]
+        if claim.gives_as_reason(words) and len(constants) == bool(letters):
+            yield call(op, *heads, *constants)
+
+
+def _independence(claim: _Claim) -> Iterator[Term]:
+    """Of the only random sequence that the step has."""
+    random = [n for n, sort in claim.sorts.items() if sort.random and n in claim.term.free]
+    listed = [name for name in random if claim.sorts[name].sequence]
+    if claim.gives_as_reason("independence") and len(listed) == 1:
+        yield declaration(listed[0], replace(claim.sorts[listed[0]], independent=True))
+
+
+def _filtration(claim: _Claim) -> Iterator[Term]:
+    """A sequence of fields grows."""
+    members = claim.members(claim.term).items()
+    fields = [pair for pair in members if claim.sort_of(pair[0]).kind == FIELD]
+    said = {*claim.step.premises, *(fact.term for fact in claim.step.facts)}
+    for (early, one), (late, other) in permutations(fields, 2):
+        ours, theirs = one.args[1], other.args[1]
+        (s, first), (t, second) = shapes.offset(ours), shapes.offset(theirs)
+        orders = {call(op, ours, theirs) for op in ("le", "lt")}
+        orders |= {call(op, theirs, ours) for op in ("ge", "gt")}
+        if one.args[0] is other.args[0] and (first < second if s is t else bool(orders & said)):
+            yield call("measurable", early, late)
+
+
+def _adaptedness(claim: _Claim) -> Iterator[Term]:
+    """A field knows the entries up to its own index, and whatever has a star."""
+    members = claim.members(claim.term)
+    for field in dict.fromkeys(mean.args[1] for mean in claim.parts("given")):
+        if field not in members or claim.sort_of(field).kind != FIELD:
+            continue
+        now, shift = shapes.offset(members[field].args[1])
+        for member, entry in members.items():
+            then, lag = shapes.offset(entry.args[1])
+            is_iterate = bare_letter(entry.args[0].name) in _ITERATES
+            if claim.sort_of(member).random and then is now and lag <= shift + is_iterate:
+                yield call("measurable", member, field)
+        stars = (var(name) for name in sorted(claim.term.free) if name.endswith("_star"))
+        yield from (call("measurable", star, field) for star in stars if claim.sort_of(star).random)
+
+
+def _complements(claim: _Claim) -> Iterator[Term]:
+    events = {event.args[0].name: event for event in claim.parts("occurs")}
+    for name, event in events.items():
+        if "_bar" in name and (plain := events.get(name.replace("_bar", "", 1))):
+            yield call("iff", event, call("not", plain))
+
+
+def _weights(claim: _Claim) -> Iterator[Term]:
+    for weight in dict.fromkeys(norm.args[1] for norm in claim.parts("weighted_norm")):
+        yield call("pd", weight.args[0] if weight.op == "inverse" else weight)
+
+
+def _comparators(claim: _Claim) -> Iterator[Term]:
+    """What a projection is compared with lies in its set."""
+    for norm in claim.parts("norm"):
+        terms = norm.args[0].args if norm.args[0].op == "add" else ()
+        sides = [term.args[0] if term.op == "neg" else term for term in terms]
+        for near, point in permutations(sides) if len(sides) == 2 else ():
+            if near.op == "projection" and point.op in shapes.ATOMS:
+                yield call("projectable", near.args[1])
+                yield call("member", point, near.args[1])
+
+
+def _tails(claim: _Claim) -> Iterator[Term]:
+    """A variable whose tail is integrated from 0 is not negative."""
+    for whole in claim.parts("integral"):
+        events = (p.args[0] for p in subterms(whole.args[0]) if p.op == "P")
+        for event in events if whole.args[1:] == (ZERO, INFINITY) else ():
+            if event.op in ("ge", "gt") and event.args[1] is var(whole.name):
+                yield call("ge", event.args[0], 0)
+
+
+def _cases(claim: _Claim) -> Iterator[Term]:
+    """A sum over the cases `N = k` has them all."""
+    for part, binders in shapes.under_binders(claim.term):
+        event = part.args[0] if part.op in ("ind", "P") else part
+        if event is part or event.op != "eq":
+            continue
+        for whole in (b for b in binders if b.op == "sum" and var(b.name) is event.args[1]):
+            value, (low, high) = event.args[0], whole.args[1:]
+            bounds = call("integer", value), call("ge", value, low), call("le", value, high)
+            others = [binder for binder in binders if binder is not whole]
+            yield from conjuncts(_for_each(conjunction(bounds), others))
+
+
+def _factors(claim: _Claim) -> Iterator[Term]:
+    """Those of a product of `1 - ...` are not negative."""
+    for whole in claim.parts("prod"):
+        factor = whole.args[0]
+        if factor.op == "add" and factor.args[0] is ONE and factor.args[-1].op == "neg":
+            yield _for_each(call("ge", factor, 0), [whole])
+
+
+def _for_each(need: Term, binders: list[Term]) -> Term:
+    for binder in reversed(binders):
+        if binder.name in need.free and binder.op in ("sum", "prod"):
+            need = bind("all", binder.name, need, *binder.args[1:])
+    return need
+
+
+_RULES: tuple[Callable[[_Claim], Iterator[Term]], ...] = (
+    _properties,
+    _independence,
+    _filtration,
+    _adaptedness,
+    _complements,
+    _weights,
+    _comparators,
+    _tails,
+    _cases,
+    _factors,
+)
+
+
+def presuppositions(
+    step: Step, claim: Term, sorts: Sorts, entries: Mapping[str, Term]
+) -> list[Term]:
+    """`claim` is the step's with its sorts; `entries` has the names that stand for entries."""
+    known = _Claim(step, claim, sorts, entries)
+    found = dict.fromkeys(need for rule in _RULES for need in rule(known))
+    return [need for need in found if need.free <= claim.free and need is not claim]

@@ -94,6 +94,30 @@ COUNT = r"\sum_{t=1}^T \1\{I_t = i\}"
             "2",
             "all(1 - a[t] >= 0, t, 1, T)",
         ),
+        (r"Then \[ (1 - ab)^t \|x\|^2 \le e^{-@abt} \|x\|^2 \]", "", "2", "1 - a*b > 0"),
+        (r"By @, \[ \E[XY] = \E[X] \E[Y] \]", "independence", "symmetry", "independent(X, Y)"),
+        (r"Then \[ f(\hat x) \le \@_{x \in S} f(x) \]", "sup", "inf", "x_hat in S"),
+        (
+            r"Then \[ \sum_{t=1}^T a_t = \sum_{t=1}^m a_t + \sum_{t=@}^T a_t \]",
+            "m+1",
+            "m",
+            "m <= T",
+        ),
+        (
+            r"Then \[ \sum_{i \in S} |a_i| @ \sum_{i=1}^d |a_i| \]",
+            r"\le",
+            "=",
+            "subset(S, range(1, d))",
+        ),
+        (
+            r"Then \[ \sum_{i=1}^K p_i (a_i - c) = \sum_{i=1}^{@} p_i a_i - c \]",
+            "K",
+            "K-1",
+            "sum(p[i], i, 1, K) == 1",
+        ),
+        (r"Then \[ \|x\|_1 \le \sqrt{@} \|x\|_2 \]", "d", "d/2", "dim(x) == d"),
+        (r"Then \[ \P(X \ge a) \le \frac{\E[X]}{@a} \]", "", "2", "X >= 0"),
+        (r"Then \[ x^\top A x \le \lambda_{\@}(A) \|x\|^2 \]", "max", "min", "symmetric(A)"),
     ],
 )
 def test_a_step_is_conditional_on_it_and_its_neighbour_is_not(check, text, right, wrong, need):

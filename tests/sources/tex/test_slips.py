@@ -119,6 +119,7 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\[ \E[X \mid \mathcal{F}] = \E[\E[X \mid \mathcal{G}] \mid \mathcal{F}] \]",
         r"\[ h \sum_{x \in G} |hx|^p \phi(hx) = \int_D |x|^p \phi(x) + O(h) \]",
         r"\[ \min_u \sum_{t=1}^H r(x_t, u_t) \;\mathrm{subject\ to}\; x_{t+1} = p(x_t, u_t) \]",
+        r"\[ \frac{q(\bm{u}) r}{s} = \frac{1}{s} \Big(\prod_{\bm{j}} q(\bm{u_{j}})\Big) r \]",
         r"\[ \E[X \mid R = 1] - \E[Y \mid R = 1] = \E[X \mid R = 1] - \E[Y \mid R = 0] \]",
         r"Let $Y$ be a random variable. \[ \E[Y(1) D + Y(0) (1 - D)] = \E[Y] \]",
         r"Let $f, g$ be convex. \[ (f + g)(2u + 3v) = f(2u + 3v) + g(2u + 3v) \]",

@@ -115,6 +115,8 @@ def _may_be_presumed(condition: Term) -> bool:
     core = core_of(condition)
     if core.op == "finite" and core.args[0].op in ("integral", "series"):
         return not core.args[0].args[0].scalar
+    if core.op in ("psd", "symmetric"):
+        return core.args[0].op in shapes.ATOMS
     return core.op in RELATIONS and bool(condition.free) and core.args[0].op != "exp"
 
 

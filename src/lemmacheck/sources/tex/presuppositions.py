@@ -4,9 +4,10 @@ Each is a convention: a proof that needs one is conditional, and names it.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import permutations, product
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.steps import Step
@@ -23,6 +24,7 @@ from lemmacheck.terms.tree import (
     call,
     conjunction,
     conjuncts,
+    substitute,
     subterms,
     var,
 )
@@ -37,6 +39,8 @@ _PROPERTIES = (
 )
 # An iterate is chosen before the round that has its index.
 _ITERATES = ("x", "w", "theta")
+# The letters that count outcomes or arms, and not rounds.
+_OUTCOMES = ("i", "j", "k", "a", "x", "y")
 
 
 @dataclass(frozen=True)
@@ -74,11 +78,13 @@ def _properties(claim: _Claim) -> Iterator[Term]:
 
 
 def _independence(claim: _Claim) -> Iterator[Term]:
-    """Of the only random sequence that the step has."""
-    random = [n for n, sort in claim.sorts.items() if sort.random and n in claim.term.free]
+    """Of the only random sequence that the step has, or of its only two random names."""
+    random = [n for n in sorted(claim.term.free) if claim.sorts.get(n, NUMBER).random]
     listed = [name for name in random if claim.sorts[name].sequence]
     if claim.gives_as_reason("independence") and len(listed) == 1:
         yield declaration(listed[0], replace(claim.sorts[listed[0]], independent=True))
+    elif claim.gives_as_reason("independence") and not listed and len(random) == 2:
+        yield call("independent", *map(var, random))
 
 
 def _filtration(claim: _Claim) -> Iterator[Term]:
@@ -134,8 +140,62 @@ def _comparators(claim: _Claim) -> Iterator[Term]:
                 yield call("member", point, near.args[1])
 
 
+def _candidates(claim: _Claim) -> Iterator[Term]:
+    """What stands in the place of the variable of an extremum lies in its set."""
+    values = [part for part in claim.parts("apply") if part.free <= claim.term.free]
+    for whole in claim.parts("sup", "inf"):
+        name, over = var(whole.name), whole.args[1]
+        inner = (p for p in subterms(whole.args[0]) if p.op == "apply" and name in p.args[1:])
+        for general, value in product(inner if over.op == "var" else (), values):
+            if general.args[0] is value.args[0] and len(general.args) == len(value.args):
+                point = value.args[general.args.index(name)]
+                yield from [call("member", point, over)] * (point.op in ("var", "index"))
+
+
+def _parts_of_sums(claim: _Claim) -> Iterator[Term]:
+    """A sum is split within its range, and the set of some of its terms lies in that."""
+    sums = claim.parts("sum", "sum_over")
+    for one, other in permutations(sums, 2):
+        if substitute(other.args[0], {other.name: var(one.name)}) is not one.args[0]:
+            continue
+        if one.op == other.op == "sum":
+            (end, shift), (start, next_shift) = map(shapes.offset, (one.args[2], other.args[1]))
+            if end is not None and end is start and next_shift == shift + 1:
+                yield call("le", one.args[1], other.args[1])
+                yield call("le", one.args[2], other.args[2])
+        elif other.op == "sum" and one.args[1].op in ("var", "index"):
+            yield call("subset", one.args[1], call("range", *other.args[1:]))
+
+
+def _probabilities(claim: _Claim) -> Iterator[Term]:
+    """Where `p_i` is a factor of sums over i that all have one range, these add up to 1."""
+    totals, ranges = [], set()
+    for whole, binders in shapes.under_binders(claim.term):
+        body = whole.args[0] if whole.op == "sum" and whole.name in _OUTCOMES else whole
+        for factor in body.args if body is not whole and body.op == "mul" else ():
+            is_entry = factor.op in ("index", "entry") and var(whole.name) in factor.args[1:]
+            if is_entry and bare_letter(min(factor.args[0].free)) in ("p", "q", "pi"):
+                total = whole.with_args((factor, *whole.args[1:]))
+                totals.append(_for_each(call("eq", total, 1), list(binders)))
+                ranges.add(whole.args[1:])
+    yield from totals if len(ranges) == 1 else ()
+
+
+def _dimension(claim: _Claim) -> Iterator[Term]:
+    """Beside two norms of one vector, a d is its dimension."""
+    normed = Counter(norm.args[0] for norm in claim.parts("norm", "norm1", "norminf"))
+    for vector, count in normed.items():
+        if count > 1 and "d" in claim.term.free - vector.free:
+            yield call("eq", call("dim", vector), var("d"))
+
+
 def _tails(claim: _Claim) -> Iterator[Term]:
-    """A variable whose tail is integrated from 0 is not negative."""
+    """A variable is not negative if its tail is integrated from 0, or is set against its mean."""
+    means = {mean.args[0] for mean in claim.parts("E") if mean.args[0].op in shapes.ATOMS}
+    for chance in claim.parts("P"):
+        event = chance.args[0]
+        if event.op in ("ge", "gt") and event.args[0] in means:
+            yield call("ge", event.args[0], 0)
     for whole in claim.parts("integral"):
         events = (p.args[0] for p in subterms(whole.args[0]) if p.op == "P")
         for event in events if whole.args[1:] == (ZERO, INFINITY) else ():
@@ -157,11 +217,12 @@ def _cases(claim: _Claim) -> Iterator[Term]:
 
 
 def _factors(claim: _Claim) -> Iterator[Term]:
-    """Those of a product of `1 - ...` are not negative."""
-    for whole in claim.parts("prod"):
+    """Those of a product or a high power of `1 - ...` are not negative."""
+    for whole in claim.parts("prod", "pow"):
         factor = whole.args[0]
-        if factor.op == "add" and factor.args[0] is ONE and factor.args[-1].op == "neg":
-            yield _for_each(call("ge", factor, 0), [whole])
+        is_long = bool(whole.args[-1].free)
+        if is_long and factor.op == "add" and factor.args[0] is ONE and factor.args[-1].op == "neg":
+            yield _for_each(call("gt" if whole.op == "pow" else "ge", factor, 0), [whole])
 
 
 def _for_each(need: Term, binders: list[Term]) -> Term:
@@ -179,6 +240,10 @@ _RULES: tuple[Callable[[_Claim], Iterator[Term]], ...] = (
     _complements,
     _weights,
     _comparators,
+    _candidates,
+    _parts_of_sums,
+    _probabilities,
+    _dimension,
     _tails,
     _cases,
     _factors,

@@ -18,6 +18,8 @@ def tied_to(parser: Reader, names: tuple[str, ...], body: Term) -> Term | None:
     entries = parser.findings.subscripted
     others = {*body.free, *(n for name in body.free if name in entries for n in entries[name].free)}
     indices = {part for name in names for part in name.split("_")[1:] if len(part) == 1}
+    # `\bm{\theta_j}` prints a bold j too.
+    indices |= {name.removesuffix("_bf") for name in names if name not in others} - set(names)
     if not indices.isdisjoint(others - set(parser.bound)):
         return None
     for name in names:

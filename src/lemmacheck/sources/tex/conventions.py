@@ -178,7 +178,8 @@ def _masses(claim: Term) -> Iterator[Term]:
             if whole.op != "sum_over" or over.op != "var" or part.args[1] is not var(whole.name):
                 continue
             inner = {binder.name for binder in binders[place + 1 :]}
-            if inner.isdisjoint(part.free) and (conditional or len(part.args) == 2):
+            is_fixed = whole.name not in free_names(*part.args[2:])
+            if inner.isdisjoint(part.free) and is_fixed and (conditional or len(part.args) == 2):
                 sign = bind("every", whole.name, call("ge", part, 0), over)
                 for need in (sign, call("eq", whole.with_args((part, over)), 1)):
                     if need.free <= claim.free:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from lemmacheck.sources.tex.layout import Link
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.generality import generalise, is_sorted
-from lemmacheck.syntax.latex.nodes import Node, Nodes, refuse, spelled
+from lemmacheck.syntax.latex.nodes import Node, Nodes, has, refuse, spelled
+from lemmacheck.syntax.latex.ranges import name_list
 from lemmacheck.syntax.latex.scope import Findings, Scope
 from lemmacheck.syntax.latex.survey import Parsed, Survey, paired
 from lemmacheck.terms.errors import InputError
@@ -84,7 +85,16 @@ def _row(link: Link) -> Nodes | InputError:
         elif [node.symbol or node.kind for node in side] == ["(", "number", ")"]:
             return refuse(f"{spelled(side)} names a term of another formula", sign)
         sides.append(nodes)
+    left, (*name, last) = sides
+    if sign.text == "=" and last.encloses("(") and _is_dependence(left, name, last):
+        return refuse("it only says what a name depends on", sign)
     return [*sides[0], sign, *sides[1]]
+
+
+def _is_dependence(left: Nodes, name: Nodes, bracket: Node) -> bool:
+    """`c = c(n)`, but not `c = c(1 - n)`."""
+    is_same = bool(name_list(left)) and spelled(left) == spelled(name)
+    return is_same and not has(bracket.items, known.SIGNS)
 
 
 def _reading(survey: Survey, row: Nodes, usual: Parsed, findings: Findings) -> Reading:

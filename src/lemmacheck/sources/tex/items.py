@@ -1,6 +1,7 @@
 """The nodes of a display, each with its row and column, and whether it is inside brackets."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import CLOSINGS, OPENINGS, depths
@@ -125,13 +126,19 @@ def _has_relation(items: list[Item], at: int, direction: int) -> bool:
     return False
 
 
+def _first_after(nodes: Nodes, place: int) -> list[str]:
+    """The nearest or the furthest symbol of a side, from its relation on."""
+    side = list(takewhile(lambda node: node.symbol not in CHAINING, nodes))
+    return [node.text for node in side if node.symbol not in known.LAYOUT][place:][:1]
+
+
 def _without_elided_links(nodes: Nodes) -> Nodes:
-    r"""`a \le \dots \le b` claims `a \le b`. After `x_1`, the dots stand for more claims."""
+    r"""`a \le \dots \le b` claims `a \le b`. Sides that start alike are the ends of a list."""
     elided = {
         at + step
         for at, (first, dots, second) in enumerate(zip(nodes, nodes[1:], nodes[2:], strict=False))
         if dots.symbol == r"\dots" and first.symbol == second.symbol and first.symbol in _TRANSITIVE
-        if at and nodes[at - 1].text != "_"
+        if _first_after(nodes[:at][::-1], -1) != _first_after(nodes[at + 3 :], 0)
         for step in (0, 1)
     }
     outer = {at for at, depth in enumerate(depths(nodes)) if not depth} if elided else set()

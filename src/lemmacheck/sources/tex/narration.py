@@ -411,7 +411,12 @@ class Narration:
             span = span if everywhere else Span.SECTION if settles else Span.SENTENCE
         elif in_proof and self._gives_a_number(mention):
             is_first = _BEGINNING.search(self.sentence.round(mention.index)[0])
-            span = Span.SENTENCE if is_first or _TRYING.match(mention.cue) else span
+            # "The chain with b = 0" is one of a family, if b was in use before.
+            is_member = (
+                mention.cue == "with"
+                and keys_in(self.sentence.formulas[mention.index].tokens) <= self.recorder.seen
+            )
+            span = Span.SENTENCE if is_first or is_member or _TRYING.match(mention.cue) else span
         is_a_place = not block.is_statement and _AT.search(self.sentence.round(mention.index)[0])
         is_put_in = mention.cue == "setting" and _INTO.search(self.sentence.round(mention.index)[1])
         if is_a_place or (not block.kind and (mention.cue == "taking" or is_put_in)):

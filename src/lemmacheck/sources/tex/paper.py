@@ -66,6 +66,8 @@ class _Reader:
         # Whether the last sentence announced alternatives, and the depth of the list that has them.
         self.announces_choice = False
         self.choice_depth = 0
+        # Whether the next sentence is the first of an item, outside the paper's setting.
+        self.opens_item = False
 
     def read(self) -> Paper:
         for item in in_sentences(self.document.events()):
@@ -92,6 +94,7 @@ class _Reader:
                 if event.kind == "box":
                     self.blocks.leave_box()
                 if event.kind == "list":
+                    self.topics.end_item()
                     top.part = None
                 if event.kind == "list" and not top.is_statement:
                     self.blocks.end(Span.CASE if top.in_item else Span.SENTENCE)
@@ -114,7 +117,9 @@ class _Reader:
 
     def _item(self, item: Item) -> None:
         top = self.blocks.top
+        self.topics.end_item()
         self.topics.item(item.number)
+        self.opens_item = bool(top.kind) or self.section is not cues.Section.SETTING
         self.blocks.end_part()
         self.blocks.end(Span.CASE if top.in_item else Span.SENTENCE)
         top.in_item = not any(map(self.blocks.ledger.holds, top.facts[Span.CASE]))
@@ -134,6 +139,9 @@ class _Reader:
         text, blocks = sentence.text, self.blocks
         self.paper.formulas += sentence.formulas
         self.topics.sentence(text)
+        if self.opens_item:
+            self.topics.title_item(text)
+        self.opens_item = False
         if part := _PART.match(text):
             blocks.top.part = None if part["first"] else blocks.top.part
             blocks.end_part()

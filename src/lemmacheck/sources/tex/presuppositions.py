@@ -1,6 +1,7 @@
 """What a notation or a reason takes for granted: `V` in a weighted norm, `f` "by convexity".
 
-Each is a convention: a proof that needs one is conditional, and names it.
+Each is a convention: a proof that needs one is conditional, and names it. Most are tried only for a
+name of which the paper has said nothing, since the mistake may be to take just that for granted.
 """
 
 import re
@@ -10,26 +11,30 @@ from dataclasses import dataclass, replace
 from itertools import permutations, product
 
 from lemmacheck.sources.tex import shapes
+from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.steps import Step
-from lemmacheck.syntax.latex.scope import bare_letter
+from lemmacheck.syntax.latex.scope import bare_letter, letter_of
 from lemmacheck.terms.declarations import Sort, declaration
 from lemmacheck.terms.kinds import FIELD
 from lemmacheck.terms.sorts import NUMBER, Sorts
 from lemmacheck.terms.tree import (
     INFINITY,
     ONE,
+    RELATIONS,
+    TRUE,
     ZERO,
     Term,
     bind,
     call,
     conjunction,
     conjuncts,
+    core_of,
     substitute,
     subterms,
     var,
 )
 
-_BY = r"\b(?:by|from|us(?:e[sd]?|ing)|due to|^)\s*(?:the |its |their )?(?:\$\d+\$ ?-? ?)?"
+_BY = r"\b(?:by|from|us(?:e[sd]?|ing)|due to|^|(?<=; ))\s*(?:the |its |their )?(?:\$\d+\$ ?-? ?)?"
 # The words, the property, and the usual letters of its constant.
 _PROPERTIES = (
     ("convexity", "convex", ()),
@@ -39,6 +44,7 @@ _PROPERTIES = (
 )
 # An iterate is chosen before the round that has its index.
 _ITERATES = ("x", "w", "theta")
+_OPTIMUM = re.compile(r"(?:[uwx]|theta)(?:_bf)?_star")
 # The letters that count outcomes or arms, and not rounds.
 _OUTCOMES = ("i", "j", "k", "a", "x", "y")
 
@@ -63,8 +69,35 @@ class _Claim:
         return self.sorts.get((member.args[0] if member.args else member).name, NUMBER)
 
     def gives_as_reason(self, words: str) -> bool:
-        said = (self.step.reason.lower(), self.step.words)
-        return any(re.search(rf"{_BY}{words}\b", text) for text in said)
+        """What follows an "of" may be something other than we would take."""
+        said = f"{self.step.reason.lower()}; {self.step.words}"
+        return bool(re.search(rf"{_BY}{words}\b(?! of)", said)) and "without" not in said
+
+    def is_blank(self, term: Term, may_be_defined: bool = False) -> bool:
+        """Whether nothing but their sorts is said of its names, read or not."""
+        stems = {self.entries.get(name, var(name)) for name in shapes.keys(term)}
+        ours = {letter_of(shapes.key_of(stem)) for stem in stems}
+        for fact in (offer.fact for offer in self.step.offers):
+            if fact.term is None or (fact.kind == "definition" and not may_be_defined):
+                told = fact.names
+            elif fact.kind == "definition" or fact.term.op == "declare":
+                continue
+            else:
+                told = shapes.keys(_subject(fact, core_of(fact.term)))
+            if not ours.isdisjoint(map(letter_of, told)):
+                return False
+        return True
+
+
+def _subject(fact: Fact, said: Term) -> Term:
+    """Of a claim, only one that gives a mean or a property describes its names."""
+    if fact.kind != "claim":
+        return said
+    first = said.args[0] if said.args else said
+    if said.op not in RELATIONS:
+        return first
+    is_a_mean = first.op in ("E", "given") and first.args[0].op in shapes.ATOMS
+    return first.args[0] if is_a_mean else TRUE
 
 
 def _properties(claim: _Claim) -> Iterator[Term]:
@@ -74,16 +107,18 @@ def _properties(claim: _Claim) -> Iterator[Term]:
     for words, op, letters in _PROPERTIES if len(heads) == 1 else ():
         constants = [var(name) for name in letters if name in claim.term.free]
         if claim.gives_as_reason(words) and len(constants) == bool(letters):
-            yield call(op, *heads, *constants)
+            yield from [call(op, *heads, *constants)] * all(map(claim.is_blank, heads))
 
 
 def _independence(claim: _Claim) -> Iterator[Term]:
     """Of the only random sequence that the step has, or of its only two random names."""
     random = [n for n in sorted(claim.term.free) if claim.sorts.get(n, NUMBER).random]
     listed = [name for name in random if claim.sorts[name].sequence]
-    if claim.gives_as_reason("independence") and len(listed) == 1:
+    if not claim.gives_as_reason("independence") or not all(map(claim.is_blank, map(var, random))):
+        return
+    if len(listed) == 1:
         yield declaration(listed[0], replace(claim.sorts[listed[0]], independent=True))
-    elif claim.gives_as_reason("independence") and not listed and len(random) == 2:
+    elif not listed and len(random) == 2:
         yield call("independent", *map(var, random))
 
 
@@ -98,11 +133,18 @@ def _filtration(claim: _Claim) -> Iterator[Term]:
         orders = {call(op, ours, theirs) for op in ("le", "lt")}
         orders |= {call(op, theirs, ours) for op in ("ge", "gt")}
         if one.args[0] is other.args[0] and (first < second if s is t else bool(orders & said)):
-            yield call("measurable", early, late)
+            yield from [call("measurable", early, late)] * claim.is_blank(early, True)
 
 
 def _adaptedness(claim: _Claim) -> Iterator[Term]:
-    """A field knows the entries up to its own index, and whatever has a star."""
+    """A field knows the entries up to its own index, and a point with a star."""
+    averaged = [mean.args[0] for mean in claim.parts("given", "E")]
+
+    def is_beside(member: Term) -> bool:
+        """What is averaged only by itself would have no need of a mean, were it known."""
+        holding = (body for body in averaged if member in subterms(body))
+        return any(body.free - member.free for body in holding)
+
     members = claim.members(claim.term)
     for field in dict.fromkeys(mean.args[1] for mean in claim.parts("given")):
         if field not in members or claim.sort_of(field).kind != FIELD:
@@ -111,9 +153,11 @@ def _adaptedness(claim: _Claim) -> Iterator[Term]:
         for member, entry in members.items():
             then, lag = shapes.offset(entry.args[1])
             is_iterate = bare_letter(entry.args[0].name) in _ITERATES
-            if claim.sort_of(member).random and then is now and lag <= shift + is_iterate:
+            is_past = then is now and lag <= shift + is_iterate
+            sort = claim.sort_of(member)
+            if is_past and sort.random and claim.is_blank(member, is_iterate) and is_beside(member):
                 yield call("measurable", member, field)
-        stars = (var(name) for name in sorted(claim.term.free) if name.endswith("_star"))
+        stars = (var(name) for name in sorted(claim.term.free) if _OPTIMUM.fullmatch(name))
         yield from (call("measurable", star, field) for star in stars if claim.sort_of(star).random)
 
 
@@ -135,7 +179,8 @@ def _comparators(claim: _Claim) -> Iterator[Term]:
         terms = norm.args[0].args if norm.args[0].op == "add" else ()
         sides = [term.args[0] if term.op == "neg" else term for term in terms]
         for near, point in permutations(sides) if len(sides) == 2 else ():
-            if near.op == "projection" and point.op in shapes.ATOMS:
+            is_other = point.op in shapes.ATOMS and point not in subterms(near)
+            if near.op == "projection" and is_other and claim.is_blank(point):
                 yield call("projectable", near.args[1])
                 yield call("member", point, near.args[1])
 
@@ -149,7 +194,8 @@ def _candidates(claim: _Claim) -> Iterator[Term]:
         for general, value in product(inner if over.op == "var" else (), values):
             if general.args[0] is value.args[0] and len(general.args) == len(value.args):
                 point = value.args[general.args.index(name)]
-                yield from [call("member", point, over)] * (point.op in ("var", "index"))
+                if point.op in ("var", "index") and claim.is_blank(point):
+                    yield call("member", point, over)
 
 
 def _parts_of_sums(claim: _Claim) -> Iterator[Term]:
@@ -174,7 +220,8 @@ def _probabilities(claim: _Claim) -> Iterator[Term]:
         body = whole.args[0] if whole.op == "sum" and whole.name in _OUTCOMES else whole
         for factor in body.args if body is not whole and body.op == "mul" else ():
             is_entry = factor.op in ("index", "entry") and var(whole.name) in factor.args[1:]
-            if is_entry and bare_letter(min(factor.args[0].free)) in ("p", "q", "pi"):
+            is_usual = is_entry and bare_letter(min(factor.args[0].free)) in ("p", "q", "pi")
+            if is_usual and claim.is_blank(factor.args[0]):
                 total = whole.with_args((factor, *whole.args[1:]))
                 totals.append(_for_each(call("eq", total, 1), list(binders)))
                 ranges.add(whole.args[1:])
@@ -185,7 +232,8 @@ def _dimension(claim: _Claim) -> Iterator[Term]:
     """Beside two norms of one vector, a d is its dimension."""
     normed = Counter(norm.args[0] for norm in claim.parts("norm", "norm1", "norminf"))
     for vector, count in normed.items():
-        if count > 1 and "d" in claim.term.free - vector.free:
+        sizes = (claim.sorts.get(name, NUMBER).kind.all_sizes() for name in vector.free)
+        if count > 1 and "d" in claim.term.free - vector.free and not any(map(any, sizes)):
             yield call("eq", call("dim", vector), var("d"))
 
 
@@ -194,20 +242,20 @@ def _tails(claim: _Claim) -> Iterator[Term]:
     means = {mean.args[0] for mean in claim.parts("E") if mean.args[0].op in shapes.ATOMS}
     for chance in claim.parts("P"):
         event = chance.args[0]
-        if event.op in ("ge", "gt") and event.args[0] in means:
+        if event.op in ("ge", "gt") and event.args[0] in means and claim.is_blank(event.args[0]):
             yield call("ge", event.args[0], 0)
     for whole in claim.parts("integral"):
         events = (p.args[0] for p in subterms(whole.args[0]) if p.op == "P")
         for event in events if whole.args[1:] == (ZERO, INFINITY) else ():
             if event.op in ("ge", "gt") and event.args[1] is var(whole.name):
-                yield call("ge", event.args[0], 0)
+                yield from [call("ge", event.args[0], 0)] * claim.is_blank(event.args[0])
 
 
 def _cases(claim: _Claim) -> Iterator[Term]:
     """A sum over the cases `N = k` has them all."""
     for part, binders in shapes.under_binders(claim.term):
         event = part.args[0] if part.op in ("ind", "P") else part
-        if event is part or event.op != "eq":
+        if event is part or event.op != "eq" or not claim.is_blank(event.args[0], True):
             continue
         for whole in (b for b in binders if b.op == "sum" and var(b.name) is event.args[1]):
             value, (low, high) = event.args[0], whole.args[1:]

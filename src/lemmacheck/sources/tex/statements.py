@@ -262,6 +262,8 @@ class _Joiner:
         heads = [item for item in last.items if item.node.kind != "script"][-1:]
         awaits = any(item.symbol in _AWAITING for item in heads)
         is_named = any(item.outer and item.node.kind in ("letter", "word") for item in heads)
+        # A lone letter before its column is as often a label.
+        is_named &= len(last.items) > 1
         is_opened = first.node.symbol in ("(", "[") and not _is_bracketed_relation(piece)
         return last is self.statements[-1] and (awaits or (is_named and is_opened))
 

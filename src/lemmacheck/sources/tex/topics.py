@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from lemmacheck.sources.tex.blocks import Blocks
+from lemmacheck.sources.tex.blocks import Block, Blocks
 from lemmacheck.sources.tex.events import STATEMENTS, Begin
 
 # Each lies within those of a lower rank. A heading has its level for a rank.
@@ -17,8 +17,10 @@ _ILLUSTRATING = re.compile(
     r"\W*(?:(?:counter-?)?example\W*(?:[\d.]*$|[\d.]*[:(])"
     r"|(?:for (?:example|instance)|as an? (?:\w+ )?example"
     r"|(?:more )?concretely|to illustrate(?: this)?),? (?:let|take|consider|suppose|set|assume)\b)"
-    r"|.*\b(?:consider|construct|give|take) (?:an?|the following) (?:\w+ )?example\W*$"
+    r"|.*\b(?:consider|construct|give|take|illustrate .*(?:on|with|by)) (?:an?|the following) "
+    r"(?:\w+ )?example\W*$"
 )
+_A_CASE = re.compile(r"(?!step|part|claim|assum|defin|nota)(?:no|[a-z-]{3,})(?: [a-z-]+){0,3}\W*")
 _SHEET = re.compile(
     r"homework|assignment\W*\d|problem set|exercise sheet|midterm|\b(?:exam|pset|hw ?\d*)\b"
 )
@@ -38,6 +40,7 @@ class Topics:
         self._blocks = blocks
         self._open: list[_Topic] = []
         self._phrases = 0
+        self._case: tuple[Block, int] | None = None
         self._is_sheet = self._has_theory = False
 
     def heading(self, title: str, level: int) -> None:
@@ -59,6 +62,20 @@ class Topics:
         elif _ILLUSTRATING.match(text):
             self._start(_EXAMPLE)
 
+    def title_item(self, text: str) -> None:
+        """The first words of an item may name one case of several: "Poisson:", "No data."."""
+        is_free = self._blocks.top.kind in ("", "proof", "remark")
+        if is_free and _A_CASE.fullmatch(text):
+            self._case = self._blocks.top, len(self._blocks.ledger.serials)
+
+    def end_item(self) -> None:
+        """The equations of a case end with it."""
+        if self._case is not None:
+            (block, start), serials = self._case, self._blocks.ledger.serials
+            own = (fact for fact in block.own if serials[fact] >= start and fact.origin == "prose")
+            self._blocks.retire(f for f in own if f.term is not None and f.term.op == "eq")
+        self._case = None
+
     def item(self, number: str) -> None:
         """The parts of one exercise may be numbered too, and share its names."""
         is_outermost = all(topic.rank >= _ITEM for topic in self._open)
@@ -68,7 +85,7 @@ class Topics:
     def begin(self, begin: Begin) -> None:
         """In a text with theorems, what follows an exercise is no part of it."""
         self._is_sheet |= begin.name == "questions"
-        if begin.kind in STATEMENTS:
+        if begin.kind in (*STATEMENTS, "proof") and begin.title != "Solution":
             self._close(_EXAMPLE)
         if not _NAMED.search(begin.title or begin.name) or begin.kind == "list":
             self._has_theory |= begin.kind in ("theorem", "definition") and not self._open

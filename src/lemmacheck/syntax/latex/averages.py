@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import CONDITIONING
@@ -34,7 +35,7 @@ _EVENT_LETTER = re.compile(r"[ABE](?:_cal)?$")
 _EVENT_NAME = re.compile(r"[A-F](?:_cal)?$|Omega$")
 _NOUNS = {"E": "expectation", "P": "probability", "Var": "variance"}
 # Some write the L^p norm as E^p, and some the root of a mean as E^{1/2}.
-_MOMENT = re.compile(r"[3-9]|[0-9 ]*[pqr]|.*(?:/|\\frac).*")
+_MOMENT = re.compile(r"[3-9]|- .*|[0-9 ]*[pqr]|.*(?:/|\\frac).*")
 _WEIGHT = re.compile(r"[0-9.]+|\\frac\{[0-9]+\}\{[0-9 ]*[mnNT]?\}")
 
 
@@ -220,10 +221,24 @@ def _reaches_on(parser: Reader, cursor: Cursor, bracket: Node, start: int) -> bo
         return False
     if not powered and not (multiplied and paired and signed):
         return False
+    if powered and parser.scope.document and _is_centred(bracket, cursor.nodes):
+        return True
     readings = "the mean of the bracket with what follows it", "the mean of the bracket alone"
     fix = "write E[...] round all of its argument, and (E[...])^2 for a power of it"
     written = [*cursor.since(start), cursor.next]
     return parser.takes_first(cursor.next, written, readings, fix, signed or not square)
+
+
+def _is_centred(bracket: Node, row: Nodes) -> bool:
+    """The mean of `X - m` is mostly 0, so that any bound would hold for its square.
+
+    That is meant only by an author who writes the power of another mean inside its bracket.
+    """
+    means = (b for a, b in pairwise(row) if a.symbol == r"\E" or a.text == "E")
+    is_told_apart = any(
+        mean.is_bracket and mean.items[-1:] and mean.items[-1].text == "^" for mean in means
+    )
+    return has(bracket.items[1:], {"-"}) and not is_told_apart
 
 
 def _is_weight(node: Node) -> bool:

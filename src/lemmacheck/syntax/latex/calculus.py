@@ -1,6 +1,7 @@
 """Integrals, derivatives and limits."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,8 +19,8 @@ from lemmacheck.syntax.latex.nodes import (
 from lemmacheck.syntax.latex.opaque import dependencies, opaque, require_known, unread
 from lemmacheck.syntax.latex.ranges import limit, mentions, name_list
 from lemmacheck.syntax.latex.reader import Reader
-from lemmacheck.syntax.latex.scope import OF_A_MEASURE, bare_letter, names_outside, sign_of
-from lemmacheck.syntax.latex.spelling import take_name
+from lemmacheck.syntax.latex.scope import OF_A_MEASURE, OPAQUE, bare_letter, names_outside, sign_of
+from lemmacheck.syntax.latex.spelling import letters, take_name
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import (
     ONE,
@@ -36,6 +37,8 @@ from lemmacheck.terms.tree import (
 _MEASURE = re.compile(r"[A-Z](?:_[a-z]+)?|mu|nu|rho|mu_[a-z]+|nu_[a-z]+")
 # In `dW(t)` and its like, the weights may be negative.
 _POSITIVE = ("mu", "nu", "rho", "pi", "lambda", "gamma", "m", "p", "q", "P", "Q", "F", "G")
+# Such a letter may stand without its argument. The first two do so beside the variable too.
+_INTEGRANDS = ("f", "g", "h", "u", "v", "phi", "varphi", "psi")
 
 
 class _Differential(NamedTuple):
@@ -115,9 +118,30 @@ def integral(parser: Reader, cursor: Cursor, start: int, below: Nodes, above: No
     below = sides[1] if len(sides) == 2 and name_list(sides[0]) == (name,) else below
     with parser.binding(name):
         body = parser.quantity(nodes, node) if nodes else ONE
+    body = _at_the_variable(parser, body, name, letters([*below, *above]))
     if _MEASURE.fullmatch(name) and body.free and (name not in body.free or "_" in name):
         return unread(parser, cursor.since(start), "an integral against a measure or a process")
     return bind("integral", name, body, *(limit(parser, end, node) for end in (below, above)))
+
+
+def _at_the_variable(parser: Reader, body: Term, name: str, limits: Container[str]) -> Term:
+    r"""In `\int f \, dx`, the f is `f(x)`."""
+    usual = _INTEGRANDS if name not in body.free else _INTEGRANDS[:2]
+    functions = (
+        other
+        for other in names_outside(body, ("apply", "grad", "index", *OPAQUE))
+        if other in usual or parser.scope.sort(other).kind.name == "function"
+        if other != name and other not in (*parser.bound, *parser.scope.numbers)
+        if other not in limits and parser.scope.document
+    )
+    values = {var(other): call("apply", var(other), var(name)) for other in functions}
+
+    def taken(term: Term) -> Term:
+        if term.op in ("apply", "grad", "index", *OPAQUE):
+            return term
+        return values.get(term) or term.with_args(map(taken, term.args))
+
+    return taken(body) if values else body
 
 
 def _term_after(cursor: Cursor) -> Nodes:
@@ -136,6 +160,7 @@ def _over_a_set(
             body = parser.quantity(nodes, nodes[0])
     except InputError:
         return None
+    body = _at_the_variable(parser, body, name, letters(over))
     if name not in body.free or tied_to(parser, (name,), body) is not body:
         return None
     # Where nothing else tells two ranges apart, their letters do.

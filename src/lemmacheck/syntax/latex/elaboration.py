@@ -195,7 +195,9 @@ class Elaboration:
     def _is_length(self, bars: Term) -> bool:
         """Under a norm or in an inner product, they would be meant of each coordinate."""
         outer = (t for t in self.inference.cells if t.op in (*_NORMS, "dot", "transpose", "index"))
-        return not self.scope.other_norm and all(bars not in term.args for term in outer)
+        products = (t.args for t in self.inference.cells if t.op == "mul" and t.args[-1] is bars)
+        is_mapped = any(self.tag(factors[-2]) == "matrix" for factors in products)
+        return not (self.scope.other_norm or is_mapped or any(bars in t.args for t in outer))
 
     def _product(self, factors: list[Term], tags: list[str]) -> Term | None:
         """A row is kept as the vector that it is the transpose of."""

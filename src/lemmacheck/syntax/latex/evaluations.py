@@ -16,19 +16,18 @@ from lemmacheck.terms.tree import INFINITY, Term, bind, substitute
 _BARS = ("|", r"\mid", r"\rvert")
 # Without an argument, these are often functions of the variable.
 _DEPENDENT = frozenset("uvyFGH")
-# `[i^2]_{i=1}^n` is a list.
-_INDICES = frozenset("ijklmn")
 
 
 def _variable(parser: Reader, body: Nodes, below: Node, above: Node | None, is_bar: bool) -> str:
     """The one that a limit names, or that the display integrates over, or a bar's only one.
 
-    Elsewhere, `[x]_a^b` is as likely to clip x, or to be the power of a coordinate.
+    Elsewhere, `[x]_a^b` is as likely to clip x, and `[i^2]_{i=1}^n` to be a list.
     """
     sides = split(below.items, {"="})[0]
     written = {name for name in letters(body) - {"e", "pi"} if mentions(body, {name})}
     if len(sides) == 2:
-        found = set(name_list(sides[0])) - (set() if is_bar else _INDICES)
+        found = set(name_list(sides[0]))
+        found &= found if is_bar or above is None else parser.scope.integrated
     elif above is not None:
         found = written & parser.scope.integrated or (written if is_bar else set())
     else:
@@ -71,7 +70,7 @@ def with_brackets(parser: Reader, nodes: Nodes) -> Nodes:
 def evaluated(parser: Reader, group: Node, below: Node, above: Node | None) -> Term | None:
     """None unless all that changes with the variable is written out."""
     name = group.mark or _variable(parser, group.items, below, above, False)
-    if not name:
+    if not name or name in parser.bound:
         return None
     try:
         with parser.binding(name):
@@ -82,7 +81,8 @@ def evaluated(parser: Reader, group: Node, below: Node, above: Node | None) -> T
         return None
     plain = {name, *parser.scope.numbers, *parser.scope.integrated, *parser.bound}
     bare = names_outside(body, ("apply",)) - plain
-    if not is_explicit(parser, body, name) or not bare.isdisjoint(_DEPENDENT):
+    # What the text has defined may change with the variable too.
+    if not is_explicit(parser, body, name) or not bare.isdisjoint(_DEPENDENT | parser.scope.valued):
         return None
     values = [
         bind("limit", name, body, end)

@@ -55,7 +55,8 @@ def function(parser: Reader, cursor: Cursor) -> Term | None:
 def _count(parser: Reader, cursor: Cursor) -> Term:
     r"""`\#S` is `|S|`. Of anything but a set, it is some count."""
     start, node = cursor.index, cursor.take()
-    if take_name(cursor) and not cursor.next.is_bracket:
+    if take_name(cursor):
+        cursor.index += cursor.next.encloses("(")
         return call("card", set_of(parser, cursor.since(start + 1), node))
     if not cursor.next.is_bracket:
         raise refuse(r"cannot tell what \# counts", node)

@@ -129,6 +129,9 @@ class Inference:
         if op in BINDERS:
             self.bound.add(term.name)
             self._bind(term, self._visit(var(term.name)), args)
+        for name in sorted(term.free) if op in ("trace", "det") else ():
+            if BOLD.search(name) and _is_capital(name):
+                self._later(None, partial(self._visit(var(name)).narrow, ANYTHING - NUMBERS), -1)
         if op in OPAQUE:
             key = Term(op, (), term.value)
             own.join(self.cells.setdefault(key, own))

@@ -174,13 +174,21 @@ def _is_imaginary(flat: Nodes, pairs: Sequence[tuple[Node, Node]]) -> bool:
 
 
 def _differences(flat: Nodes, pairs: Sequence[tuple[Node, Node]], scope: Scope) -> frozenset[str]:
-    """A d or a Delta that always stands before something, and once before a variable."""
+    """A d or a Delta that always stands before something, and once before a variable.
+
+    So too the d of `dA/A`, and a D that stands only before functions.
+    """
     found = set()
-    for sign in ("Delta",) if has(flat, {r"\int"}) else ("Delta", "d"):
+    fractions = (node.items for node in flat if node.kind == "command" and node.text == r"\frac")
+    is_relative = any(spelled(a.items) == f"d {spelled(b.items)}" for a, b in fractions)
+    for sign in ("Delta", "D") if has(flat, {r"\int"}) else ("Delta", "D", "d"):
         after = [b for a, b in pairs if (a.kind, a.text) == ("letter", sign)]
         leads = len(after) == sum((node.kind, node.text) == ("letter", sign) for node in flat)
         leads &= all(node.kind in ("letter", "accent") or node.is_bracket for node in after)
         varies = any(bare_letter(node.text) in _VARIABLES for node in after)
+        varies |= sign == "d" and is_relative
+        if sign == "D":
+            varies = len(after) > 1 and all(node.text in ("f", "g", "h") for node in after)
         if leads and varies and (len(after) > 1 or sign not in scope.numbers):
             found.add(sign)
     return frozenset(found)

@@ -31,6 +31,8 @@ _FAMILY_MEMBER = re.compile(r"[^,()]+_\{?([a-z])\}?(?:\^\{?2\}?)?")
 _LIST = re.compile(
     r"([^,=]+)_1,(?:\1_2,)?\\[lch]?dotsc?,\1_([a-zA-Z])(?:$|[,.]$|\\in|\\sim|[<>]|\\[lg]e)"
 )
+# What parts the members of a list that is in order.
+_ORDERING = re.compile(r"[<>]|\\[lg]e(?:qslant|q)?")
 _SIZING = re.compile(r"\\(?:right|[bB]igg?r?)")
 _LISTED_FIRST = re.compile(r"(.+)_[01],(?:\1_[12],)?\\[lch]?dots[bc]?,?\1_[a-zA-Z]")
 
@@ -102,7 +104,9 @@ def ordered_list(tokens: Sequence[Token], scope: Scope, findings: Findings) -> T
 
 def length_of_list(tokens: Sequence[Token]) -> Term | None:
     """To write `x_1, \\dots, x_n` is to say that n is at least 1."""
-    found = _LIST.match("".join(token.text for token in tokens if token.text not in " {}"))
+    text = "".join(token.text for token in tokens if token.text not in " {}")
+    text = re.sub(r"\^\((\w)\)", r"_\1", text)
+    found = _LIST.match(text) or _LIST.match(_ORDERING.sub(",", text))
     return call("ge", var(found[2]), ONE) if found else None
 
 

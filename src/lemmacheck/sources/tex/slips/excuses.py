@@ -103,8 +103,11 @@ def _only_drops_terms(bench: Bench, left: Term, right: Term) -> bool:
     """They may be 0, by an orthogonality or a mean that was not read."""
     sums = [part for part in subterms(left) if part.op == "add" and bench.op == "eq"]
     terms = [(whole, term) for whole in sums for term in whole.args if term.size > 2]
+    terms = [pair for pair in terms if terms.count(pair) == 1]
     groups = (g for n in range(_MOST_DROPPED) for g in combinations(terms[-_MOST_TERMS:], n + 1))
-    return any(bench.is_identity((_without(left, {*group}), right)) for group in groups)
+    # Two terms in the same names were more likely meant to cancel.
+    unlike = (group for group in groups if len({term.free for _, term in group}) == len(group))
+    return any(bench.is_identity((_without(left, {*group}), right)) for group in unlike)
 
 
 def _without(term: Term, dropped: set[tuple[Term, Term]]) -> Term:

@@ -94,16 +94,21 @@ class Inquiry:
         return decide(step, self.runner)
 
     def fix(self, bench: Bench, variant: Variant) -> Fix | None:
-        """None unless the edited text is proved."""
-        link = bench.link_with(variant.side, variant.edit.whole)
-        found = patched(bench.step, variant.edit, link, self.document)
-        decision = self.decided(found[1]) if found else None
-        return Fix(found[0], decision) if found and decision and decision.holds else None
+        return self._mended(bench, variant.edit, bench.link_with(variant.side, variant.edit.whole))
+
+    def _mended(self, bench: Bench, edit: Edit, link: Link) -> Fix | None:
+        """None unless the edited text is proved, and not by taking the printed one for granted."""
+        found = patched(bench.step, edit, link, self.document)
+        if found is None or not (decision := self.decided(found[1])).holds:
+            return None
+        is_circular = bench.decision.result.read in decision.result.needs
+        return None if is_circular else Fix(found[0], decision)
 
     def is_needless(self, bench: Bench, fix: Fix) -> bool:
-        """Whether the facts that prove the edited step prove the printed one too."""
+        """Whether what proves the edited step proves the printed one too."""
         printed, edited = bench.decision.problem, fix.decision.problem
-        if printed is None or edited is None or not fix.decision.used:
+        is_bare = not (fix.decision.used or fix.decision.result.needs)
+        if printed is None or edited is None or is_bare:
             return False
         return self.proves(replace(edited, claim=printed.claim))
 
@@ -138,10 +143,7 @@ class Inquiry:
         # The author's own spelling: `\geq` for `\leq`.
         spelt = sign + typed[3:] if typed[:3] in (r"\le", r"\ge") and len(sign) > 1 else sign
         edit = Edit("relation", [old], [symbol(spelt)], ())
-        link = replace(bench.link, relation=replace(old, text=sign))
-        found = patched(bench.step, edit, link, self.document)
-        decision = self.decided(found[1]) if found else None
-        return Fix(found[0], decision) if found and decision and decision.holds else None
+        return self._mended(bench, edit, replace(bench.link, relation=replace(old, text=sign)))
 
     def holds_with(self, bench: Bench, side: int, nodes: Nodes) -> bool:
         return self.decided(bench.step.edited(bench.link_with(side, nodes))).holds

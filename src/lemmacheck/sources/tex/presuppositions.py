@@ -60,9 +60,9 @@ class _Claim:
     def parts(self, *ops: str) -> list[Term]:
         return [part for part in dict.fromkeys(subterms(self.term)) if part.op in ops]
 
-    def members(self, term: Term) -> dict[Term, Term]:
+    def members(self) -> dict[Term, Term]:
         """Its entries of sequences with one index, each as it is written out."""
-        found = {part: self.entries.get(part.name, part) for part in subterms(term)}
+        found = {part: self.entries.get(part.name, part) for part in subterms(self.term)}
         return {p: e for p, e in found.items() if e.op == "index" and len(e.args) == 2}
 
     def sort_of(self, member: Term) -> Sort:
@@ -124,7 +124,7 @@ def _independence(claim: _Claim) -> Iterator[Term]:
 
 def _filtration(claim: _Claim) -> Iterator[Term]:
     """A sequence of fields grows."""
-    members = claim.members(claim.term).items()
+    members = claim.members().items()
     fields = [pair for pair in members if claim.sort_of(pair[0]).kind == FIELD]
     said = {*claim.step.premises, *(fact.term for fact in claim.step.facts)}
     for (early, one), (late, other) in permutations(fields, 2):
@@ -145,7 +145,7 @@ def _adaptedness(claim: _Claim) -> Iterator[Term]:
         holding = (body for body in averaged if member in subterms(body))
         return any(body.free - member.free for body in holding)
 
-    members = claim.members(claim.term)
+    members = claim.members()
     for field in dict.fromkeys(mean.args[1] for mean in claim.parts("given")):
         if field not in members or claim.sort_of(field).kind != FIELD:
             continue

@@ -20,6 +20,7 @@ from lemmacheck.terms.tree import (
     OVER_SETS,
     RELATIONS,
     UNIVERSAL,
+    ZERO,
     Term,
     bind,
     call,
@@ -37,6 +38,7 @@ _BROUGHT_IN = re.compile(rf"^(?:density|first_in|norm|opaque)_|{UNSTATED}$|^outc
 _MASS = re.compile(r"(?:[pqP]|pi)(?:_hat)?_given\d*|[pq]")
 # In a limit, these are a share of a count.
 _SHARES = ("alpha", "beta", "delta", "epsilon", "varepsilon", "gamma")
+_PLAIN = ("var", "num", "add", "mul", "neg")
 _SIZED = ("identity", "ones", "space")
 _FRACTIONS = ("delta", "epsilon", "varepsilon", "gamma", "p", "q", "rho")
 
@@ -235,10 +237,19 @@ def weakened(need: Term) -> Term:
     return call(need.op[0] + "e", *need.args) if need.op in ("gt", "lt") else need
 
 
+def _is_begged(claim: Term, needs: Sequence[Term]) -> bool:
+    """To grant each name of `a + 3*b > 0` its sign is to grant the claim."""
+    is_plain = all(part.op in _PLAIN for part in subterms(*claim.args))
+    signed = {found[0].name for found in map(shapes.bound_on, needs) if found}
+    return ZERO in claim.args and is_plain and claim.free <= signed
+
+
 def are_usual(needs: Sequence[Term], claim: Term) -> bool:
     """Bounds that keep one side below 1 and the other above it explain nothing."""
     if claim.op not in RELATIONS:
         return True
+    if _is_begged(claim, needs):
+        return False
     defined = conditions(claim)
     bounds = (shapes.bound_on(need) for need in needs if need not in defined)
     bounded = {found[0].name for found in bounds if found and rational(found[2])}

@@ -222,7 +222,9 @@ class Parser(Reader):
         before, node = cursor.peek(-1), cursor.next
         if before.kind == node.kind == "number":
             raise refuse(r"two numbers stand side by side; write \cdot between them", node)
-        is_word = before.kind == "letter" and node.text in ("0", "1") and not _is_scripted(cursor)
+        is_word = (before.kind, node.kind) == ("letter", "number") and not _is_scripted(cursor)
+        # `C2\sqrt{n}` is a product, but nobody ends one with its number.
+        is_word = is_word and (node.text in ("0", "1") or not self.starts_factor(cursor.peek(1)))
         if is_word and self.scope.document:
             raise refuse(f"a letter with {node.text} after it may be a word, or lack its _", node)
         parts = [part.items for part in node.items] if node.text == r"\frac" else []

@@ -68,6 +68,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"(?! (?:one|1\b))(?: (?:of|at|least|most|no|less|greater|larger|more|than|exceeding))*"
      r"(?: \$\d+\$)?|w\.?h\.?p\b"),
     ("same", r"from \$\d+\$ (?:up )?to \$\d+\$|(?:summing|sum|averaging|expectations?) over \$\d+\$"
+     r"|(?:law|distribution|density|pdf|cdf|pmf) of (?:[\w-]+ ){0,3}\$\d+\$,? given \$\d+\$"
+     r"|\$\d+\$ given \$\d+\$(?= (?:is|are|has|have|follows)\b)"
      r"|with respect to \$\d+\$|that is(?=,| \$)|i\.e\.?|in other words|namely|as follows"
      r"|as well as|if necessary|let(?:'s| us(?! check| verify))|let(?= us)"
      r"|not only|note that(?= (?:if|for|when))"

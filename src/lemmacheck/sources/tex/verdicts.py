@@ -101,7 +101,8 @@ def undecided(step: Step) -> Decision:
     again = step.without_sorts() if skipped and posed is None else None
     if again is not None and (other := undecided(again)).posed is not None:
         return other
-    again = step.without_sorts(_unapplied(posed)) if posed and _unapplied(posed) else None
+    unapplied = _unapplied(posed) if posed else None
+    again = step.without_sorts(unapplied) if unapplied else None
     if again and (other := undecided(again)).posed and not _unapplied(other.posed):
         return other
     verdict = Verdict.SKIPPED if skipped else None

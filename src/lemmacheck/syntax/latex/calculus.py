@@ -39,6 +39,7 @@ _MEASURE = re.compile(r"[A-Z](?:_[a-z]+)?|mu|nu|rho|mu_[a-z]+|nu_[a-z]+")
 _POSITIVE = ("mu", "nu", "rho", "pi", "lambda", "gamma", "m", "p", "q", "P", "Q", "F", "G")
 # Such a letter may stand without its argument. The first two do so beside the variable too.
 _INTEGRANDS = ("f", "g", "h", "u", "v", "phi", "varphi", "psi")
+_WITH_ARGUMENTS = ("apply", "grad", "index", *OPAQUE)
 
 
 class _Differential(NamedTuple):
@@ -129,7 +130,7 @@ def _at_the_variable(parser: Reader, body: Term, name: str, limits: Container[st
     usual = _INTEGRANDS if name not in body.free else _INTEGRANDS[:2]
     functions = (
         other
-        for other in names_outside(body, ("apply", "grad", "index", *OPAQUE))
+        for other in names_outside(body, _WITH_ARGUMENTS)
         if other in usual or parser.scope.sort(other).kind.name == "function"
         if other != name and other not in (*parser.bound, *parser.scope.numbers)
         if other not in limits and parser.scope.document
@@ -137,7 +138,7 @@ def _at_the_variable(parser: Reader, body: Term, name: str, limits: Container[st
     values = {var(other): call("apply", var(other), var(name)) for other in functions}
 
     def taken(term: Term) -> Term:
-        if term.op in ("apply", "grad", "index", *OPAQUE):
+        if term.op in _WITH_ARGUMENTS:
             return term
         return values.get(term) or term.with_args(map(taken, term.args))
 

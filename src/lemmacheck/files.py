@@ -17,7 +17,8 @@ def decoded(data: bytes) -> str:
     """Text as editors save it: with a BOM, else UTF-8, else Windows-1252. Lines end in \\n."""
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup
+    # It logs a warning for a text that is empty.
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup if data else ""
     return re.sub(r"\r\r\n|\r\n?", "\n", text or "")
 
 

@@ -106,6 +106,7 @@ def test_what_stands_in_an_undecided_branch_is_reported_and_not_used(met):
         (r"\let\old\log\renewcommand{\log}{\old_2}\[\log x\]", [r"\log_2x"]),
         (r"\providecommand{\log}{L}\[\log x\]", [r"\logx"]),
         (r"\def\sqrt{\mathpalette\closedroot}\[\sqrt x\]", [r"\sqrtx"]),
+        (r"\makeatletter\def\tilde{\my@accent\tilde}\[\tilde x\]", [r"\tildex"]),
         (r"\def\h{\ensuremath{\hat}}\[\h{P}\text{ at \h x}\]", [r"\hat{P}\text{at$\hat$x}"]),
         (r"\def\({\left(}\def\){\right)}\[\(a\)\]", [r"\left(a\right)"]),
         (r"\def\[#1\]{\begin{align}#1\end{align}}\[a\]", ["a"]),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from lemmacheck.sources.tex.macros.counters import Counters
 from lemmacheck.sources.tex.macros.definitions import DEFINING, Macro
-from lemmacheck.syntax.latex.vocabulary import GREEK, commands
+from lemmacheck.syntax.latex.vocabulary import ACCENTS, GREEK, commands
 
 # What a macro becomes when we cannot tell which of its definitions holds.
 UNSURE = Macro((), primitive=True)
@@ -27,7 +27,7 @@ _LOOKS = commands(
 )
 _MAKING = DEFINING | commands("let global newif csname expandafter relax else fi makeatletter")
 # A new definition of one of these that draws it by hand is still the same symbol.
-_DRAWN = commands("sqrt frac overline underline widehat widetilde bar hat sum prod int vec [ ] ( )")
+_DRAWN = commands("sqrt frac sum prod int [ ] ( )").union(ACCENTS)
 # And a font that may be exchanged for another still tells the same letters apart.
 _FONTS = commands("mathbb mathcal mathscr mathbf mathrm mathsf mathfrak boldsymbol bm")
 _DRAWING = commands("mathpalette setbox hbox vbox ooalign vcenter mathaccent mathchar tikz")

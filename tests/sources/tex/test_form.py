@@ -10,7 +10,7 @@ from lemmacheck.sources.tex.verdicts import Decision, row
 
 
 @pytest.fixture
-def flaws(tmp_path):
+def flaws(tmp_path, runner):
     """The evidence found in a text. No step is decided."""
 
     def run(text):
@@ -19,7 +19,7 @@ def flaws(tmp_path):
         document = of_file(path).open()
         paper = read_paper(document)
         decisions = {step.number: Decision(step, row(step.place, None)) for step in paper.steps}
-        found = mistakes_of_form(Inquiry(paper, decisions, document, None))
+        found = mistakes_of_form(Inquiry(paper, decisions, document, runner))
         return [finding.evidence for finding in found]
 
     return run
@@ -54,6 +54,12 @@ def flaws(tmp_path):
         (r"\[ \mu \|w - w@\|^2 \le F(w) \]", "", "'", "from itself"),
         (r"\[ v^\top (B + D) v = v^\top B v + v^\top D v@ \]", r"^\top", "", "at both ends"),
         (r"\[ M = \sum_{i=0}^\infty a^i \le 1 + @ a^{k} \le 3 \]", "", r"\sum_k", "neither end"),
+        (r"\[ c \prod_{i=1}^n r^{y_@} = c r^{\sum_i y_i} \]", "1", "i", "$y$ stands where"),
+        (r"\[ m = \int_0^1 g(@) \, du \]", "s", "u", "$s$ stands where"),
+        (r"\[ \lim_{@ \to \infty} |a_k - a| = 0 \]", "x", "k", "$k$ stands where"),
+        (r"Define \[ u = b \exp(g(y_k)@ + 1 \]", "", ")", "a ( is never closed"),
+        (r"\[ M \approx \E@ g(Y) ] \]", "", "[", "a ] closes nothing"),
+        (r"\[ u + 1 \le @ 2 v \]", r"\le", "", "nothing between"),
         (r"\[ A \le B + 1 @ C + 2 \le D \]", r"\ge", r"\le", "both directions"),
     ],
 )
@@ -77,6 +83,19 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"\sum_{r=1}^n c_{r-1} = \sum_0^{n-1} c_r",
         r"\sum_{i=1}^n a_i = \sum_{i=1}^n \unknown",
         r"\sum_{i=1}^n \sum_{j=1}^n a_i a_j = \sum_{i=j} a_i^2 + \sum_{i \ne j} a_i a_j",
+        r"\lim_{\epsilon \to 0} \|Y(t)\| \le c",
+        r"\lim_{t \to \infty} c_k = c_k",
+        r"\int_0^1 g(s) \, du = g(s)",
+        r"m = \int g(x) \, d\mu",
+        r"\prod_{i=1}^n y_1 = y_1^n",
+        r"I = [0, 1) \cup (2, 3]",
+        r"g : [0, \infty[ \to [0, 1[",
+        r"q = \sum_{M [t \rangle N} r(t)",
+        r"u = \openbracket a + b)",
+        r"u = v \quad \text{(since } a > 0)",
+        r"a) \quad u = v",
+        r"u = (a + b \] \[ + c) = w",
+        r"\begin{aligned} u \le \\ \le v \end{aligned}",
         r"m \ge \|A\| + \|B\| < \infty",
         r"\|x - x\| = 0",
         r"a I a^\top = a a^\top",

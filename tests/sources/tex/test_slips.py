@@ -201,7 +201,6 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\begin{lemma} We have \[ d(p, q) + r > 2^s + r \] \end{lemma} \begin{proof} "
         r"Case 1: $s < k$. Then \[ d(p, q) + r > 2^{s - 1} + r \] \end{proof}",
         r"\[ a) x + x = 2x \]",
-        r"\[ f(x) = g(h(x) \]",
         r"We solve \[ a b + a = a^2 + b^2 \]",
         r"Let $\rho_a, \rho_b$ be matrices and $\rho_a = \rho_b$. \[ \rho_a \rho_b = \rho_b \]",
         r"Heuristically, \[ (a + b)(a - b) = a^3 + 5 a b - 7 b^4 = a^2 - b^2 \]",

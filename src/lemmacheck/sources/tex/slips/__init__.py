@@ -5,8 +5,8 @@
 | `inquiry` | What each kind of evidence has at hand. |
 | `findings`, `rows` | A mistake with its evidence; its row, rank, witness and reach. |
 | `mentions`, `passages` | The names and binders of a chain as printed, and the formulas round it. |
-| `form` | Mistakes of form, in `indices`, `strays` and `clashes`. |
-| `unpaired` | A bracket without a partner. |
+| `form` | Mistakes of form, in `indices`, `strays`, `clashes` and `misprints`. |
+| `unpaired` | The partner of a lone bracket. |
 | `edits` | The small edits of a formula. |
 | `points`, `bench`, `screen` | A step at sample points, and the edits that mend it there. |
 | `patches` | An edit in the author's own characters, read afresh. |
@@ -35,7 +35,6 @@ from lemmacheck.sources.tex.slips.findings import THRESHOLD, Decisions, Finding
 from lemmacheck.sources.tex.slips.form import mistakes_of_form
 from lemmacheck.sources.tex.slips.inquiry import Inquiry, has_unread_nearby
 from lemmacheck.sources.tex.slips.rows import rows_of
-from lemmacheck.sources.tex.slips.unpaired import unpaired_brackets
 from lemmacheck.sources.tex.verdicts import decide
 from lemmacheck.workers.runner import Runner
 
@@ -85,7 +84,7 @@ def review(
     for (number, key), finding in zip(keys.items(), found, strict=True):
         if finding is None and number not in inquiry.surveyed:
             recall.keep_no_slip(key)
-    surveys = (mistakes_of_form, unpaired_brackets, overspent_chances)
+    surveys = (mistakes_of_form, overspent_chances)
     found += [finding for survey in surveys for finding in survey(inquiry)]
     return rows_of(inquiry, filter(None, found))
 

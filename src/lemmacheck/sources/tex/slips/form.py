@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from lemmacheck.sources.tex.slips import clashes, indices, strays
+from lemmacheck.sources.tex.slips import clashes, indices, misprints, strays
 from lemmacheck.sources.tex.slips.findings import Finding
 from lemmacheck.sources.tex.slips.inquiry import Inquiry
 from lemmacheck.sources.tex.slips.passages import Passage, chains
+from lemmacheck.sources.tex.slips.unpaired import with_partner
 
-_CHECKS = (*indices.CHECKS, *strays.CHECKS, *clashes.CHECKS)
+_CHECKS = (*indices.CHECKS, *strays.CHECKS, *clashes.CHECKS, *misprints.CHECKS)
 # In tokens. The checks compare names in pairs.
 _LONGEST = 5000
 # In formulas: how soon the same mistake counts as a copy.
@@ -23,7 +24,8 @@ def mistakes_of_form(inquiry: Inquiry) -> Iterator[Finding]:
     again: dict[str, list[Finding]] = defaultdict(list)
     for finding in _each_mistake(inquiry):
         if not inquiry.is_exempt(finding.number):
-            key = finding.evidence if "$" in finding.evidence else str(finding.number)
+            step = inquiry.paper.steps[finding.number]
+            key = finding.evidence if "$" in finding.evidence else step.source
             again[key].append(finding)
     for first, *others in again.values():
         places = (inquiry.paper.steps[other.number].place for other in others[:_MOST_PLACES])
@@ -54,4 +56,6 @@ def _each_mistake(inquiry: Inquiry) -> Iterator[Finding]:
                 is_copy = passage.number - latest.get(flaw.key, -_COPIED - 1) <= _COPIED
                 latest[flaw.key] = passage.number
                 if not is_copy:
-                    yield Finding(step.number, flaw.evidence, flaw.strength, is_false=False)
+                    finding = Finding(step.number, flaw.evidence, flaw.strength, is_false=False)
+                    is_bracket = flaw.kind == misprints.LONE_BRACKET
+                    yield with_partner(inquiry, finding, flaw.side) if is_bracket else finding

@@ -19,6 +19,7 @@ from lemmacheck.syntax.latex.brackets import CONDITIONING
 from lemmacheck.syntax.latex.nodes import Nodes, descendants, has, spelled, split
 
 _COUNTERS = frozenset({*"ijklmnrst", "ell", "tau"})
+_VARIABLES = frozenset({*"kmnstuvxyz", "tau", "theta"})
 # In formulas: how far before and after a sum a definition is looked for.
 _DEFINED = (80, 3)
 _QUANTIFIERS = known.commands("exists forall")
@@ -64,6 +65,30 @@ def idle_binders(passage: Passage) -> Iterator[Flaw]:
             yield Flaw(side, "idle index", binder.names[0], evidence, 0.6)
 
 
+def idle_variables(passage: Passage) -> Iterator[Flaw]:
+    """Of an integral or a limit, where a letter that means nothing elsewhere stands instead."""
+    for side, binder in _binders(passage, known.commands("int lim")):
+        under, is_integral = passage.inventories[side].under(binder), binder.sign.symbol == r"\int"
+        # The differential has it once.
+        is_idle = sum(m.stem in binder.possible for m in under) == is_integral
+        if not is_idle or not binder.possible < _VARIABLES or may_hide_names(binder.body):
+            continue
+        alone = {spelled(m.argument.items) for m in under if m.argument and is_integral}
+        elsewhere = {m.stem for _, m in passage.mentions() if not _is_under(m, binder.sign.symbol)}
+        usual = (_VARIABLES if is_integral else _COUNTERS) - elsewhere - passage.qualified
+        for twin in (m for m in under if m.is_free and m.stem in usual):
+            if len(binder.possible) == 1 and (twin.host or twin.stem in alone):
+                evidence = (
+                    f"nothing after {passage.quote(binder.nodes)} depends on its variable, and "
+                    f"{passage.quote(twin.nodes[:1])} stands where that would"
+                )
+                yield Flaw(side, "idle index", min(binder.possible), evidence, 0.7)
+
+
+def _is_under(mention: Mention, sign: str) -> bool:
+    return any(binder.sign.symbol == sign for binder in mention.binders)
+
+
 def _is_hidden(passage: Passage, side: int, binder: Binder) -> bool:
     """Whether a letter under it is defined from its index, as in `n = M - m`."""
     letters = {m.stem for m in passage.inventories[side].under(binder) if not m.subscript}
@@ -85,6 +110,9 @@ def _stand_in(passage: Passage, side: int, binder: Binder) -> Mention | None:
     twins = (m for m in free if letter_of(m.stem) in letters and not _FONT.search(m.stem))
     if twin := next((m for m in twins if not m.subscript), None):
         return twin
+    running = {m.stem for _, m in passage.mentions() if m.subscript in binder.names}
+    if entry := next((m for m in free if m.subscript == "1" and m.stem in running), None):
+        return entry
     # A sum that was at work on another line may have been bounded by its last term.
     alike = ((passage.inventories[s], b) for s, b in _binders(passage, SUMS))
     busy = [
@@ -293,6 +321,7 @@ def unequal_ranges(passage: Passage) -> Iterator[Flaw]:
 
 CHECKS = (
     idle_binders,
+    idle_variables,
     escaping_indices,
     loose_indices,
     passing_counters,

@@ -26,6 +26,8 @@ _FAMILIAR = {
     *CONDITIONING,
     *known.commands("nabla partial infty top ind R N Z sqrt dagger emptyset"),
 }
+# These may stand for names, but for no bracket.
+_HARMLESS = known.ARROWS | known.commands("dots forall exists begin end")
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +124,11 @@ def stem_of(name: Name) -> str:
 
 def letter_of(stem: str) -> str:
     return stem.partition("_")[0]
+
+
+def has_unknown_command(nodes: Nodes) -> bool:
+    symbols = {node.symbol for node in descendants(nodes)} - _FAMILIAR - _HARMLESS
+    return any(len(symbol) > 2 or symbol[1:].isalpha() for symbol in symbols)
 
 
 def may_hide_names(nodes: Nodes) -> bool:

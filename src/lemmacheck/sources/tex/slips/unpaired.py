@@ -1,69 +1,48 @@
-"""A bracket that has no partner, where one place for that makes the step a proved one."""
+"""The place for the partner of a lone bracket at which its step is proved."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import islice
 
 from lemmacheck.sources.tex.layout import Link
 from lemmacheck.sources.tex.slips.bench import Bench, is_on_bench
 from lemmacheck.sources.tex.slips.edits import Edit, symbol
-from lemmacheck.sources.tex.slips.findings import THRESHOLD, Finding, Fix
+from lemmacheck.sources.tex.slips.findings import Finding, Fix
 from lemmacheck.sources.tex.slips.inquiry import Inquiry, under
+from lemmacheck.sources.tex.slips.misprints import PARTNERS, depth, lone_bracket
 from lemmacheck.sources.tex.slips.patches import patched
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.sources.tex.verdicts import undecided
-from lemmacheck.syntax.latex.nodes import Nodes, descendants
+from lemmacheck.syntax.latex.nodes import Nodes
 from lemmacheck.terms.tree import Term
 
-# Both kinds count together, so that `[0, 1)` is a pair.
-_DEPTHS = {"(": 1, "[": 1, ")": -1, "]": -1}
-_PARTNERS = {"(": ")", "[": "]", ")": "(", "]": "["}
 _SIZED = re.compile(r"\\(?:left|right|[bB]igg?[lr]?) *$")
 _MOST_PLACES, _MOST_PROOFS = 120, 2
 
 
-def unpaired_brackets(inquiry: Inquiry) -> Iterator[Finding]:
-    """One for a display, since its later rows are mostly copies."""
-    steps = (decision.step for decision in inquiry.decisions.values())
-    unread = (step for step in steps if step.link and not (step.has_claim or step.inline))
-    unread = (step for step in unread if step.role in ("step", "statement"))
-    for _, group in groupby(unread, lambda step: id(step.tokens)):
-        yield from islice(filter(None, (_finding(inquiry, step) for step in group)), 1)
-
-
-def _depth(nodes: Nodes) -> int:
-    return sum(_DEPTHS.get(node.symbol, 0) for node in descendants(nodes))
-
-
-def _finding(inquiry: Inquiry, step: Step) -> Finding | None:
+def with_partner(inquiry: Inquiry, finding: Finding, side: int) -> Finding:
+    """With a fix, if there is one. Side 0 is the left side of the step."""
+    step = inquiry.paper.steps[finding.number]
     link = step.link
-    assert link is not None
-    nodes = link.left if link.first and _depth(link.left) else link.right
-    whole = inquiry.formulas.nodes(inquiry.formulas.number_at(step.position) or 0)
-    # A bracket may be closed beyond the next relation, as in `(a = b)`.
-    if abs(_depth(nodes)) != 1 or _depth(nodes) * _depth(whole) <= 0:
-        return None
-    signs = [node.symbol for node in descendants(nodes)]
-    kinds = "([" if _depth(nodes) > 0 else ")]"
-    stray = max(kinds, key=lambda kind: signs.count(kind) - signs.count(_PARTNERS[kind]))
-    is_label = signs[1:2] == [")"]
-    for edit, fix in () if is_label else _fixes(inquiry, step, link, nodes, stray):
-        fault = f"a ${stray}$ {'is never closed' if stray in '([' else 'closes nothing'}"
-        evidence = f"{fault}, and it is proved {inquiry.change(edit)}{under(fix)}"
-        return Finding(step.number, evidence, THRESHOLD, fix, is_false=False)
-    return None
+    if link is None or step.role not in ("step", "statement"):
+        return finding
+    nodes = link.right if side else link.left
+    for edit, fix in _fixes(inquiry, step, link, nodes, lone_bracket(nodes)):
+        evidence = f"{finding.evidence}, and it is proved {inquiry.change(edit)}{under(fix)}"
+        return replace(finding, evidence=evidence, fix=fix)
+    return finding
 
 
 def _edits(row: Nodes, stray: str) -> Iterator[Edit]:
     """Without a bracket of its kind, or with a partner; in the innermost row that lacks one."""
     for at, node in enumerate(row):
-        for edit in _edits(node.items, stray) if _depth(node.items) else ():
+        for edit in _edits(node.items, stray) if depth(node.items) else ():
             inner = replace(node, items=tuple(edit.whole))
             yield replace(edit, whole=[*row[:at], inner, *row[at + 1 :]])
-    if not sum(_DEPTHS.get(node.symbol, 0) for node in row):
+    if not depth([node for node in row if not node.items]):
         return
-    partner, closes = symbol(_PARTNERS[stray]), _DEPTHS[stray] > 0
+    partner, closes = symbol(PARTNERS[stray]), stray in "(["
     places = list(enumerate(row))[:: -1 if closes else 1]
     for at, node in sorted(places, key=lambda place: place[1].symbol != stray):
         gone: list[Nodes] = [[]] * (node.symbol == stray)

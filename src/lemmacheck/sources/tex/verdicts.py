@@ -30,7 +30,7 @@ from lemmacheck.workers.runner import Runner
 # A step that names a classical theorem gets this much more work, to meet its hypotheses.
 _FOR_A_THEOREM = 2
 # The labels of operators that did not fit their arguments.
-_UNFIT = re.compile(r"(?:dot|abs|pow|exp|log|sqrt)\(")
+_UNFIT = re.compile(r"(?:dot|abs|pow|exp|log|sqrt|apply)\(")
 
 
 @dataclass(frozen=True)
@@ -101,9 +101,9 @@ def undecided(step: Step) -> Decision:
     again = step.without_sorts() if skipped and posed is None else None
     if again is not None and (other := undecided(again)).posed is not None:
         return other
-    unapplied = _unapplied(posed) if posed else None
-    again = step.without_sorts(unapplied) if unapplied else None
-    if again and (other := undecided(again)).posed and not _unapplied(other.posed):
+    unfit = _unfit(posed) if posed else None
+    again = step.without_sorts(_letters_to_free(posed)) if posed and unfit else None
+    if again and (other := undecided(again)).posed and not _unfit(other.posed):
         return other
     verdict = Verdict.SKIPPED if skipped else None
     result = row_of(
@@ -116,12 +116,17 @@ def undecided(step: Step) -> Decision:
     return Decision(step, result, posed)
 
 
-def _unapplied(posed: Posed) -> frozenset[str]:
-    """The functions that stand where a number or a vector must, as a linear loss may."""
-    unfit = (t for t in operators(posed.claim) if t.op in OPAQUE and _UNFIT.match(t.name))
-    heads = (arg.args[0] if arg.op == "index" else arg for term in unfit for arg in term.args)
-    names = (head.name for head in heads if head.name in posed.sorts and head.op == "var")
-    return frozenset(bare_letter(n) for n in names if posed.sorts[n].kind.name == "function")
+def _unfit(posed: Posed) -> list[Term]:
+    return [t for t in operators(posed.claim) if t.op in OPAQUE and _UNFIT.match(t.name)]
+
+
+def _letters_to_free(posed: Posed) -> frozenset[str]:
+    """The functions and vectors under an operator that does not fit them.
+
+    A linear loss stands for its vector, and an x has many meanings. A matrix stays one.
+    """
+    kinds = {name: posed.sorts.get(name, NUMBER).kind.name for name in free_names(*_unfit(posed))}
+    return frozenset(bare_letter(n) for n, kind in kinds.items() if kind in ("function", "vector"))
 
 
 def decide(step: Step, runner: Runner, effort: float = 1, route: Route | None = None) -> Decision:

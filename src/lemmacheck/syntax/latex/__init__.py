@@ -10,10 +10,11 @@
 | `spelling` | The plain name of a letter with its accents and scripts. |
 | `scope` | What is known of the names beforehand, and what a reading finds out. |
 | `reader` | The parser's state, and its choices between two readings. |
-| `parser` | Sums, products and powers. It calls the next eight rows, which call back. |
+| `parser` | Sums, products and powers. It calls the next nine rows, which call back. |
 | `names`, `applications` | A name as a number, an entry or a function; gradients. |
 | `functions`, `averages` | log, max, norms and inner products; E, P and indicators. |
 | `binders`, `ranges`, `dots` | Sums, products and extrema; what they run over; patterns. |
+| `shorthand` | The index or the limit that a sum leaves out. |
 | `dependants` | The names that change along with a bound one. |
 | `integrals`, `calculus`, `evaluations` | Integrals; derivatives and limits; `[F]_a^b`. |
 | `sets` | Sets and membership. |

@@ -6,19 +6,20 @@ from dataclasses import replace
 from lemmacheck.syntax.latex import calculus, notation
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import CONDITIONING
-from lemmacheck.syntax.latex.nodes import Cursor, Node, has, refuse, spelled, split
+from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, has, refuse, spelled, split
 from lemmacheck.syntax.latex.opaque import dependencies, opaque, unread
 from lemmacheck.syntax.latex.ranges import name_list
 from lemmacheck.syntax.latex.reader import Reader
-from lemmacheck.syntax.latex.scope import GRADIENT, letter_of, names_outside
+from lemmacheck.syntax.latex.scope import GRADIENT, bare_letter, letter_of, names_outside
 from lemmacheck.syntax.latex.spelling import Name, take_name
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import Term, call, var
+from lemmacheck.terms.tree import Term, call, subterms, var
 
 _BARS = {r"\mid": "|", r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVert": r"\|"}
 _SUFFIXES = {"|": "_given", r"\|": "_against", ";": "", ",": ""}
 _PROJECTIONS = ("Pi", "proj", "Proj")
 VAGUE = ("O", "o", "Omega", "omega", "Theta", "poly", "polylog")
+_COORDINATES = (*"ijklmn", "mu", "nu")
 _SLANTED = {"varOmega": "Omega", "varTheta": "Theta"}
 
 
@@ -144,9 +145,13 @@ def arguments(parser: Reader, bracket: Node) -> tuple[str, list[Term]] | None:
 
 
 def partial_derivative(parser: Reader, cursor: Cursor) -> Term:
-    r"""`\partial_i f(x)` is a coordinate of the gradient."""
-    node = cursor.take()
+    r"""`\partial_i f(x)` is a coordinate of the gradient, and `\partial_x` is `\nabla_x`."""
+    start, node = cursor.index, cursor.take()
     below, above = cursor.scripts()
+    letter = spelled(below.items) if below and len(name_list(below.items)) == 1 else "i"
+    if bare_letter(letter) not in _COORDINATES and parser.scope.document:
+        cursor.index = start
+        return gradient(parser, cursor)
     name = take_name(cursor)
     if (
         not below
@@ -163,12 +168,41 @@ def partial_derivative(parser: Reader, cursor: Cursor) -> Term:
     return call("entry", whole, parser.quantity(below.items, below))
 
 
+def _score(parser: Reader, cursor: Cursor, sign: Nodes) -> Term | None:
+    r"""Where p is opaque to the derivative, only `\nabla p / p` ties `\nabla \log p` to it."""
+    if cursor.next.symbol not in (r"\log", r"\ln") or parser.scope.log_base:
+        return None
+    is_enclosed = cursor.peek(1).encloses("(")
+    ahead = Cursor(cursor.peek(1).items if is_enclosed else cursor.rest[1:], cursor.next)
+    name = take_name(ahead)
+    if name is None or name.place.kind == "word" or not ahead.take().encloses("("):
+        return None
+    value, length = ahead.since(0), 2 if is_enclosed else 1 + ahead.index
+    if (is_enclosed and not ahead.done) or cursor.peek(length).kind == "script":
+        return None
+    readings = "it stands", "the gradient of the function, over its value"
+    if parser.takes_first(sign[0], [*sign, *cursor.rest[:length]], readings, ""):
+        return None
+    cursor.index += length
+    return gradient(parser, Cursor([*sign, *value], sign[0])) / parser.quantity(value, sign[0])
+
+
+def _only_point(body: Term) -> tuple[str, ...]:
+    """The name at which all the functions in a formula are taken, if they have no other."""
+    points = {part.args[1:] for part in subterms(body) if part.op == "apply"}
+    (point, *others), *more = points or [(body, body)]
+    return (point.name,) if point.op == "var" and not (others or more) else ()
+
+
 def gradient(parser: Reader, cursor: Cursor) -> Term:
     r"""`\nabla f(x)`, `\nabla^2 f(x)`, and `\nabla_w` of a formula."""
     start, node = cursor.index, cursor.take()
     below, above = cursor.scripts()
     if not parser.starts_factor(cursor.next):
         raise refuse("cannot tell what the gradient is of", node)
+    is_lenient = parser.scope.document and not parser.scope.exacting
+    if is_lenient and not above and (score := _score(parser, cursor, cursor.since(start))):
+        return score
     order = spelled(above.items) if above else ""
     names = name_list(below.items) if below else ()
     ahead = Cursor(cursor.rest, node)
@@ -182,6 +216,7 @@ def gradient(parser: Reader, cursor: Cursor) -> Term:
     simple = body.op == "apply" and len(body.args) == 2
     if order in ("", "2") and simple and (not below or names == (body.args[1].name,)):
         return call("apply", call("hessian" if order else "grad", body.args[0]), body.args[1])
+    names = names or (() if below else _only_point(body))
     whole = len(names) == 1 and calculus.is_explicit(parser, body, names[0])
     if whole and not order and body.op != "apply":
         return calculus.derived(parser, body, names[0])

@@ -9,14 +9,13 @@ from lemmacheck.syntax.latex.nodes import (
     Cursor,
     Node,
     Nodes,
-    descendants,
     has,
     refuse,
     spelled,
     split,
     unbraced,
 )
-from lemmacheck.syntax.latex.opaque import dependencies, unread, with_commas
+from lemmacheck.syntax.latex.opaque import dependencies, opaque, require_known, unread, with_commas
 from lemmacheck.syntax.latex.ranges import (
     Range,
     bound_names,
@@ -28,6 +27,7 @@ from lemmacheck.syntax.latex.ranges import (
 from lemmacheck.syntax.latex.reader import Reader
 from lemmacheck.syntax.latex.scope import UNSTATED, sequence_stem, sign_of
 from lemmacheck.syntax.latex.sets import WHOLE_SPACE, set_of, unstated
+from lemmacheck.syntax.latex.shorthand import INTEGER_LETTERS, SUCH_THAT, in_full
 from lemmacheck.syntax.latex.spelling import letters
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.errors import InputError
@@ -54,9 +54,6 @@ _LONGEST = 1000
 _OVER_SETS = {r"\sum": "sum_over", r"\prod": "prod_over", r"\bigcup": "unions"}
 _OVER_SETS |= {r"\max": "sup", r"\sup": "sup", r"\min": "inf", r"\inf": "inf"}
 _OVER_SETS |= {r"\argmin": "argmin", r"\argmax": "argmax"}
-_INTEGER_LETTERS = frozenset("ijklmn") | {"ell"}
-_SUCH_THAT = {":", r"\mid", "|", ";"}
-_Script = tuple[Node, ...]
 Domain = list[tuple[str, Term]]
 
 
@@ -145,10 +142,8 @@ def binder(parser: Reader, cursor: Cursor) -> Term:
         return unread(parser, cursor.since(start), "a multiple integral")
     if node.text == r"\int":
         return integrals.integral(parser, cursor, start, below, above)
-    if node.text in (r"\sum", r"\prod") and not below and not above and parser.scope.document:
-        below = tuple(_implied_index(parser, _rest_of_term(cursor)))
-    if node.text in (r"\sum", r"\prod") and above and parser.scope.document:
-        below, above = _in_full(parser, below, above, _rest_of_term(cursor))
+    if node.text in (r"\sum", r"\prod") and parser.scope.document:
+        below, above = in_full(parser, below, above, _rest_of_term(cursor))
     head, names = cursor.since(start), _names(parser, below, cursor.rest)
     with parser.binding(*names):
         parts = [_body(parser, cursor, node, set(names))]
@@ -183,36 +178,13 @@ def binder(parser: Reader, cursor: Cursor) -> Term:
     return unread(parser, cursor.since(start), what, label, *map(var, within))
 
 
-def _implied_index(parser: Reader, body: Nodes) -> Nodes:
-    r"""The i of `\sum x_i`, if no other letter could be meant."""
-    scripts = [node for node in descendants(body) if node.kind == "script" and node.text == "_"]
-    found = letters(scripts) - set(parser.bound)
-    if len(found) != 1 or not found <= set("ijk") or has(body, known.BIG_OPERATORS):
-        return ()
-    parser.notes.append(f"a sum or product that names no index is read as over {min(found)}")
-    return [Node("letter", min(found), body[0].position)]
-
-
-def _in_full(
-    parser: Reader, below: _Script, above: _Script, body: Nodes
-) -> tuple[_Script, _Script]:
-    r"""`_1^n`, `_{i \ge 1}^n` and `_{i=1}^{i=n}` as `_{i=1}^n`."""
-    equals = Node("symbol", "=", above[0].position)
-    if spelled(below) in ("0", "1") and (index := _implied_index(parser, body)):
-        return (*index, equals, *below), above
-    if len(below) < 3 or below[1].symbol not in ("=", r"\ge"):
-        return below, above
-    repeated = spelled(above[:2]) == spelled([below[0], equals])
-    return (below[0], equals, *below[2:]), above[2 * repeated :]
-
-
 def _clauses(below: Nodes) -> list[Nodes]:
     r"""`i, j \in S, i \ne j` as two. The commas of `i = 1, \dots, n` part nothing."""
     clauses: list[list[Node]] = [[]]
     listing = has(below, {r"\dots"})
     for node in below:
         related = has(clauses[-1], known.ALL_RELATIONS)
-        if node.symbol in _SUCH_THAT or (node.symbol == "," and related and not listing):
+        if node.symbol in SUCH_THAT or (node.symbol == "," and related and not listing):
             clauses.append([])
         else:
             clauses[-1].append(node)
@@ -252,11 +224,12 @@ def _names(parser: Reader, below: Nodes, rest: Nodes) -> tuple[str, ...]:
     names = bound_names(first)
     members = (split(clause, {r"\in"})[0] for clause in others)
     listed = [name for sides in members if len(sides) == 2 for name in name_list(sides[0])]
-    if listed and not has(below, _SUCH_THAT) and not name_list(bound_nodes(first)):
+    if listed and not has(below, SUCH_THAT) and not name_list(bound_nodes(first)):
         # In `g(x) < 0, x \in X`, the first clause is only a condition.
         names = ()
     sides, signs = split(first, known.ALL_RELATIONS)
-    if len(signs) == 1 and signs[0].text in (r"\ne", "<", r"\le", ">", r"\ge"):
+    is_edge = spelled(signs) == r"\sim" and letters(first) <= set("ijkl")
+    if is_edge or (len(signs) == 1 and signs[0].text in (r"\ne", "<", r"\le", ">", r"\ge")):
         second = name_list(sides[1])
         fresh = [n for n in (*names, *second) if n not in (*parser.bound, *parser.scope.numbers)]
         if not letters(sides[0]) or (second and names and names[0] in parser.bound):
@@ -266,7 +239,7 @@ def _names(parser: Reader, below: Nodes, rest: Nodes) -> tuple[str, ...]:
             fix = f"write {fresh[0]} : or {', '.join(fresh)} : before the condition"
             both = parser.takes_first(first[0], first, readings, fix, fresh[0] < fresh[1])
             names = tuple(fresh) if both else names
-    for clause in others if not has(below, _SUCH_THAT) else ():
+    for clause in others if not has(below, SUCH_THAT) else ():
         sides, signs = split(clause, known.ALL_RELATIONS)
         if spelled(signs) in (r"\in", "="):
             names += tuple(n for n in name_list(sides[0]) if n not in (*names, *parser.bound))
@@ -296,6 +269,7 @@ def _bound(
         return _over_pairs(parser, _OVER_SETS[node.text], below, body)
     with parser.binding(*names):
         domain = _domain(parser, node, below, above, names, body)
+    domain = domain or _unread_domain(parser, [*below, *above], names)
     if domain is None or (len(domain) > 1 and node.text.startswith(r"\arg")):
         return None
     for name, over in reversed(domain):
@@ -348,8 +322,22 @@ def _domain(
     return domain
 
 
+def _unread_domain(parser: Reader, written: Nodes, names: tuple[str, ...]) -> Domain | None:
+    r"""For `S \subseteq [n]` or `i \sim j`, an unknown set that changes with all it names."""
+    sides, signs = split(_clauses(written)[0], known.ALL_RELATIONS)
+    is_plain = spelled(signs) in (r"\subset", r"\subseteq", r"\sim") and name_list(sides[0])
+    if not (parser.scope.document and is_plain) or has(written, {r"\infty"}):
+        return None
+    require_known(written)
+    outer = [term for term in dependencies(parser, written) if term.name not in names]
+    return [
+        (name, opaque(f"{name} in {spelled(written)}", [*outer, *map(var, names[:count])]))
+        for count, name in enumerate(names)
+    ]
+
+
 def _counts(span: Range, body: Term) -> bool:
     """Whether the names are integers, by custom or because they are indices."""
     indices = [term.args[1:] for term in subterms(body) if term.op == "index"]
     used = {name for terms in indices for term in terms for name in term.free}
-    return set(span.names) <= used | _INTEGER_LETTERS
+    return set(span.names) <= used | INTEGER_LETTERS

@@ -409,6 +409,10 @@ class _Cleaner(Tape):
         operand = _OPERATING.isdisjoint(before[-2:-1])
         spaced = operand and bool(before) and before[-1] in known.WIDE_SPACES
         content = [part for part in self.raw_argument(token) if part.text not in _UPRIGHT]
+        is_bold = written(content).strip().startswith(r"\boldmath")
+        if is_bold and (inner := _between_dollars([t for t in content if t.text != r"\boldmath"])):
+            bold = in_font(_Cleaner(inner, self.depth).row(None), "bf")
+            return self.grouped(bold, token.position)
         if (nested := _NESTED_TEXT.fullmatch(written(content))) and nested[1] in known.TEXT:
             self.tokens[self.index : self.index] = content[1:]
             return self.text(token)

@@ -144,7 +144,7 @@ class Customs:
             self._change(renamed)
 
     def _primes(self) -> None:
-        """`f'` is a derivative if f is said to have one, or if it is integrated beside f."""
+        """`f'` is a derivative if f is said to have one, if f is derived, or under an integral."""
         heads = {term.args[0] for term in self._parts("apply")}
         smooth = {term.args[0] for term in self._parts(*_DIFFERENTIABLE)}
         primed = {h: var(h.name.removesuffix("_prime")) for h in heads if h.name.endswith("_prime")}
@@ -156,6 +156,9 @@ class Customs:
             if guessed := heads & bare - smooth:
                 self.inexact = "a prime under an integral is read as a derivative"
                 smooth |= guessed
+        for whole in self._parts("derivative"):
+            values = (part for part in operators(whole.args[0]) if part.op == "apply")
+            smooth |= {v.args[0] for v in values if len(v.args) == 2 and whole.name in v.free}
         for head, plain in primed.items():
             if plain in smooth and head.name not in self.scope.sorts:
                 self.notes[f"{plain.name}' is read as the derivative of {plain.name}"] = None

@@ -117,6 +117,26 @@ def _integrand(cursor: Cursor) -> tuple[Nodes, _Differential] | None:
     return None
 
 
+def _after_its_differential(cursor: Cursor) -> tuple[Nodes, _Differential] | None:
+    r"""`\int dx \, f(x)`, unless a later term has the variable too."""
+    ahead = Cursor(cursor.rest[1:], cursor.next)
+    name = take_name(ahead) if cursor.next.text == "d" else None
+    if name is None or name.superscript is not None or name.is_constant:
+        return None
+    body = _reach(ahead, name.whole)
+    if not body or _MEASURE.fullmatch(name.whole):
+        return None
+    cursor.index += 1 + ahead.index + len(body)
+    return body, _Differential(name.whole, cursor.index)
+
+
+def _reach(cursor: Cursor, name: str) -> Nodes:
+    """The next term, if that has the variable, and no other does before the next integral."""
+    body = _term_after(cursor)
+    later = split(cursor.rest[len(body) :], known.INTEGRALS)[0][0]
+    return body if mentions(body, {name}) and not mentions(later, {name}) else ()
+
+
 def _after(nodes: Nodes, index: int) -> Nodes:
     return split(nodes[index + 1 :], {r"\int"})[0][0]
 
@@ -125,11 +145,13 @@ def integral(parser: Reader, cursor: Cursor, start: int, below: Nodes, above: No
     braced = cursor.next.items if cursor.next.encloses("{") else ()
     if braced and _integrand(inside := Cursor(braced, braced[0])) and inside.done:
         cursor.nodes = [*cursor.nodes[: cursor.index], *braced, *cursor.rest[1:]]
-    node, found = cursor.nodes[start], _integrand(cursor)
+    node, first, found = cursor.nodes[start], cursor.index, _integrand(cursor)
+    if found is None or (not found[0] and mentions(_term_after(cursor), {found[1].name})):
+        cursor.index = first
+        found = _after_its_differential(cursor)
     if found is None and not above and (bare := _without_differential(parser, cursor, below)):
         return bare
-    # Some write the differential first.
-    if found is None or (not found[0] and mentions(_term_after(cursor), {found[1].name})):
+    if found is None:
         cursor.index = len(cursor.nodes)
         leads = not start or cursor.nodes[start - 1].symbol == "+"
         if not leads and has(cursor.since(start), known.SIGNS):
@@ -184,7 +206,12 @@ def _term_after(cursor: Cursor) -> Nodes:
 
 
 def _without_differential(parser: Reader, cursor: Cursor, over: Nodes) -> Term | None:
-    r"""`\int_A f`, unless a later term may be under it too."""
+    r"""`\int_A f` and `\int_x f(x)`, unless a later term may be under it too."""
+    name = "".join(name_list(over)[:1]) if not has(over, {","}) else ""
+    if name[:1].islower() and (nodes := _reach(cursor, name)):
+        term = _over_a_set(parser, nodes, name, (), ()) if "d" not in letters(nodes) else None
+        cursor.index += len(nodes) if term else 0
+        return term
     nodes = _term_after(cursor)
     later = split(cursor.rest[len(nodes) :], known.INTEGRALS)[0][0]
     if not set(map(bare_letter, letters(later))) <= _CONSTANTS or has(nodes, known.INTEGRALS):

@@ -28,6 +28,7 @@ from lemmacheck.syntax.latex.opaque import opaque, pattern, unread
 from lemmacheck.syntax.latex.ranges import name_list
 from lemmacheck.syntax.latex.reader import OPERATORS, Ends, Reader, never
 from lemmacheck.syntax.latex.scope import OPAQUE, REDEFINED, letter_of, names_outside
+from lemmacheck.syntax.latex.shorthand import with_indices
 from lemmacheck.syntax.latex.spelling import Name, is_transposition
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import EULER, MAX_DEPTH, ONE, ZERO, Term, call, product, total, var
@@ -74,7 +75,8 @@ class Parser(Reader):
             return sets.set_of(self, nodes, place)
         if has(nodes, {r"\dots"}) and (spread := self._with_dots(nodes, place)):
             return spread
-        cursor = Cursor(evaluations.with_brackets(self, self._as_printed(nodes)), place)
+        row = evaluations.with_brackets(self, self._as_printed(nodes))
+        cursor = Cursor(with_indices(self, row), place)
         parts = [self.product(cursor)]
         while cursor.next.symbol in known.SIGNS:
             minus = cursor.take().text == "-"

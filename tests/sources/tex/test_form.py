@@ -96,6 +96,7 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"a) \quad u = v",
         r"u = (a + b \] \[ + c) = w",
         r"\begin{aligned} u \le \\ \le v \end{aligned}",
+        r"\frac1n \sum_{Z_{a}} 2 h(x) + c = \frac1n \sum_{i=1}^n 2 h(x_i) + c",
         r"m \ge \|A\| + \|B\| < \infty",
         r"\|x - x\| = 0",
         r"a I a^\top = a a^\top",

@@ -178,7 +178,8 @@ class Search:
         except (InputError, LookupError, TypeError, ValueError, AttributeError):
             return None
         is_fair = all(rule in allowed for rule in rules) and are_usual(found.usual, posed.claim)
-        return replace(found, posed=posed) if found.proved and is_fair else None
+        is_sound = found.proved and is_fair and not self._is_vacuous(found)
+        return replace(found, posed=posed) if is_sound else None
 
     def _pressed(self) -> Attempt | None:
         """A step that has stood many tests is likely to be true, and is worth more work.
@@ -299,14 +300,16 @@ class Search:
         return outcome.verdict in (Verdict.VACUOUS, Verdict.PROVED)
 
     def _with_fewer_rules(self, found: Attempt) -> Attempt:
-        for premise in found.posed.unfolded[::-1][:_MOST_SPARED]:
+        """First without any, since a step of plain algebra may have many defined names."""
+        prose = [p.offer for p in found.posed.unfolded[::-1] if not selection.is_commented(p.offer)]
+        for spared in [prose] * (len(prose) > 1) + [[offer] for offer in prose[:_MOST_SPARED]]:
             rules = [other.offer for other in found.posed.unfolded]
-            if selection.is_commented(premise.offer) or not selection.among(premise.offer, rules):
+            if not selection.among(spared[0], rules):
                 continue
             needed = [p.offer for term, p in found.posed.given.items() if term in found.needed]
             choice = Choice(
                 tuple(offer for offer in found.choice.facts if selection.among(offer, needed)),
-                tuple(rule for rule in rules if rule is not premise.offer),
+                tuple(rule for rule in rules if not selection.among(rule, spared)),
                 also=found.choice.also,
             )
             try:

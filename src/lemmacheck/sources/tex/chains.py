@@ -212,6 +212,7 @@ class Chains:
             is_new = key not in self.recorder.seen and equation is step.claim
             loose = telling.plain and not self.blocks.in_proof and not self.recorder.is_defined(key)
             loose |= not self.blocks.in_proof and shapes.is_update(equation)
+            loose |= telling.plain and self.recorder.is_a_variant(equation.args[0])
             if (is_new or (loose and equation is step.claim)) and not self.blocks.top.uses:
                 return "definition"
         return telling.role

@@ -262,10 +262,14 @@ def weakened(need: Term) -> Term:
 
 
 def _is_begged(claim: Term, needs: Sequence[Term]) -> bool:
-    """To grant each name of `a + 3*b > 0` its sign is to grant the claim."""
+    """To grant each name of `a + 3*b > 0` or `a > -b` its sign is to grant the claim."""
     is_plain = all(part.op in _PLAIN for part in subterms(*claim.args))
     signed = {found[0].name for found in map(shapes.bound_on, needs) if found}
-    return ZERO in claim.args and is_plain and bool(claim.free) and claim.free <= signed
+    is_apart = claim.op != "eq" and claim.args[0].free.isdisjoint(claim.args[1].free)
+    is_apart &= all(side.free for side in claim.args)
+    return (
+        (ZERO in claim.args or is_apart) and is_plain and bool(claim.free) and claim.free <= signed
+    )
 
 
 def are_usual(needs: Sequence[Term], claim: Term) -> bool:

@@ -1,11 +1,10 @@
 """Walks a paper, and gives all that TeX would set as events, in order."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from lemmacheck.sources.tex.events import (
-    Event,
-)
+from lemmacheck.sources.tex.events import Event, Instruction
 from lemmacheck.sources.tex.files import Files
 from lemmacheck.sources.tex.macros.expansion import Expander, RunawayError, package
 from lemmacheck.sources.tex.macros.table import Table
@@ -23,6 +22,7 @@ from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import allow_deep_trees
 
 _MAX_RUNAWAYS = 5
+_BRANCHING = re.compile(r"(?<!End)(?:If|IF|When|While|Until)$")
 
 
 class Document:
@@ -128,6 +128,12 @@ class Document:
             return
         if self._output.silent:
             self._preamble.unknown_arguments(token)
+            return
+        if self._blocks.within("algorithm") and _BRANCHING.search(name):
+            # We cannot tell where its branch ends.
+            self._output.emit(
+                Instruction("if", self._output.pieces(self.stream.argument()), token.position)
+            )
             return
         macro = self.table.macros.get(name)
         if macro and has_display([part for part in macro.body if isinstance(part, str)]):

@@ -173,7 +173,8 @@ class Narration:
     def _saying(self, mention: Mention | None = None) -> Saying:
         formula = mention.formula if mention else None
         place = self.chains.files.place(formula.position if formula else self.sentence.position)
-        return Saying(place, start=self.start, on_event=bool(mention and mention.on_event))
+        on_event = bool(mention and mention.on_event)
+        return Saying(place, start=self.start, on_event=on_event, lasting=self.lasting)
 
     def _clause(self, clause: Clause, branch: tuple[Fact, ...]) -> None:
         mentions = clause.mentions

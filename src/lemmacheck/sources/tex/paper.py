@@ -97,7 +97,7 @@ class _Reader:
                     self.blocks.leave_box()
                 if event.kind == "list":
                     self.topics.end_item()
-                    top.part = None
+                    top.part, top.earlier_items = None, range(0)
                 if event.kind == "list" and not top.is_statement:
                     self.blocks.end(Span.CASE if top.in_item else Span.SENTENCE)
             case Heading():
@@ -119,6 +119,7 @@ class _Reader:
 
     def _item(self, item: Item) -> None:
         top = self.blocks.top
+        top.earlier_items = range(top.earlier_items.start, len(self.blocks.ledger.serials))
         self.topics.end_item()
         self.topics.item(item.number)
         self.opens_item = bool(top.kind) or self.section is not cues.Section.SETTING
@@ -239,6 +240,7 @@ class _Reader:
             self.blocks.enter_box()
         elif begin.kind == "list":
             top.in_item, top.part = False, None
+            top.earlier_items = range(len(self.blocks.ledger.serials), 0)
             if self.announces_choice and not self.choice_depth:
                 self.choice_depth = len(self.environments) + 1
             # What leads up to a list is said of all its items.

@@ -260,12 +260,15 @@ def _tails(claim: _Claim) -> Iterator[Term]:
 
 
 def _cases(claim: _Claim) -> Iterator[Term]:
-    """A sum over the cases `N = k` has them all."""
+    """A sum over the cases `N = k` has them all, unless the step asks how large N is."""
+    orders = (event.args[0] for event in claim.parts("P") if event.args[0].op in shapes.ORDERS)
+    compared = {side for order in orders for side in order.args}
     for part, binders in shapes.under_binders(claim.term):
         event = part.args[0] if part.op in ("ind", "P") else part
         if event is part or event.op != "eq" or not claim.is_blank(event.args[0], True):
             continue
-        for whole in (b for b in binders if b.op == "sum" and var(b.name) is event.args[1]):
+        sums = (b for b in binders if b.op == "sum" and var(b.name) is event.args[1])
+        for whole in () if event.args[0] in compared else sums:
             value, (low, high) = event.args[0], whole.args[1:]
             bounds = call("integer", value), call("ge", value, low), call("le", value, high)
             others = [binder for binder in binders if binder is not whole]

@@ -20,6 +20,7 @@ _COUNTER = re.compile(r"(?:[ijklst]|ell)(?:_prime)?")
 _INDEX = re.compile(r"(?:[a-zKMNT]|ell|tau)(?:_prime)?")
 _VARIABLE = re.compile("[ijkmnstuvxyz]|ell")
 _POINT = re.compile(r"(?:[uvwxyz]|theta)(?:_bf)?(?:_prime)?")
+_SCRATCH = re.compile("[uvwxyzC](?:_bf)?")
 FEW_LINES = 5
 _FAMILIES = {"concave": "convex", "decreasing": "increasing", "lt": "le", "gt": "ge"}
 _USUALLY_RANDOM = re.compile(r"[SUVWXYZ]|xi|zeta|tau")
@@ -45,6 +46,8 @@ class Saying:
     last: Term | None = None
     # The facts with a lower serial were said in earlier sentences.
     start: int = 0
+    # Whether it is said in the paper's set-up, or of all that follows.
+    lasting: bool = False
 
 
 class Recorder:
@@ -56,6 +59,13 @@ class Recorder:
 
     def is_defined(self, key: str) -> bool:
         return any(f.kind == "definition" and key in f.names for f in self.ledger.about(key))
+
+    def is_a_variant(self, head: Term) -> bool:
+        """Whether an earlier item of a list in the running text has defined this very thing."""
+        top = self.blocks.top
+        said = (f for f in self.ledger.about(shapes.key_of(head)) if f.kind == "definition")
+        listed = (f.term for f in said if self.ledger.serials[f] in top.earlier_items)
+        return not top.kind and any(term and term.args[0] is head for term in listed)
 
     def oriented(self, term: Term) -> Term | None:
         """An equation with what it defines on the left, if it can define anything."""
@@ -98,6 +108,9 @@ class Recorder:
         self.blocks.retire(rivals)
         is_passing = saying.origin == "prose" and (self.is_passing(term) or bool(rivals))
         span = Span.CASE if is_passing and saying.span is not Span.SENTENCE else saying.span
+        is_loose = saying.origin == "prose" and not (self.blocks.top.kind or saying.lasting)
+        if span is Span.BLOCK and is_loose and _is_of_a_variable(fact):
+            span = Span.SECTION
         self.blocks.add(fact, span, hidden)
         return fact
 
@@ -410,6 +423,13 @@ class Recorder:
 def _named(term: Term, findings: Findings) -> Term:
     """With its subscripted names as they were typed."""
     return shapes.flattened([term], findings, ())[0]
+
+
+def _is_of_a_variable(fact: Fact) -> bool:
+    """Every section has its own x. What is said of all x, or of its sort, may go on."""
+    subject = shapes.subject_of(fact.term) if fact.term and fact.term.op != "declare" else None
+    is_plain = subject is not None and subject.op == "var" and subject.name not in fact.general
+    return is_plain and subject is not None and bool(_SCRATCH.fullmatch(subject.name))
 
 
 def _only_looks_back(term: Term, counter: Term) -> bool:

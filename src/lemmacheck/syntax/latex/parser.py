@@ -305,8 +305,11 @@ class Parser(Reader):
 
     def _raised(self, base: Term, script: Node, cursor: Cursor, start: int) -> Term:
         written = spelled(script.items)
-        if is_transposition(script) or (
-            written == "T" and self._is_transposed(base, cursor, start)
+        is_gram = written == "t" and base.op == "var" and base.name == cursor.next.text
+        if (
+            (is_gram and self.scope.matrices)
+            or is_transposition(script)
+            or (written == "T" and self._is_transposed(base, cursor, start))
         ):
             return call("transpose", base)
         is_capital = base.op in ("var", "index") and min(base.free, default="")[:1].isupper()

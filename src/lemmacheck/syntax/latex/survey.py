@@ -261,6 +261,7 @@ def _has_matrix(nodes: Nodes, scope: Scope) -> bool:
             power = spelled(name.superscript.items)
             if (
                 is_transposition(name.superscript)
+                or (power == "t" and name.place.text == cursor.next.text and not name.subscript)
                 or power in ("T", "- *")
                 or (beside and power in ("- 1", r"\perp"))
             ):

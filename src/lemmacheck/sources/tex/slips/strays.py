@@ -17,7 +17,7 @@ from lemmacheck.sources.tex.slips.passages import (
 )
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.applications import VAGUE
-from lemmacheck.syntax.latex.nodes import descendants, spelled, split
+from lemmacheck.syntax.latex.nodes import descendants, has, spelled, split
 from lemmacheck.syntax.latex.spelling import letters
 
 # In formulas: how far round a display a name must not occur, and how far its twin is looked for.
@@ -171,9 +171,7 @@ def stray_subscripts(passage: Passage) -> Iterator[Flaw]:
         summing = mention.is_summed and not may_hide_names(passage.sides[side])
         summing &= not _is_an_end(passage, mention)
         # Below a sum may stand a set alone, whose member has any letter.
-        summing &= not any(
-            b.below and all(n[0].isupper() for n in b.possible) for b in mention.binders
-        )
+        summing &= not any(_is_over_a_bare_set(binder) for binder in mention.binders)
         # Under E or P, the bare letter stands for one more draw.
         is_drawn = (
             not mention.subscript and mention.binders[-1:] and _is_average(mention.binders[-1])
@@ -192,6 +190,10 @@ def stray_subscripts(passage: Passage) -> Iterator[Flaw]:
                 "a product with what is its subscript here"
             )
             yield Flaw(side, "stray name", mention.stem, evidence, 0.7)
+
+
+def _is_over_a_bare_set(binder: Binder) -> bool:
+    return spelled(binder.below)[:1].isupper() and not has(binder.below, known.ALL_RELATIONS)
 
 
 def _is_an_end(passage: Passage, mention: Mention) -> bool:

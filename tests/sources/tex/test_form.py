@@ -85,6 +85,7 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"\sum_{i=1}^n \sum_{j=1}^n a_i a_j = \sum_{i=j} a_i^2 + \sum_{i \ne j} a_i a_j",
         r"\lim_{\epsilon \to 0} \|Y(t)\| \le c",
         r"\lim_{t \to \infty} c_k = c_k",
+        r"\lim_{n \to \infty} P(T_m(y) = 1) = c",
         r"\int_0^1 g(s) \, du = g(s)",
         r"m = \int g(x) \, d\mu",
         r"\prod_{i=1}^n y_1 = y_1^n",
@@ -173,7 +174,9 @@ def test_a_display_that_is_only_partly_understood_is_checked(flaws):
     assert len(flaws(text)) == 1
 
 
-@pytest.mark.parametrize(("after", "count"), [("for any $i$", 0), ("for any $n$", 1)])
+@pytest.mark.parametrize(
+    ("after", "count"), [("for any $i$", 0), ("where $L_i$ is least", 0), ("for any $n$", 1)]
+)
 def test_an_index_that_the_words_take_up_has_not_escaped(flaws, after, count):
     assert len(flaws(rf"\[ -\log \sum_{{i=1}}^n e^{{-L_i}} \le L_i \] {after}")) == count
 

@@ -201,6 +201,10 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\begin{lemma} We have \[ d(p, q) + r > 2^s + r \] \end{lemma} \begin{proof} "
         r"Case 1: $s < k$. Then \[ d(p, q) + r > 2^{s - 1} + r \] \end{proof}",
         r"\[ a) x + x = 2x \]",
+        r"Logarithms are to base 2. \[ \log(e^{-a} (1 + e^{-b})) = \log(1 + e^{-b}) - a \]",
+        r"\[ \mathrm{Var}[\sum_{i=1}^n X_i] = \sum_{i,j=1}^n \E[X_i X_j] \]",
+        r"\[ \E[A (B w + Z)] = \E[A B w] = A B w \]",
+        r"Let $\lambda_{\max} > 0$. \[ \|C\| = \lambda_{\max}(S_i) = \|S_i\| \]",
         r"We solve \[ a b + a = a^2 + b^2 \]",
         r"Let $\rho_a, \rho_b$ be matrices and $\rho_a = \rho_b$. \[ \rho_a \rho_b = \rho_b \]",
         r"Heuristically, \[ (a + b)(a - b) = a^3 + 5 a b - 7 b^4 = a^2 - b^2 \]",
@@ -410,6 +414,23 @@ def test_a_decimal_or_a_derivative_gets_its_fix(suspects, text, wrong, right):
 @pytest.mark.parametrize("formula", [r"\log 2 \approx 0.301", r"27/128 \approx 0.215"])
 def test_a_decimal_may_be_rough_or_of_another_base(suspects, formula):
     assert suspects(rf"We have \[ {formula} \]") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (r"\[ \log (a^n b/c) = n \log a + @b - \log c \]", "", r"\log "),
+        (r"\[ \E[\log p(X) - \log q(X)] = \E[\log p(X)] - \E[@q(X)] \]", "", r"\log "),
+        (
+            r"\[ \frac1n \sum_i (a_i - 2 b_i) = @\sum_i a_i - \frac2n \sum_i b_i \]",
+            "",
+            r"\frac{1}{n}",
+        ),
+    ],
+)
+def test_a_lost_logarithm_or_divisor_is_put_back(suspects, text, wrong, right):
+    (row,) = suspects(text.replace("@", wrong))
+    assert applied(text.replace("@", wrong), row) == text.replace("@", right)
 
 
 def test_a_norm_beside_a_trace_may_be_of_a_vector(suspects):

@@ -80,4 +80,5 @@ def trace(atom: Term) -> tuple[Term, int]:
     word = letters(atom)
     if len(word) == 2 and word == flipped(word):
         return call("norm", min(word, key=_order)), 2
-    return call("trace", min(map(spelled, rotations(word)), key=_order)), 1
+    first = min(rotations(word), key=lambda way: [*map(_order, way)])
+    return call("trace", spelled(first)), 1

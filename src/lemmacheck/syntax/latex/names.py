@@ -212,7 +212,8 @@ def _multiplies(parser: Reader, name: Name, bracket: Node, after: Node) -> bool:
     listed = is_argument_list(bracket) and not (after.text == "^" and len(bracket.items) > 1)
     if name.is_constant:
         return power is not None or not listed
-    if name.whole in parser.bound and scope.document and listed:
+    is_extreme = name.whole.endswith(("_max", "_min"))
+    if (name.whole in parser.bound or is_extreme) and scope.document and listed:
         return False
     if _is_declared(parser, name):
         # "Fix h" makes h no more than a name that is not random.

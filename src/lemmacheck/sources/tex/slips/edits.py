@@ -28,6 +28,8 @@ SPACED = "spaced"
 _PLUS = Node("symbol", "+", NEW, mark=SPACED)
 _OPPOSITES = {"+": "-", r"\min": r"\max", r"\inf": r"\sup", r"\sin": r"\cos"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+_LOGS = (r"\log", r"\ln")
+_COUNTS = (*"mnNT",)
 _OPERATORS = {*known.FUNCTIONS, *known.AVERAGES, *known.BIG_OPERATORS, r"\int", r"\nabla"}
 
 
@@ -70,6 +72,8 @@ class Stock:
     loosening: bool = False
     # Whether `^T` is a transposition, and so no place for a number.
     transposes: bool = False
+    # Whether the step has a logarithm, which it may then have lost elsewhere.
+    logs: bool = False
 
 
 # A kind, the place of what goes in a row, and what comes.
@@ -185,6 +189,9 @@ def _changes(row: Nodes, stock: Stock, script: str) -> Iterator[_Change]:
                 yield "index", start, end, [*row[start:end], symbol(sign), _number(1)]
         elif script != "_" and row[start].kind != "symbol":
             yield from _powers(row, start, end)
+            is_logged = start > 0 and row[start - 1].symbol in _LOGS
+            if stock.logs and row[start].kind in ("letter", "accent") and not is_logged:
+                yield "function", start, end, [symbol(r"\log"), *row[start:end]]
     for term, following in zip(terms, [*terms[1:], None], strict=False) if script != "_" else ():
         yield from _coefficients(row, term, stock)
         yield from _brackets(row, term, following, stock)
@@ -279,6 +286,8 @@ def _coefficients(row: Nodes, term: list[tuple[int, int]], stock: Stock) -> Iter
         if row[start].kind != "number":
             yield "factor", start, first_end, [*name, *first]
         yield "factor", last_start, end, [*last, *name]
+        if spelled(name) in _COUNTS and row[start].symbol == r"\sum":
+            yield "factor", start, first_end, [_command(r"\frac", [_number(1)], name), *first]
     for begin, finish in term if len(term) > 1 else ():
         kinds = {node.kind for node in descendants(row[begin:finish])} - {"command", "group"}
         if kinds == {"number"} or (row[begin].kind in ("letter", "accent") and stock.names):

@@ -240,7 +240,10 @@ def _is_substitution(bench: Bench, variant: Variant) -> bool:
 
 
 def missing_expectation(inquiry: Inquiry, bench: Bench) -> Finding | None:
-    """Nobody says of a constant that it is its own mean."""
+    """Nobody says of a constant that it is its own mean, but as the end of working one out."""
+    earlier = inquiry.neighbour(bench, 0)
+    if earlier is not None and earlier.sides[0].op == "E":
+        return None
     for view in bench.views(bench.sides):
         for mean, other in (view, view[::-1]):
             same = mean.op == "E" and canonical(mean.args[0]) is canonical(other)

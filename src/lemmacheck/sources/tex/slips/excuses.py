@@ -25,7 +25,8 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         or _may_be_imaginary(bench)
         or _holds_for_parameters(bench)
         or _may_be_a_tower(bench)
-        or _holds_in_bits(bench)
+        or _holds_in_another_base(bench)
+        or _holds_rewritten(bench, _centred)
         or _holds_for_one_parity(bench)
         or any(_only_drops_terms(bench, *sides) for sides in (bench.sides, bench.sides[::-1]))
         or _holds_with_another_reach(inquiry, bench)
@@ -73,13 +74,23 @@ def _holds_rewritten(bench: Bench, rule: Callable[[Term], Term]) -> bool:
     return bench.op == "eq" and sides != bench.sides and bench.agree(sides)
 
 
-def _holds_in_bits(bench: Bench) -> bool:
+def _centred(term: Term) -> Term:
+    """That a noise has mean zero often goes without saying."""
+    return call("E", term.args[0] ** 2) if term.op == "Var" else term
+
+
+def _holds_in_another_base(bench: Bench) -> bool:
+    """A text that has not said so counts in bits, and one that has goes back to nats."""
     nodes = descendants([*bench.nodes[0], *bench.nodes[1]])
-    if bench.step.scope.log_base or all(node.text != r"\log" for node in nodes):
+    if all(node.text != r"\log" for node in nodes):
         return False
-    if not any(part is call("log", 2) or _is_power_of_two(part) for part in subterms(*bench.sides)):
+    parts, is_said = list(subterms(*bench.sides)), bench.step.scope.log_base is not None
+    if is_said and all(part.op not in ("exp", "e") for part in parts):
         return False
-    sides = rewrite(bench.sides[0], _in_bits), rewrite(bench.sides[1], _in_bits)
+    if not is_said and not any(part is call("log", 2) or _is_power_of_two(part) for part in parts):
+        return False
+    change = _in_nats if is_said else _in_bits
+    sides = rewrite(bench.sides[0], change), rewrite(bench.sides[1], change)
     if bench.op == "eq":
         return bench.agree(sides)
     return min(bench.margins(sides, bench.points), default=-1) > -1e-9
@@ -87,6 +98,12 @@ def _holds_in_bits(bench: Bench) -> bool:
 
 def _in_bits(term: Term) -> Term:
     return call("log2", *term.args) if term.op == "log" else term
+
+
+def _in_nats(term: Term) -> Term:
+    if term.op == "div" and term.args[1] is call("log", 10):
+        return term.args[0]
+    return call("log", *term.args) if term.op == "log2" else term
 
 
 def _is_power_of_two(term: Term) -> bool:

@@ -74,10 +74,12 @@ def idle_variables(passage: Passage) -> Iterator[Flaw]:
         if not is_idle or not binder.possible < _VARIABLES or may_hide_names(binder.body):
             continue
         alone = {spelled(m.argument.items) for m in under if m.argument and is_integral}
+        # On a function, a subscript may be a label.
+        alone |= {m.subscript for m in under if not m.argument}
         elsewhere = {m.stem for _, m in passage.mentions() if not _is_under(m, binder.sign.symbol)}
         usual = (_VARIABLES if is_integral else _COUNTERS) - elsewhere - passage.qualified
         for twin in (m for m in under if m.is_free and m.stem in usual):
-            if len(binder.possible) == 1 and (twin.host or twin.stem in alone):
+            if len(binder.possible) == 1 and twin.stem in alone:
                 evidence = (
                     f"nothing after {passage.quote(binder.nodes)} depends on its variable, and "
                     f"{passage.quote(twin.nodes[:1])} stands where that would"

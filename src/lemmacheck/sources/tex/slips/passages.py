@@ -142,12 +142,12 @@ class Passage:
 
     @property
     def named_next(self) -> set[str]:
-        """The letter that stands alone right after it, as in "for any i"."""
+        """The letters of a name that stands alone right after it: "for any i", "where x_i is"."""
         following = self.formulas.around(self.number, -1, 1)
         return {
             m.stem
             for n in following
-            if len(self.formulas.nodes(n)) == 1
+            if len(self.formulas.words(n)) == 1
             for m in self.formulas.mentions(n)
         }
 

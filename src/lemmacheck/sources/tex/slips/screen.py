@@ -81,7 +81,8 @@ def _edits(bench: Bench, question: Question) -> Iterator[tuple[int, Edit]]:
     nodes = descendants([*bench.nodes[0], *bench.nodes[1]])
     numbers = {node.text for node in nodes if node.kind == "number" and node.text.isdigit()}
     usual = sorted(int(number) for number in numbers if len(number) < 7)[:6]
-    stock = Stock(_names(question.names), usual, bench.op != "eq", bench.step.scope.matrices)
+    logs = any(part.op == "log" for part in subterms(*bench.sides))
+    stock = Stock(_names(question.names), usual, bench.op != "eq", bench.step.scope.matrices, logs)
     for side in (1, 0):
         copied = _copied(bench.nodes[side], bench.nodes[1 - side]) if bench.op == "eq" else set()
         found = (e for e in edits(bench.nodes[side], stock) if e.whole and question.wanted(e))

@@ -36,6 +36,11 @@ def test_a_file_that_mixes_encodings_is_not_misread(readings):
     assert plain == "a < 2*a"
 
 
+def test_an_empty_input_is_no_warning(readings, caplog):
+    assert readings(r"\input{empty} \[ a < 1 \]", files={"empty.tex": ""}) == ["a < 1"]
+    assert not caplog.records
+
+
 def test_a_missing_input_is_a_warning_and_a_row(readings):
     with pytest.warns(UserWarning, match=r"main.tex:1:1: cannot find gone"):
         assert readings(r"\input{gone} \[ a < 1 \]") == [

@@ -73,6 +73,7 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
     "display",
     [
         r"\sum_{i=1}^n a_i \le \sum_{i=1}^n C^2",
+        r"e^{-t c} E(e^{t S}) = e^{-t c} e^{t^2/2}",
         r"\sum_{s=1}^t \eta_s \ge \sum_{s=1}^t \eta_t",
         r"\sum_{s=1}^t (a_s + b_s) = \Gamma_{no} + \Gamma_{sp}",
         r"V = \min_\theta \|y - \hat y\|",
@@ -86,6 +87,7 @@ def test_a_slip_of_form_is_found_and_its_correction_is_not(flaws, text, wrong, r
         r"\lim_{\epsilon \to 0} \|Y(t)\| \le c",
         r"\lim_{t \to \infty} c_k = c_k",
         r"\lim_{n \to \infty} P(T_m(y) = 1) = c",
+        r"J = \mathbf{v}_k^T x + v_k",
         r"\int_0^1 g(s) \, du = g(s)",
         r"m = \int g(x) \, d\mu",
         r"\prod_{i=1}^n y_1 = y_1^n",

@@ -93,6 +93,8 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
     "text",
     [
         r"\[ R \le \sqrt{T} \]",
+        r"\[ \sum_{i=s}^\infty (i - s)^+ f(i) = \sum_{i=s+1}^\infty (i - s) f(i) \]",
+        r"\[ \sum_{i=0}^\infty (i - s) f(i) = \sum_{i=1}^\infty (i - 1 - s) f(i - 1) \]",
         r"\[ 2^k c \sum_{i=0}^k \frac{i + 1}{2^i} \le M \]",
         r"\begin{proof} Since $m_k^0 = m_{0k}^0 = m_{1k}^0$, it holds. \end{proof}",
         r"We get \[ L = \frac{3}{7} \approx 0.4 \] With pairs, \[ L = 1 - 2^{-8} \approx 1 \]",
@@ -263,6 +265,12 @@ def test_a_failure_tells_less_where_most_steps_are_open(suspects, neighbour, cou
     before = "".join(rf"Hence \[ {neighbour.replace('@', str(n))}. \] " for n in range(8))
     slip = r"Finally \[ (a + b)^2 \le 2a^2 + b^2. \]"
     assert len(suspects(rf"\begin{{proof}} {before} {slip} \end{{proof}}")) == count
+
+
+def test_a_series_that_starts_later_is_mended(suspects):
+    text = r"\[ \sum_{i=0}^\infty i (i - 1) f(i) = \sum_{i=2}^\infty (i^2 @ i) f(i) \]"
+    (row,) = suspects(text.replace("@", "+"))
+    assert applied(text.replace("@", "+"), row) == text.replace("@", "-")
 
 
 def test_matrices_in_another_order_are_not_the_same_side_twice(suspects):

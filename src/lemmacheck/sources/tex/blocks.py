@@ -52,6 +52,8 @@ class Block:
     on_event: bool = False
     # Whether its cases were opened in an item of a list, and so end with it.
     in_item: bool = False
+    # How many lists are open in it.
+    lists: int = 0
     # The serials of what the earlier items of its open list have said.
     earlier_items: range = range(0)
 

@@ -79,6 +79,7 @@ def conventions(
         *(t.args[0] for t in subterms(claim, *hypotheses) if t.op == "occurs")
     ) - free_names(*limits([claim]))
     outside = {name for name in outside if not _BROUGHT_IN.search(name)}
+    outside -= _asked_about(claim)
     names = sorted(outside.difference(anything), key=lambda name: (name not in claim.free, name))
     numbers = [n for n in names if _is_number(n, sorts) and not sorts.get(n, NUMBER).sequence]
     counts = {n for n in free_names(*limits([claim])) & claim.free if bare_letter(n) not in _SHARES}
@@ -91,7 +92,7 @@ def conventions(
     dimensions = _dimensions(parts, sorts)
     orders = _orders(parts)
     found += [call("ge", var(n), 1) for n in numbers if n in orders - low - high]
-    sizes = (n for n in numbers if n not in (*counts, *dimensions, *orders))
+    sizes = (n for n in numbers if n not in (*counts, *dimensions, *orders, *_divisors(claim)))
     fractions = (n for n in sizes if bare_letter(n) in _FRACTIONS or 1 - var(n) in parts)
     found += [
         call("lt", var(n), 1) for n in fractions if n not in high and bare_letter(n) not in _COUNTS
@@ -116,11 +117,23 @@ def conventions(
     return () if lone else tuple(need for need in conjuncts(*found) if need not in stated)
 
 
+def _asked_about(claim: Term) -> set[str]:
+    """The names of which an indicator asks whether they are 0, or what sign they have."""
+    bounds = (shapes.bound_on(part.args[0]) for part in subterms(claim) if part.op == "ind")
+    return {shapes.key_of(bound[0]) for bound in bounds if bound and bound[2] is ZERO}
+
+
 def _orders(parts: Collection[Term]) -> set[str]:
     """The p of `|x|^p` and of `2^p` is no probability."""
     powers = (part.args for part in parts if part.op == "pow")
     above = (power for base, power in powers if base is TWO or base.op in ("abs", "norm"))
     return {power.name for power in above} & {"p", "q"}
+
+
+def _divisors(claim: Term) -> set[str]:
+    """A p or a q that only divides is as likely a prime, or the size of a set."""
+    uses = [(part.op, at, arg.name) for part in subterms(claim) for at, arg in enumerate(part.args)]
+    return {n for n in "pq" if {use[:2] for use in uses if use[2] == n} == {("div", 1)}}
 
 
 def _dimensions(parts: Collection[Term], sorts: Sorts) -> frozenset[str]:
@@ -225,6 +238,7 @@ def _hidden_in_orders(claim: Term, numbers: Sequence[str]) -> list[Term]:
     """The constant of an O(.) may depend on the parameters that do not stand in it."""
     orders = [term for term in subterms(claim) if term.op in shapes.GROWTHS]
     hidden = [name for name in numbers if name in claim.free - free_names(*orders)]
+    hidden = [name for name in hidden if bare_letter(name) not in ("n", "N", "T")]
     # To take a whole side for a constant explains nothing.
     if not orders or any(side.free and side.free <= {*hidden} for side in claim.args):
         return []

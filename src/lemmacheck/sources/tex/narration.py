@@ -38,6 +38,8 @@ _BEGINNING = re.compile(r"\b(?:start|begin)(?:n?ing)? with $")
 _AT = re.compile(r"\b(?!start|begin|initial)\w+ at $|\$,? at $")
 _INTO = re.compile(r"^(?:\W*(?:and )?\$\d+\$)* in(?:to)? (?:\w+ )?[#\d]")
 _REQUIRING = re.compile(r"such|so that|s\.t|for which|(?:that )?satisf")
+_NAMING = re.compile(r"let|define|denot|writ|abbreviat|fix|introduc|assum|suppos")
+_LAYING_DOWN = re.compile(r"\b(?:[Ww]e (?:set|choose|take)|start(?:s|ing)? at) \$")
 _SUPPOSING = re.compile(r"assum|suppos|such that|satisf")
 # After a condition or a range that trails, what shows that it is not said of the next claim.
 _TURNS = r";|\b(?:but|while|whereas|otherwise|else|or)\b"
@@ -52,6 +54,7 @@ Ranges = dict[int, list[Fact]]
 def _is_afterthought(text: str, clauses: Sequence[Clause]) -> bool:
     """Whether the sentence ends in a condition on what it has said in words."""
     moods = {mention.mood for clause in clauses for mention in clause.mentions}
+    moods -= {Mood.ASSUME} if Mood.IF in moods and not _SUPPOSING.match(text) else set()
     return moods in ({Mood.IF}, {Mood.FOR}) and not cues.OPENING_A_CASE.match(text)
 
 
@@ -325,7 +328,7 @@ class Narration:
         facts = self._enter(mention, saying)
         found = (shapes.subject_of(part) for part in parts or ())
         names = {subject.name for subject in found if subject is not None and subject.op == "var"}
-        facts += self.recorder.introduce(names, replace(saying, introducing=False))
+        facts += self.recorder.introduce(names, replace(saying, introducing=lasts))
         is_described = bool(words_for(self.sentence, mention.index).noun)
         if is_vague(self.sentence, mention.index, is_described):
             facts.append(self.recorder.unread(keys_in(tokens), saying))
@@ -436,6 +439,7 @@ class Narration:
         elif in_proof and any(map(self.ledger.holds, block.cases)):
             span = min(span, Span.CASE, key=lambda each: each.value)
         saying = replace(saying, span=span, supposed=assumed and in_proof)
+        saying = replace(saying, incidental=self._is_incidental(mention))
         saying = replace(saying, defining=not saying.supposed, introducing=mood is Mood.LET)
         facts = self._enter(mention, saying)
         if cues.EVERYWHERE.search(self.sentence.text):
@@ -444,6 +448,15 @@ class Narration:
             block.withheld.update(facts)
         if block.kind == "algorithm":
             self.recorder.reassigned(self.sentence.formulas[mention.index].tokens, facts, saying)
+
+    def _is_incidental(self, mention: Mention) -> bool:
+        """Whether it is said by the way, or in a list, and is not plainly laid down."""
+        if mention.formula is None or isinstance(mention.formula, Display):
+            return False
+        is_defined = _NAMING.match(mention.cue) or has_defining_sign(mention.formula.tokens)
+        explains = mention.mood is Mood.WHERE and self.sentence.has_display
+        is_chosen = _LAYING_DOWN.search(self.sentence.text)
+        return self.block.lists > 0 or not (is_defined or explains or is_chosen)
 
     def _gives_a_number(self, mention: Mention) -> bool:
         """In running text, `n = 1` is mostly a passing example."""

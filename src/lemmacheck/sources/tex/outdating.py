@@ -121,7 +121,8 @@ def _op(fact: Fact) -> str:
 
 def _is_of_another_section(blocks: Blocks, fact: Fact) -> bool:
     is_before = blocks.ledger.serials[fact] < blocks.section_start
-    return is_before and blocks.homes.get(fact) is blocks.open[0]
+    home = blocks.homes.get(fact)
+    return is_before and home is not None and home.kind in ("", "algorithm")
 
 
 def _is_from_outside(blocks: Blocks, fact: Fact) -> bool:

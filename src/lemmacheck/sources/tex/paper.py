@@ -43,6 +43,7 @@ _PROOF_TITLE = re.compile(
     r"(?:appendix\W*)?(?:sketch of (?:the )?)?proof(?: sketch)?(?: (?:of|for) [^$]*)?$"
 )
 _PART = re.compile(r"(?:part )?\(?(?:(?P<first>[ai1])|[b-e2-5]|ii+|iv)\)")
+_LOCAL = re.compile(r"\bthis (chapter|(?:sub)?section|lecture)|\b(?:usually|often|sometimes)\b")
 _ANNOUNCING = re.compile(r"\b(?:prove|proving|proof of|establish) (?:the )?(?:\w+ )?(#\d+#)")
 
 
@@ -70,6 +71,8 @@ class _Reader:
         self.choice_depth = 0
         # Whether the next sentence is the first of an item, outside the paper's setting.
         self.opens_item = False
+        # The level of the headings that end what was said of the base of logarithms.
+        self.base_level = -1
 
     def read(self) -> Paper:
         for item in in_sentences(self.document.events()):
@@ -98,6 +101,7 @@ class _Reader:
                 if event.kind == "list":
                     self.topics.end_item()
                     top.part, top.earlier_items = None, range(0)
+                    top.lists = max(top.lists - 1, 0)
                 if event.kind == "list" and not top.is_statement:
                     self.blocks.end(Span.CASE if top.in_item else Span.SENTENCE)
             case Heading():
@@ -163,6 +167,7 @@ class _Reader:
             )
         if base := log_base(sentence):
             blocks.ledger.configure(replace(blocks.ledger.settings, log_base=base))
+            self.base_level = -1 if not (local := _LOCAL.search(text)) else local[1] != "chapter"
         for letter in plain_operators(sentence):
             meanings = {**blocks.ledger.settings.meanings, letter: letter}
             blocks.ledger.configure(replace(blocks.ledger.settings, meanings=meanings))
@@ -187,6 +192,8 @@ class _Reader:
         while (level := self.blocks.top.level) is not None and heading.level <= level:
             self._leave()
         self.topics.heading(title.text, heading.level)
+        if 0 <= heading.level <= self.base_level:
+            self.blocks.ledger.configure(replace(self.blocks.ledger.settings, log_base=None))
         self.blocks.end(Span.CASE)
         self.blocks.top.on_event &= bool(self.blocks.top.kind)
         self.chains.forget()
@@ -239,7 +246,7 @@ class _Reader:
         elif begin.kind == "box":
             self.blocks.enter_box()
         elif begin.kind == "list":
-            top.in_item, top.part = False, None
+            top.in_item, top.part, top.lists = False, None, top.lists + 1
             top.earlier_items = range(len(self.blocks.ledger.serials), 0)
             if self.announces_choice and not self.choice_depth:
                 self.choice_depth = len(self.environments) + 1

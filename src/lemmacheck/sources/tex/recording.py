@@ -14,7 +14,18 @@ from lemmacheck.sources.tex.prose.names import keys_in
 from lemmacheck.syntax.latex.scope import Findings, operators
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.declarations import sort_declared
-from lemmacheck.terms.tree import ONE, TRUE, ZERO, Term, call, conjuncts, free_names, subterms, var
+from lemmacheck.terms.tree import (
+    ONE,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    call,
+    conjuncts,
+    free_names,
+    subterms,
+    var,
+)
 
 _COUNTER = re.compile(r"(?:[ijklst]|ell)(?:_prime)?")
 _INDEX = re.compile(r"(?:[a-zKMNT]|ell|tau)(?:_prime)?")
@@ -48,6 +59,8 @@ class Saying:
     start: int = 0
     # Whether it is said in the paper's set-up, or of all that follows.
     lasting: bool = False
+    # Whether it is said by the way, so that elsewhere a value or a bound ends with its section.
+    incidental: bool = False
 
 
 class Recorder:
@@ -94,6 +107,8 @@ class Recorder:
         if equation is not None and saying.origin == "prose" and _is_fresh_each_time(equation):
             key = [shapes.key_of(equation.args[0])]
             return self.unread(key, saying, key * saying.defining)
+        if saying.defining and saying.origin == "prose" and _is_assignment(term):
+            return self.unread([term.args[0].name], saying, [term.args[0].name])
         fact = Fact(term, saying.place, saying.origin, findings=findings)
         fact = replace(fact, supposed=saying.supposed, on_event=saying.on_event, last=saying.last)
         if equation is not None and saying.defining:
@@ -109,7 +124,8 @@ class Recorder:
         is_passing = saying.origin == "prose" and (self.is_passing(term) or bool(rivals))
         span = Span.CASE if is_passing and saying.span is not Span.SENTENCE else saying.span
         is_loose = saying.origin == "prose" and not (self.blocks.top.kind or saying.lasting)
-        if span is Span.BLOCK and is_loose and _is_of_a_variable(fact):
+        is_brief = _is_of_a_variable(fact) or (saying.incidental and term.op in RELATIONS)
+        if span is Span.BLOCK and is_loose and is_brief:
             span = Span.SECTION
         self.blocks.add(fact, span, hidden)
         return fact
@@ -163,6 +179,10 @@ class Recorder:
                 if old.origin == "prose" and (_is_range(old, head) or _is_property(old, head))
             ]
         block = self.blocks.top
+        if block.is_statement and head.op == "var" and saying.origin == "prose":
+            # The running text has spoken of something else by this name.
+            claims = (old for old in self.ledger.about(key, True) if old.origin == "prose")
+            hidden += [old for old in claims if self.blocks.homes[old] is self.blocks.open[0]]
         outside = any(self.blocks.homes.get(old) is not block for old in known if old not in hidden)
         stated = block.statement and any(key in claim.keys for claim in block.statement.claims)
         numbers = frozenset({key} if saying.origin == "annotated" and head.op == "var" else ())
@@ -437,6 +457,12 @@ def _only_looks_back(term: Term, counter: Term) -> bool:
     places = (index for part in subterms(term) if part.op == "index" for index in part.args[1:])
     shifts = [shift for base, shift in map(shapes.offset, places) if base is counter]
     return bool(shifts) and max(shifts) < 0
+
+
+def _is_assignment(term: Term) -> bool:
+    """`x = x + h` gives x a new value, and does not say that h is 0."""
+    is_named = term.op == "eq" and term.args[0].op == "var"
+    return is_named and term.args[1].op == "add" and term.args[0] in term.args[1].args
 
 
 def _is_update(fact: Fact) -> bool:

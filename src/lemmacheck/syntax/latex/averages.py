@@ -120,6 +120,8 @@ def average(parser: Reader, cursor: Cursor, op: str) -> Term:
             return unread(parser, cursor.since(start), f"a conditional {_NOUNS[op]}")
         if op == "P" and conditions and _names_outcome(nodes):
             nodes, conditions = conditions[0], []
+        if op == "P" and _is_a_quantity(nodes):
+            return unread(parser, cursor.since(start), "a mean that is written with P")
         body = parser.event(nodes, node) if op == "P" else parser.quantity(nodes, node)
         condition = conditions[0] if conditions else ()
     if above and _MOMENT.fullmatch(spelled(above.items)) and not squared:
@@ -138,6 +140,19 @@ def average(parser: Reader, cursor: Cursor, op: str) -> Term:
     mean = call(how, call("ind", body) if op == "P" else body, given)
     mean = call(how, (body - mean) ** 2, given) if op == "Var" else mean
     return mean**2 if squared else mean
+
+
+def _is_a_quantity(nodes: Nodes) -> bool:
+    """No event is an exponential, a modulus or a sum."""
+    signs = {node.symbol for node in descendants(nodes)}
+    is_worded = any(node.kind in ("text", "word") for node in descendants(nodes))
+    if not nodes or is_worded or signs & {*known.ALL_RELATIONS, r"\cup", r"\cap"}:
+        return False
+    is_power = spelled(nodes[:2]).startswith("e^")
+    is_enclosed = any(
+        node.encloses(r"\lvert", r"\lVert") or node.kind == "command" for node in nodes
+    )
+    return is_power or is_enclosed or has(nodes, {*known.FUNCTIONS, *known.INTEGRALS, r"\sum"})
 
 
 def _names_outcome(nodes: Nodes) -> bool:

@@ -32,6 +32,7 @@ from lemmacheck.syntax.latex.spelling import letters
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import (
+    ONE,
     Term,
     bind,
     call,
@@ -145,6 +146,15 @@ def binder(parser: Reader, cursor: Cursor) -> Term:
     if node.text in (r"\sum", r"\prod") and parser.scope.document:
         below, above = in_full(parser, below, above, _rest_of_term(cursor))
     head, names = cursor.since(start), _names(parser, below, cursor.rest)
+    wholes, term_after = {name.partition("_")[0] for name in names}, _rest_of_term(cursor)
+    is_implicit = mentions(term_after, wholes) and not mentions(term_after, set(names))
+    if (
+        is_implicit
+        and parser.scope.document
+        and not mentions(cursor.rest[len(term_after) :], wholes)
+    ):
+        cursor.index += len(term_after)
+        return unread(parser, cursor.since(start), "a binder over one coordinate")
     with parser.binding(*names):
         parts = [_body(parser, cursor, node, set(names))]
         own = set(names).difference(parser.bound[: len(parser.bound) - len(names)])
@@ -153,6 +163,8 @@ def binder(parser: Reader, cursor: Cursor) -> Term:
             part = _body(parser, cursor, node, set(names))
             parts.append(-part if minus else part)
     body = total(parts)
+    if node.text == r"\prod" and body is ONE and cursor.next.symbol in known.SIGNS:
+        raise refuse("ambiguous: cannot tell where this prod ends; add brackets", cursor.next)
     # With nothing written below, any letter of the body may be the one that is bound.
     reach = set() if names else letters(cursor.since(start)) - set(parser.bound)
     later = split(cursor.rest, known.BIG_OPERATORS)[0][0]
@@ -253,7 +265,7 @@ def _bound(
         return calculus.limit_of(parser, below, body)
     adds = node.text in (r"\sum", r"\prod")
     span = integer_range(parser, below, above) if node.text in _RANGED else None
-    if span and (span.surely_integer or adds or _counts(span, body)):
+    if span and (span.surely_integer or adds or _counts(node, span, body)):
         for name in reversed(span.names):
             body = bind(_RANGED[node.text], name, body, span.low, span.high)
         return body
@@ -292,7 +304,11 @@ def _domain(
         listed = name_list(sides[0], or_constants=True)
         fresh = bool(listed) and set(listed) <= set(names) - set(sets)
         span = integer_range(parser, clause, () if count else above) if signs else None
-        if span and set(span.names) <= set(names) and (span.surely_integer or _counts(span, body)):
+        if (
+            span
+            and set(span.names) <= set(names)
+            and (span.surely_integer or _counts(node, span, body))
+        ):
             sets |= dict.fromkeys(span.names, call("range", span.low, span.high))
         elif above and not count:
             return None
@@ -336,8 +352,10 @@ def _unread_domain(parser: Reader, written: Nodes, names: tuple[str, ...]) -> Do
     ]
 
 
-def _counts(span: Range, body: Term) -> bool:
-    """Whether the names are integers, by custom or because they are indices."""
+def _counts(sign: Node, span: Range, body: Term) -> bool:
+    r"""Whether the names are integers. Under `\sup`, an index may be a time that runs on."""
+    if sign.text in (r"\sup", r"\inf"):
+        return set(span.names) <= INTEGER_LETTERS
     indices = [term.args[1:] for term in subterms(body) if term.op == "index"]
     used = {name for terms in indices for term in terms for name in term.free}
     return set(span.names) <= used | INTEGER_LETTERS

@@ -13,7 +13,8 @@ _ALWAYS_DERIVED = re.compile(r"_(?:given|against|ordered)")
 def tied_to(parser: Reader, names: tuple[str, ...], body: Term) -> Term | None:
     r"""The body with `x_i` as a coordinate of a bound x. None if some dependence would be lost.
 
-    Under `\sum_{x_i \in S}`, `y_i` changes too; and under `\sup_x`, so may `x_1` and `\bar x`.
+    Under `\sum_{x_i \in S}`, `y_i` changes too; under `\sup_x`, so may `x_1` and `\bar x`; and
+    under `\sup_{x_1}`, so may x.
     """
     entries = parser.findings.subscripted
     others = {*body.free, *(n for name in body.free if name in entries for n in entries[name].free)}
@@ -31,7 +32,7 @@ def tied_to(parser: Reader, names: tuple[str, ...], body: Term) -> Term | None:
                 return None
         elif kin == {stem := sequence_stem(name, 1)} and _is_of_numbers(stem, body):
             body = _as_coordinates(name, body)
-        elif kin:
+        elif kin or ("_" in name and any(_is_of(name, other) for other in body.free)):
             return None
     return body
 

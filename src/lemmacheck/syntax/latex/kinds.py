@@ -20,7 +20,15 @@ from lemmacheck.syntax.latex.cells import (
     multiplied,
     transposed,
 )
-from lemmacheck.syntax.latex.scope import GRADIENT, OPAQUE, Findings, Scope, letter_of, operators
+from lemmacheck.syntax.latex.scope import (
+    GRADIENT,
+    OPAQUE,
+    Findings,
+    Scope,
+    bare_letter,
+    letter_of,
+    operators,
+)
 from lemmacheck.syntax.latex.sets import WHOLE_SPACE
 from lemmacheck.terms.inference import signatures
 from lemmacheck.terms.kinds import REAL, Kind
@@ -193,8 +201,12 @@ class Inference:
     def _ends_in_a_column(self, product: Term) -> bool:
         """Nobody writes `X^\\top y` or `A\\beta` with a number, which would commute."""
         *before, last = product.args
-        is_usual = last.op == "var" and last.name.partition("_")[0] in _COLUMN_LETTERS
-        if not is_usual or self._is_number(last.name) or not _is_capital(_stem(before[-1])):
+        name = _name_of(last) if last.op in ("var", "index") else ""
+        if (
+            bare_letter(name) not in _COLUMN_LETTERS
+            or self._is_number(name)
+            or not _is_capital(_stem(before[-1]))
+        ):
             return False
         declared = self.scope.sort(_stem(before[-1])).kind.name == "matrix"
         return declared or any(_stem(factor) in self._transposed for factor in before)

@@ -83,7 +83,9 @@ class _Logic:
         if nodes[0].symbol in _QUANTIFIERS:
             return self.leading_quantifier(nodes)
         for index, node in enumerate(nodes):
-            if node.symbol == r"\forall" and not has(nodes[index:], {":"}):
+            # A list such as `a > 0, \exists n, b_n > 0` goes on after its quantifier.
+            trails = node.symbol == r"\exists" and not has(nodes[index:], {","})
+            if (node.symbol == r"\forall" or trails) and not has(nodes[index:], {":"}):
                 body = nodes[: index - (nodes[index - 1].symbol == ",")]
                 return self.quantified(node, nodes[index + 1 :], body)
             if node.symbol in _QUANTIFIERS:

@@ -11,7 +11,7 @@ from lemmacheck.syntax.latex.nodes import Cursor, Node, has, refuse, spelled
 from lemmacheck.syntax.latex.opaque import dependencies, opaque, pattern, unread
 from lemmacheck.syntax.latex.reader import Reader
 from lemmacheck.syntax.latex.scope import Scope, sequence_stem, sign_of
-from lemmacheck.syntax.latex.spelling import Name, identifier, is_transposition, take_name
+from lemmacheck.syntax.latex.spelling import Name, identifier, is_transposition, letters, take_name
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import PI, Term, call, free_names, subterms, var
 
@@ -26,6 +26,7 @@ _COUNT = re.compile(r"[0-9]+|[a-zKNT](?: [-+] [0-9]+)?")
 _PLACE = re.compile(r"[0-9]+|[a-zA-Z]|(?:- |[0-9] )?[i-ntN](?: [-+] (?:[0-9]+|[i-ntN]))*")
 _INSTANT = re.compile("[0-9]+|[kst]")
 _TWO_INDICES = re.compile("[ijkl] [ijkl]|(?:mu|nu|rho|sigma) (?:mu|nu|rho|sigma)")
+_ENTRY = re.compile("[i-lxy],? [i-lxy]")
 _LISTING = {",", ";", ":", *CONDITIONING, *known.ALL_RELATIONS}
 
 
@@ -140,8 +141,8 @@ def _check_letters(parser: Reader, cursor: Cursor) -> None:
     node, scope = cursor.next, parser.scope
     spelt_out = set(node.text) <= scope.numbers or _is_factor(cursor, scope)
     if node.kind == "run" and node.text not in known.WORDS and spelt_out:
-        letters = [Node("letter", letter, node.position) for letter in node.text]
-        cursor.nodes = [*cursor.nodes[: cursor.index], *letters, *cursor.rest[1:]]
+        factors = [Node("letter", letter, node.position) for letter in node.text]
+        cursor.nodes = [*cursor.nodes[: cursor.index], *factors, *cursor.rest[1:]]
     spelt = ""
     while (letter := cursor.peek(len(spelt))).kind == "letter" and len(letter.text) == 1:
         if letter.position != node.position + len(spelt):
@@ -180,6 +181,7 @@ def _is_declared(parser: Reader, name: Name) -> bool:
 
 def _may_multiply(name: Name, scope: Scope) -> bool:
     letter = name.place.kind == "letter" and name.base not in _FUNCTION_LETTERS
+    letter &= not name.base.endswith(("_cal", "_scr"))
     return letter and _keys(name).isdisjoint(scope.applied)
 
 
@@ -201,6 +203,8 @@ def _multiplies(parser: Reader, name: Name, bracket: Node, after: Node) -> bool:
         return False
     transposed = power is not None and (is_transposition(power) or spelled(power.items) == "T")
     if not transposed and not _keys(name).isdisjoint(scope.applied):
+        return False
+    if bracket.encloses("[") and f"{name.base}[" in scope.unusual and not transposed:
         return False
     if is_place(bracket, after) and not transposed and not name.is_constant:
         if not scope.document:
@@ -245,6 +249,8 @@ def _multiplies(parser: Reader, name: Name, bracket: Node, after: Node) -> bool:
         f"for a product, write {whole} \\cdot ({inside}) or give a hypothesis on {name.whole}"
     )
     parser.findings.undecided.update(dict.fromkeys(keys, refuse(cause, name.place)))
+    # A factor that has no sign in it needs no brackets.
+    listed |= f"{name.base}(" in scope.unusual and not has(bracket.items, known.SIGNS)
     if scope.document and not listed and _may_multiply(name, scope):
         readings = "a product", "the value of a function"
         fix, usual = r"for a product, write \cdot", name.base in _CONSTANT_LETTERS
@@ -349,7 +355,12 @@ def _is_tagged(parser: Reader, name: Name) -> bool:
     # A tensor has them above. A root of unity, or a number, is raised to their product.
     if parser.scope.document and _TWO_INDICES.fullmatch(spelled(power.items)):
         return not declared and name.base not in _USUAL_BASES
-    return len(power.items) == 1 and first.encloses("(")
+    # `P^m_{ij}` is an entry of a power.
+    is_entry = name.subscript is not None and _ENTRY.fullmatch(spelled(name.subscript.items))
+    if parser.scope.document and is_entry and name.base[0].isupper() and letters(power.items):
+        return True
+    is_layer = parser.scope.document and first.encloses("[")
+    return len(power.items) == 1 and (first.encloses("(") or is_layer)
 
 
 def _tagged(parser: Reader, cursor: Cursor, name: Name, start: int) -> tuple[Term, Node | None]:
@@ -390,7 +401,7 @@ def _iterate(parser: Reader, name: Name) -> Term | None:
     """`x^{(k)}` and `x_i^{(k)}` as entries of a sequence, whose first index is the one above."""
     above = name.superscript
     assert above is not None, "it is tagged"
-    items = above.items[0].items if above.items[0].encloses("(") else above.items
+    items = above.items[0].items if above.items[0].encloses("(", "[") else above.items
     if items is above.items and name.whole not in parser.scope.iterates:
         return None
     if not _COUNT.fullmatch(spelled(items)) or name.place.kind == "run":

@@ -306,6 +306,7 @@ class Parser(Reader):
     def _raised(self, base: Term, script: Node, cursor: Cursor, start: int) -> Term:
         written = spelled(script.items)
         is_gram = written == "t" and base.op == "var" and base.name == cursor.next.text
+        is_gram |= written == "t" and base.name.startswith("e_") and self.starts_factor(cursor.next)
         if (
             (is_gram and self.scope.matrices)
             or is_transposition(script)

@@ -78,7 +78,8 @@ class Scope:
     # The names whose superscripts count steps, as in x^{k+1} = x^k - g^k.
     iterates: frozenset[str] = frozenset()
     # What the prose gives another meaning: OTHER_NORM, e, pi, capitals that may be matrices, an
-    # operator or a bracket after REDEFINED, and `x^` if x has superscripts that count.
+    # operator or a bracket after REDEFINED, `x^` if x has superscripts that count, and `x(` or
+    # `x[` if it has been shown with an argument.
     unusual: frozenset[str] = frozenset()
     # Whether the prose or a dual norm shows that a plain norm need not be Euclidean.
     other_norm: bool = False

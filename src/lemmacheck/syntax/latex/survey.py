@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import nest
@@ -20,7 +20,7 @@ from lemmacheck.syntax.latex.scope import (
     bare_letter,
     letter_of,
 )
-from lemmacheck.syntax.latex.spelling import is_transposition, letters, take_name
+from lemmacheck.syntax.latex.spelling import Name, is_transposition, letters, take_name
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import Term, free_names, subterms
 
@@ -245,6 +245,12 @@ def _hinted_matrices(nodes: Nodes, scope: Scope) -> Iterator[str]:
             yield node.text
 
 
+def _is_adjoint(starred: Name, cursor: Cursor) -> bool:
+    """Whether it is multiplied by capitals that end in its own letter, as in `F^* A F`."""
+    run = takewhile(lambda node: node.kind == "script" or node.text[:1].isupper(), cursor.rest)
+    return starred.subscript is None and starred.place.text in (node.text for node in run)
+
+
 def _has_matrix(nodes: Nodes, scope: Scope) -> bool:
     """Whether a capital letter is transposed, or inverted beside another."""
     cursor = Cursor(nodes, nodes[0])
@@ -252,8 +258,14 @@ def _has_matrix(nodes: Nodes, scope: Scope) -> bool:
         before, name = cursor.peek(-1), take_name(cursor)
         if name is None:
             cursor.take()
-        elif _is_capital(name.place, scope) and (
-            name.marks.endswith("_sup_t") or (name.marks, name.base) == ("_prime", cursor.next.text)
+        elif (
+            _is_capital(name.place, scope)
+            and (
+                name.marks.endswith("_sup_t")
+                or (name.marks, name.base) == ("_prime", cursor.next.text)
+            )
+        ) or (
+            name.marks == "_star" and _is_capital(name.place, scope) and _is_adjoint(name, cursor)
         ):
             return True
         elif name.superscript is not None and _is_capital(name.place, scope):

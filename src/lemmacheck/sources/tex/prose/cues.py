@@ -94,6 +94,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?:probability|chance) (?:that|of)|(?<!on )(?<!under )(?:the|an) events?(?: that)?"
      r"|(?:number|set|fraction|collection|class|family) of(?= (?:\w+ ){0,3}(?:\$\d+\$ )?"
      r"(?:such|with|for|where|that|sat|when))|we (?:say|call)|(?:is|are) (?:called|said)"
+     r"|(?:reversed?|opposite)(?: inequality)?(?: \w+)? (?:for|if|when)"
+     r"|(?:similar\w*|analogous\w*|likewise) (?:\w+ ){0,2}(?:for|in) the case(?: whe(?:re|n))?"
      r"|subject to|conjectur\w+|ideally|hop(?:e|ing)|contradict(?:s|ing)|equivalent(?: to)?"
      r"|(?<=\$ )(?:\w+ly |just |to )?mean(?:s|(?= that))"
      r"|there (?:is|are|exists?) no|counts?(?= the| how)"
@@ -112,7 +114,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|indicator (?:that|of)|(?<!on the )(?<!under the )(?:bad|good) event(?= where| that)"
      r"|solv(?:e|es|ing)(?! (?:for|this|the))|of the form|tempting|wrong(?:ly)?|false(?:ly)?"
      r"|(?:(?:un)?likely|(?:im)?possible|plausible|happens?|unclear) that"),
-    (Mood.GOAL, rf"(?:wants?|wish|needs?|like|aim|going|have|has|suffices|sufficient|enough|remains"
+    (Mood.GOAL, r"(?:if|once) we (?:can |could |manage to )?(?:show|prove|establish)(?: that)?"
+     rf"|(?:wants?|wish|needs?|like|aim|going|have|has|suffices|sufficient|enough|remains"
      rf"|left|try|goal is|order) to(?: {_SHOW})?(?: that)?"
      rf"|(?:(?:^|(?<=, )|(?<=now )|(?<=next ))to {_SHOW}"
      r"|to (?:show|prove|ensure|guarantee))(?: that)?"

@@ -47,6 +47,7 @@ _SIGNS = (
 )
 _MEANS = re.compile(r" (?:to )?(?:denotes?|stands? for|means?|for) ((?:the|an?) [^,;]*)")
 _RAISED_LIST = re.compile(r"([a-zA-Z])\^1,(?:\1\^2,)?\\[lch]?dotsc?,\1\^[a-zA-Z]")
+_A_VALUE = re.compile(r"\\?([a-zA-Z]+)(?:_\\?\w+)?([(\[])\\?[a-zA-Z]+[)\]]")
 _PLAIN_OPERATORS = (
     ("E", r"\b(?:expect(?:ation|ed value)s?|mean|variance)\b", "[^(),]*[A-Z]"),
     ("P", r"\b(?:probabilit|events?\b)", r"(?:[A-F]|\\Omega)"),
@@ -110,6 +111,8 @@ def departures(sentence: Sentence) -> Iterator[str]:
             shaped = (shape := _SHAPED.match(words)) and r"\times" in spelled[int(shape[1])]
             if shaped or _MATRIX_SIGN.search(rest) or _MATRIX_WORD.match(words):
                 yield from (name.lstrip("\\") for name in re.findall(_CAPITAL, subjects[0]))
+        if is_inline and (value := _A_VALUE.fullmatch(formula)):
+            yield value[1] + value[2]
         if listed := _RAISED_LIST.match(formula):
             yield f"{listed[1]}^"
         if is_inline and (meaning := _MEANS.match(sentence.round(index)[1])):

@@ -40,10 +40,12 @@ def vectors_among_numbers(passage: Passage) -> Iterator[Flaw]:
     """A letter that the chain multiplies as a vector is also added to numbers, or equal to one."""
     terms = [(side, term) for side, nodes in enumerate(passage.sides) for term in _terms(nodes)]
     numbers = [term for _, term in terms if _is_number(term)]
-    vectors = {spelling(names[0]) for term in numbers if len(names := _factors(term) or []) > 1}
+    # A plain letter may be a number beside the bold one.
+    firsts = (names[0] for term in numbers if len(names := _factors(term) or []) > 1)
+    vectors = {first.name.whole for first in firsts}
     for side, term in terms if passage.is_arithmetic else ():
         names = _factors(term) or []
-        if len(names) == 1 and spelling(names[0]) in vectors:
+        if len(names) == 1 and names[0].name.whole in vectors:
             lone = names[0]
             if lone.is_transposed or lone.name.superscript is None:
                 evidence = (

@@ -43,7 +43,8 @@ class _Candidate:
         """A slip is made once and then carried on, so the line before it is the likelier right."""
         variant = self.variant
         breaks_earlier = self.effect < 0 and variant.side == 0
-        return (breaks_earlier, -self.effect, -self.strength, variant.edit.size - variant.side)
+        size = variant.edit.size - variant.side
+        return (breaks_earlier, -self.effect, -self.strength, size, -variant.side)
 
 
 def _mending(inquiry: Inquiry, bench: Bench, beside: list[Nodes]) -> list[Variant]:

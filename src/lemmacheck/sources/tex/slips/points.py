@@ -7,6 +7,7 @@ function of its parts. So a value is cheap, and no term is refused.
 import math
 import zlib
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
@@ -21,6 +22,8 @@ _Bound: TypeAlias = Mapping[str, float]
 _MOST_WORK = 20_000
 # Of a difference quotient: large enough for one of another.
 _STEP = 5e-4
+# Among the bound names, where no name can be it.
+_IN_A_SERIES = ""
 _WEIGHTS = (0.5, 0.3, 0.2)
 _SIZES = (1e-7, 1e-3, 0.2, 0.7, 1.5, 4, 1e3, 1e7)
 _FRACTIONS = ("delta", "epsilon", "varepsilon")
@@ -124,7 +127,8 @@ class Point:
         if head.op == "var" and head.name not in bound:
             letter = head.name.partition("[")[0]
             key = (head.name, outcome * (letter in self._roles.random))
-            return self._sized(letter, self._smooth(key, parts[1:]), _unit(self._seed, key, *parts))
+            size = self._sized(letter, self._smooth(key, parts[1:]), _unit(self._seed, key, *parts))
+            return size * _fading(parts[1:]) if _IN_A_SERIES in bound else size
         return self._sized("", self._smooth((op, term.name), parts), 1)
 
     def _smooth(self, key: object, parts: Iterable[float]) -> float:
@@ -180,6 +184,7 @@ class Point:
             near, far = (at(limits[0] + h) - at(limits[0] - h) for h in (_STEP, 2 * _STEP))
             return (8 * near - far) / (12 * _STEP)
         if op == "series" or limits[1:] == [math.inf]:
+            bound = {**bound, _IN_A_SERIES: 0}
             return _series(at, int(limits[0])) if op in ("series", "sum") else math.nan
         if len(limits) == 2:
             if not 0 <= limits[1] - limits[0] < 1000:
@@ -198,10 +203,19 @@ class Point:
         return self._sized("", self._smooth(op, values), 1)
 
 
+def _fading(places: Iterable[float]) -> float:
+    """Unknown terms die out, so that it does not matter at which term a series is cut off."""
+    return math.exp(-4 * min(max([0, *(abs(place) - 12 for place in places)]), 20))
+
+
 def _series(at: Callable[[float], float], start: int) -> float:
     """Its value where it is seen to converge; else its first terms, which keeps it linear."""
     terms = [at(k) for k in range(start, start + 12)]
-    if abs(terms[-1]) > 0.2 * max(map(abs, terms)) or abs(terms[-1]) > abs(terms[-2]):
+    largest = max(map(abs, terms))
+    with suppress(ArithmeticError, ValueError):
+        if abs(at(start + 27)) < 1e-12 * largest:
+            return math.fsum([*terms, *map(at, range(start + 12, start + 27))])
+    if abs(terms[-1]) > 0.2 * largest or abs(terms[-1]) > abs(terms[-2]):
         return math.fsum(terms)
     return math.fsum([*terms, *map(at, range(start + 12, start + 70))])
 

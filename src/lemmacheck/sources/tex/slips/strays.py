@@ -227,6 +227,7 @@ def doubled_names(passage: Passage) -> Iterator[Flaw]:
             for one, other in pairwise(outer[1])
             if spelling(one) == spelling(other) and one.following is other.nodes[0]
             if one.stem.islower() and not (one.is_transposed or other.is_transposed)
+            if one.name.superscript is None or one.stem != "e"
             if not one.name.superscript or spelled(one.name.superscript.items) != "t"
         }
         for before, lost in pairwise(outer[0]):

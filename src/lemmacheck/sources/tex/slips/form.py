@@ -58,4 +58,6 @@ def _each_mistake(inquiry: Inquiry) -> Iterator[Finding]:
                 if not is_copy:
                     finding = Finding(step.number, flaw.evidence, flaw.strength, is_false=False)
                     is_bracket = flaw.kind == misprints.LONE_BRACKET
-                    yield with_partner(inquiry, finding, flaw.side) if is_bracket else finding
+                    yield from (
+                        with_partner(inquiry, finding, flaw.side) if is_bracket else [finding]
+                    )

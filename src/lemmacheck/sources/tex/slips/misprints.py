@@ -1,7 +1,6 @@
 """Mistakes of form in signs: a bracket without a partner, and a relation that is typed twice."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from lemmacheck.sources.tex.events import Display
 from lemmacheck.sources.tex.slips.findings import THRESHOLD
@@ -15,7 +14,6 @@ PARTNERS = {"(": ")", "[": "]", ")": "(", "]": "["}
 # Both kinds count together, so that `[0, 1)` is a pair.
 _DEPTHS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _ORDERS = (r"\le", r"\ge")
-_ENDS = {*known.ALL_RELATIONS, *known.PUNCTUATION, *known.LAYOUT, r"\times"}
 
 
 def depth(nodes: Nodes) -> int:
@@ -32,20 +30,12 @@ def lone_bracket(nodes: Nodes) -> str:
     return max(kinds, key=lambda kind: signs.count(kind) - signs.count(PARTNERS[kind]))
 
 
-def _may_be_meant(nodes: Nodes) -> bool:
-    r"""As in `[t\rangle` and `[0, 1[`; or a macro that we lack is the partner."""
-    signs = [node.symbol or node.kind for node in descendants(nodes)]
-    is_outward = any(a == "[" and b in _ENDS for a, b in pairwise([*signs, "."]))
-    is_angled = signs.count(r"\langle") != signs.count(r"\rangle")
-    return is_outward or is_angled or has_unknown_command(nodes)
-
-
 def lone_brackets(passage: Passage) -> Iterator[Flaw]:
     """A bracket may be closed beyond the next relation, or in the next display."""
     formulas, number = passage.formulas, passage.number
     whole = formulas.nodes(number)
     excess = depth(whole)
-    if not excess or not isinstance(formulas.events[number], Display) or _may_be_meant(whole):
+    if not excess or not isinstance(formulas.events[number], Display) or has_unknown_command(whole):
         return
     if any(depth(formulas.nodes(other)) * excess < 0 for other in formulas.around(number, 1, 1)):
         return

@@ -21,17 +21,16 @@ _SIZED = re.compile(r"\\(?:left|right|[bB]igg?[lr]?) *$")
 _MOST_PLACES, _MOST_PROOFS = 120, 2
 
 
-def with_partner(inquiry: Inquiry, finding: Finding, side: int) -> Finding:
-    """With a fix, if there is one. Side 0 is the left side of the step."""
+def with_partner(inquiry: Inquiry, finding: Finding, side: int) -> Iterator[Finding]:
+    """Only with a fix: without one, nothing is known against the step. Side 0 is the left."""
     step = inquiry.paper.steps[finding.number]
     link = step.link
     if link is None or step.role not in ("step", "statement"):
-        return finding
+        return
     nodes = link.right if side else link.left
-    for edit, fix in _fixes(inquiry, step, link, nodes, lone_bracket(nodes)):
+    for edit, fix in islice(_fixes(inquiry, step, link, nodes, lone_bracket(nodes)), 1):
         evidence = f"{finding.evidence}, and it is proved {inquiry.change(edit)}{under(fix)}"
-        return replace(finding, evidence=evidence, fix=fix)
-    return finding
+        yield replace(finding, evidence=evidence, fix=fix)
 
 
 def _edits(row: Nodes, stray: str) -> Iterator[Edit]:

@@ -11,6 +11,7 @@ from lemmacheck.sources.tex.chains import Chains, Telling
 from lemmacheck.sources.tex.entering import Entering
 from lemmacheck.sources.tex.events import Comment, Display
 from lemmacheck.sources.tex.facts import Fact
+from lemmacheck.sources.tex.outdating import outdate_by_chain, outdate_rival_numbers
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause, Mention, clauses_of
 from lemmacheck.sources.tex.prose.cues import Mood, Section
@@ -142,6 +143,8 @@ class Narration:
     def _end_rival_values(self) -> None:
         """A name to which the running text gives two numbers is a variable, or has two meanings."""
         formulas = self.sentence.formulas if not self.block.kind else ()
+        if formulas and self.sentence.has_display:
+            outdate_rival_numbers(self.blocks, self.start)
         inline = (n for n, formula in enumerate(formulas) if not isinstance(formula, Display))
         for index in (n for n in inline if signs_in(formulas[n].tokens) == ["="]):
             for part in self.wording.relations(index) or ():
@@ -273,6 +276,10 @@ class Narration:
             (ranged if mention.cue == "for" else general).update(*(f.arbitrary for f in facts))
         reasons = [m for m in clause.givens if m.mood in (Mood.SINCE, Mood.WHERE)]
         for mention in (m for m in (*reasons, *clause.claims) if m not in supposed):
+            if mention.cue == "where" and not isinstance(mention.formula, Display):
+                outdate_by_chain(
+                    self.recorder, self.wording.relations(mention.index), self._saying(mention)
+                )
             saying = replace(self._saying(mention), general=frozenset(general))
             self._claim(mention, replace(saying, ranged=frozenset(ranged | general)))
 

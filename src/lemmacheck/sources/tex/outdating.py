@@ -1,6 +1,7 @@
 """What a sentence or a heading makes obsolete: the law, values or properties that a name had."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import takewhile
@@ -18,10 +19,13 @@ from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.tree import Term, core_of, free_names
 
 _OF_A_LAW = re.compile(r"distribut|poisson|exponential|geometric|binomial|uniform|cauchy")
-_OF_A_KIND = re.compile(r"\b(?:real|vector|matri|function|variable|event|set|sequence)")
+_OF_A_KIND = re.compile(
+    r"\b(?:real|vector|matri|function|variable|event|set|sequence|any |arbitrary)"
+)
 _SPACE = re.compile(r"\\in[ {]*\\mathbb[ {]*[RZ]")
 _RANGE = re.compile(r"(?:>|\\geq?)[ {]*\d[ }]*$")
 _EVERY = re.compile(r"\bfor (?:all|any|every) (?:\w+ ){0,3}$")
+_GIVEN = re.compile(r"\bgiven (?:\w+ ){0,3}$")
 _LET = re.compile(r"\b(?:let|fix) $")
 _NAME_IN_A_RANGE = re.compile(
     r"\\?[a-zA-Z]+ *(?:[<>]|\\[lg]eq?(?![a-z]{2})|\\in *(?:\\left)?[\[(])[^=]*$"
@@ -47,6 +51,9 @@ def outdate(recorder: Recorder, sentence: Sentence, index: int, saying: Saying) 
         tests.append(lambda fact: not fact.narrowed.isdisjoint(_subjects(tokens)))
     if saying.introducing and _LET.search(before) and _NAME_IN_A_RANGE.match(typed):
         tests.append(lambda fact: _op(fact) != "integer" and _is_of_a_namesake(blocks, fact))
+    is_given = saying.introducing or _GIVEN.search(before)
+    if is_given and blocks.top.is_statement and _NAME_IN_A_RANGE.match(typed):
+        _end_values(recorder, _subjects(tokens), saying)
     if signs == [r"\sim"] or _OF_A_LAW.search(words):
         tests.append(lambda fact: _op(fact) in LAWS)
     if signs == [r"\in"]:
@@ -60,7 +67,11 @@ def outdate_parameters(
     recorder: Recorder, subject: Term, said: Sequence[Term], saying: Saying
 ) -> None:
     """`Let X have mean m` brings in m too, whatever value that letter had elsewhere."""
-    for name in sorted(free_names(*said) - subject.free):
+    _end_values(recorder, free_names(*said) - subject.free, saying)
+
+
+def _end_values(recorder: Recorder, names: frozenset[str], saying: Saying) -> None:
+    for name in sorted(names):
         known = (f for f in recorder.ledger.about(name) if f.origin == "prose" and name in f.names)
         values = (f for f in known if f.kind == "definition" and _op(f) == "eq")
         if any(_is_from_outside(recorder.blocks, fact) for fact in values):
@@ -88,6 +99,28 @@ def outdate_arguments(blocks: Blocks, definition: Term, saying: Saying) -> None:
         ]
         if hidden:
             blocks.add(Fact(None, saying.place, names=name.free), saying.span, hidden)
+
+
+def outdate_by_chain(recorder: Recorder, links: Sequence[Term] | None, saying: Saying) -> None:
+    """In a proof, "where q = exp(-c) < 1" is checked, but its q may be a new one."""
+    if links and links[0].op == "eq" and links[0].args[0].op == "var":
+        name = links[0].args[0].name
+        said = (f for f in recorder.ledger.about(name) if f.origin == "prose" and name in f.names)
+        paper, homes = recorder.blocks.open[0], recorder.blocks.homes
+        older = (f for f in said if f.kind == "definition" and homes.get(f) is paper)
+        if any(fact.term is not links[0] for fact in older):
+            recorder.unread([name], saying, [name])
+
+
+def outdate_rival_numbers(blocks: Blocks, start: int) -> None:
+    """A display that gives one name two numbers lists examples."""
+    serials = blocks.ledger.serials
+    fresh = takewhile(lambda fact: serials[fact] >= start, reversed(serials))
+    plain = (fact for fact in fresh if not any(f.supposed for f in (fact, *fact.guards)))
+    bounds = {fact: shapes.bound_on(fact.term) for fact in plain if fact.term}
+    values = {fact: bound for fact, bound in bounds.items() if bound and bound[1] == "eq"}
+    counts = Counter(name for name, _, _ in set(values.values()))
+    blocks.retire(fact for fact, (name, _, _) in values.items() if counts[name] > 1)
 
 
 def _gives_a_value(fact: Fact, name: Term) -> bool:
@@ -142,6 +175,8 @@ def _is_of(fact: Fact, keys: frozenset[str]) -> bool:
     assert fact.term is not None
     if fact.term.op == "declare":
         return "independent" in fact.term.name or "iid" in fact.term.name
-    subject = core_of(fact.term).args[:1]
+    core = core_of(fact.term)
+    is_between_names = core.op in shapes.ORDERS and all(arg.op == "var" for arg in core.args)
+    subject = core.args if is_between_names else core.args[:1]
     own = frozenset[str]().union(*map(shapes.keys, subject)) & fact.term.free - fact.general
     return not keys.isdisjoint(own)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from lemmacheck.sources.tex import shapes
@@ -107,7 +108,10 @@ class Step:
         """Why it cannot be decided, if it calculates with a name that is not what it is read as."""
         declared = (fact.term for fact in self.facts if fact.term and fact.term.op == "declare")
         sets = {term.args[0] for term in declared if sort_declared(term).kind.name == "set"}
+        sets.update(*(f.term.args for f in self.facts if f.term and f.term.op == "subset"))
         for part in subterms(self.claim):
+            if part.op == "trace" and (state := self._state_in(part.args[0])):
+                return f"{state} stands among matrices, and may be one"
             if part.op == "add" and sum(not sets.isdisjoint(_scaled(a)) for a in part.args) > 1:
                 return "a sum of sets is not read"
             own = [arg.op for arg in part.args if arg.op in self.scope.unusual & {"e", "pi"}]
@@ -121,6 +125,13 @@ class Step:
             for name in fact.names & self.keys - applied:
                 return f"line {fact.place.line} makes {letter_of(name)} something other than real"
         return ""
+
+    def _state_in(self, product: Term) -> str:
+        """The `rho` of `A rho B`: a number would be written first."""
+        factors = (f.name if f.op == "var" else "" for f in product.args if product.op == "mul")
+        told = {*self.scope.numbers, *self.scope.sorts}
+        later = (b for a, b in pairwise(factors) if a[:1].isupper() and b not in told)
+        return next((name for name in later if bare_letter(name) in ("rho", "sigma")), "")
 
     @property
     def _only_commutes(self) -> bool:

@@ -83,8 +83,10 @@ def _require_usual(term: Term, scope: Scope, place: Node) -> None:
     for part in subterms(term):
         if REDEFINED + part.op in scope.unusual:
             raise refuse(f"the text has its own meaning for the sign of {part.op}", place)
-        if part.op == "pow" and f"{part.args[0].name}^" in scope.unusual:
-            raise refuse(f"the superscript of {part.args[0].name} may be no power", place)
+        base = part.args[0] if part.op == "pow" else None
+        name = base and bare_letter((base.args[0] if base.op in ("apply", "index") else base).name)
+        if name and f"{name}^" in scope.unusual:
+            raise refuse(f"the superscript of {name} may be no power", place)
 
 
 def read_together(

@@ -46,7 +46,10 @@ _SIGNS = (
     (rf"\\(?:log|ln)(?:\({_ANY}\))?", "log", "^(?!.*(?:matrix|discrete|iterated|truncated))"),
 )
 _MEANS = re.compile(r" (?:to )?(?:denotes?|stands? for|means?|for) ((?:the|an?) [^,;]*)")
-_RAISED_LIST = re.compile(r"([a-zA-Z])\^1,(?:\1\^2,)?\\[lch]?dotsc?,\1\^[a-zA-Z]")
+# Nobody speaks of a first power, but L^1 and C^1 are spaces.
+_RAISED_LIST = re.compile(
+    r"([a-zA-Z])\^1(?:(?<![CHLSl]\^1)(?:,\1\^2)?$|,(?:\1\^2,)?\\[lch]?dotsc?,\1\^[a-zA-Z])"
+)
 _A_VALUE = re.compile(r"\\?([a-zA-Z]+)(?:_\\?\w+)?([(\[])\\?[a-zA-Z]+[)\]]")
 _PLAIN_OPERATORS = (
     ("E", r"\b(?:expect(?:ation|ed value)s?|mean|variance)\b", "[^(),]*[A-Z]"),

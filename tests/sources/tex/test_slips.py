@@ -43,6 +43,16 @@ def applied(text, row):
         (r"\[ \exp(-\log(t^2/\delta)) = \frac{\delta}{@t^2} \]", "K", ""),
         (r"\[ (\frac1n a - m)^2 = \frac{1}{n@} (a - nm)^2 \]", "", "^2"),
         (r"\[ L(u) - L(v) = L(u) - M(u) + M(u) @ M(v) + M(v) - L(v) \]", "+", "-"),
+        (
+            r"Let $M_n = \frac1n \sum_{i=1}^n X_i$. \[ \E[M_n] = \frac1n \sum_{i=1}^n \E[X_@] \]",
+            "n",
+            "i",
+        ),
+        (
+            r"\[ (S + c I_d)^{-1} S (S + c I_d)^{-1} = (S + c I_d)^{-1} @ c (S + c I_d)^{-2} \]",
+            "+",
+            "-",
+        ),
         (r"\[ \int_0^b x^2 \, dx = \frac{b^3}{@} \]", "2", "3"),
         (r"\[ A^{-1} - B^{-1} = A^{-1} (@) B^{-1} \]", "A - B", "B - A"),
         (r"\[ |c| e^{u + v} = \exp(v + u @ \log|c|) \]", "-", "+"),
@@ -93,6 +103,7 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
     "text",
     [
         r"\[ R \le \sqrt{T} \]",
+        r"\[ (S + c I_d)^{-1} S (S + c I_d)^{-1} = (S + c I_d)^{-1} - c (S + c I_d)^{-2} \]",
         r"\[ \sum_{i=s}^\infty (i - s)^+ f(i) = \sum_{i=s+1}^\infty (i - s) f(i) \]",
         r"\[ \sum_{i=0}^\infty (i - s) f(i) = \sum_{i=1}^\infty (i - 1 - s) f(i - 1) \]",
         r"\[ 2^k c \sum_{i=0}^k \frac{i + 1}{2^i} \le M \]",

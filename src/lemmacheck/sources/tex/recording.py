@@ -13,6 +13,7 @@ from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.prose.names import keys_in
 from lemmacheck.syntax.latex.scope import Findings, operators
 from lemmacheck.syntax.latex.tokens import Token
+from lemmacheck.syntax.latex.vocabulary import GREEK
 from lemmacheck.terms.declarations import sort_declared
 from lemmacheck.terms.tree import (
     ONE,
@@ -27,6 +28,8 @@ from lemmacheck.terms.tree import (
     var,
 )
 
+# Labels, if what has one below it is defined from what has another.
+_AXES = frozenset("xyz")
 _COUNTER = re.compile(r"(?:[ijklst]|ell)(?:_prime)?")
 _INDEX = re.compile(r"(?:[a-zKMNT]|ell|tau)(?:_prime)?")
 _VARIABLE = re.compile("[ijkmnstuvxyz]|ell")
@@ -164,10 +167,13 @@ class Recorder:
             for name in free_names(*arguments)
             if name in body.free or (is_constant and name in indices and _COUNTER.fullmatch(name))
             if (name not in indices or _INDEX.fullmatch(name)) and not self._is_particular(name)
+            if not _is_a_word(name)
             if not saying.supposed and "[" not in name and not self._is_given_object(name)
         }
         if head.op != "index" and any(shapes.offset(a)[0] not in (None, a) for a in arguments):
             general &= indices
+        if head.op == "index" and len((shapes.index_names(body) | indices) & _AXES) > len(indices):
+            general -= _AXES - saying.general
         known = self.ledger.about(key)
         fact = replace(fact, kind="definition", names=frozenset({key}), general=frozenset(general))
         hidden = [old for old in known if fact.redefines(old)]
@@ -457,6 +463,11 @@ def _only_looks_back(term: Term, counter: Term) -> bool:
     places = (index for part in subterms(term) if part.op == "index" for index in part.args[1:])
     shifts = [shift for base, shift in map(shapes.offset, places) if base is counter]
     return bool(shifts) and max(shifts) < 0
+
+
+def _is_a_word(name: str) -> bool:
+    r"""The argument of `m(\text{fair})` is a value, and no parameter."""
+    return len(name) > 2 and name.isalpha() and f"\\{name}" not in (*GREEK, r"\ell")
 
 
 def _is_assignment(term: Term) -> bool:

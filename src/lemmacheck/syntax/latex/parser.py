@@ -388,6 +388,9 @@ class Parser(Reader):
             return opaque(spelled([node]), map(var, self.bound))
         if alone and self.scope.document and [item.text for item in node.items] == [r"\binom"]:
             return unread(self, [node], "a multiset coefficient")
+        is_one_name = _factor_count(node.items) == 1 and node.items[0].kind in ("letter", "accent")
+        if alone and node.text == "[" and is_one_name and not has(node.items, known.SIGNS):
+            return unread(self, [node], "a rounded number or a class")
         return self.quantity(node.items, node)
 
 

@@ -123,7 +123,7 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
     counted |= any(spelled([node]) == "^1" for node in flat if node.text == "^")
     is_integral = has(flat, known.INTEGRALS)
     identity = any(a.text == "I" and b.symbol in known.SIGNS for a, b in pairs)
-    identity |= any(b.text == "^" and _ends_in_identity(a) for a, b in pairs)
+    identity |= any(b.text == "^" and _is_shifted_by_identity(a) for a, b in pairs)
     identity = identity and len({node.text for node in flat if _is_capital(node, scope)}) > 1
     inverted = {a.text for a, b in pairs if _is_capital(a, scope) and spelled([b]) == "^{- 1}"}
     # Beside a factorial, what is raised is a term of a series.
@@ -149,8 +149,13 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
     )
 
 
-def _ends_in_identity(group: Node) -> bool:
-    return group.is_bracket and has(group.items, known.SIGNS) and group.items[-1].text == "I"
+def _is_shifted_by_identity(group: Node) -> bool:
+    r"""`(A + \lambda I)` or `(I_d + A)`; but `I_1 + I_2` are parts of a sum."""
+    if not (group.is_bracket and has(group.items, known.SIGNS)):
+        return False
+    ends = (group.items[:2], group.items[-2:])
+    sized = (b.items for a, b in (end for end in ends if len(end) == 2) if a.text + b.text == "I_")
+    return group.items[-1].text == "I" or any(spelled(size) in known.DIMENSIONS for size in sized)
 
 
 def _space(lists: Sequence[Nodes], marks: set[str]) -> str:

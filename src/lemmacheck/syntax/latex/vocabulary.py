@@ -15,6 +15,8 @@ def _all_mean(meaning: str, names: str) -> dict[str, str]:
     return dict.fromkeys(sorted(commands(names)), meaning)
 
 
+# Below an I, these make it the identity.
+DIMENSIONS = ("d", "m", "n", "p", "D", "N")
 GREEK = commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda "
     "mu nu xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta "

@@ -13,6 +13,7 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from lemmacheck.syntax.latex.scope import OPAQUE
+from lemmacheck.syntax.latex.vocabulary import DIMENSIONS
 from lemmacheck.terms.tree import BINDERS, RELATIONS, Term
 
 # Numbers below 1; numbers round 1, or round 1 and -1; or of any size, and some of any sign.
@@ -126,6 +127,12 @@ class Point:
         head = term.args[0] if op in ("index", "apply") else term
         if head.op == "var" and head.name not in bound:
             letter = head.name.partition("[")[0]
+            if (
+                letter in self._roles.identities
+                and op == "index"
+                and term.args[1].name in DIMENSIONS
+            ):
+                return 1
             key = (head.name, outcome * (letter in self._roles.random))
             size = self._sized(letter, self._smooth(key, parts[1:]), _unit(self._seed, key, *parts))
             return size * _fading(parts[1:]) if _IN_A_SERIES in bound else size

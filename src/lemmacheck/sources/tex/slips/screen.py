@@ -139,14 +139,15 @@ def _heads(term: Term) -> set[tuple[str, str]]:
 
 def _idle(term: Term) -> int:
     """How many parts nobody would write: `2x/x`, `x - x`, a sum of one term or no index."""
-    return sum(map(_is_idle, subterms(canonical(term))))
+    return sum(map(_idleness, subterms(canonical(term))))
 
 
-def _is_idle(term: Term) -> bool:
+def _idleness(term: Term) -> int:
     if term.op in BINDERS:
         is_single = len(term.args) == 3 and term.args[1] is term.args[2]
         is_unused = term.name not in term.args[0].free
-        return is_single or is_unused or term.name in free_names(*term.args[1:])
+        # An index in its own limit is no cure for one that is unused.
+        return 2 if term.name in free_names(*term.args[1:]) else is_single or is_unused
     if term.op == "add":
         return any(arg.op == "neg" and arg.args[0] in term.args for arg in term.args)
     if term.op != "div":

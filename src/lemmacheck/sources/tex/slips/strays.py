@@ -258,7 +258,8 @@ def unused_parameters(passage: Passage) -> Iterator[Flaw]:
     if any([node.kind for node in slot] != ["letter"] for slot in slots):
         return
     used = {mention.stem for mention in right.mentions} | passage.qualified
-    unused = [mention for mention in parameters if mention.stem not in used]
+    # What `\tau_Q` does may be spelled out with Q.
+    unused = [m for m in parameters if used.isdisjoint((m.stem, m.subscript))]
     others = [m for m in right.free() if m.stem not in {own.stem for own in left.mentions}]
     if len(unused) == 1 and (other := _in_its_place(passage, head, unused[0], others)):
         evidence = (

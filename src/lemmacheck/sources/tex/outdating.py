@@ -70,10 +70,14 @@ def outdate_parameters(
     _end_values(recorder, free_names(*said) - subject.free, saying)
 
 
+def _definitions(recorder: Recorder, name: str) -> list[Fact]:
+    said = (fact for fact in recorder.ledger.about(name) if fact.origin == "prose")
+    return [fact for fact in said if fact.kind == "definition" and name in fact.names]
+
+
 def _end_values(recorder: Recorder, names: frozenset[str], saying: Saying) -> None:
     for name in sorted(names):
-        known = (f for f in recorder.ledger.about(name) if f.origin == "prose" and name in f.names)
-        values = (f for f in known if f.kind == "definition" and _op(f) == "eq")
+        values = (fact for fact in _definitions(recorder, name) if _op(fact) == "eq")
         if any(_is_from_outside(recorder.blocks, fact) for fact in values):
             recorder.unread([name], saying, [name])
 
@@ -105,9 +109,8 @@ def outdate_by_chain(recorder: Recorder, links: Sequence[Term] | None, saying: S
     """In a proof, "where q = exp(-c) < 1" is checked, but its q may be a new one."""
     if links and links[0].op == "eq" and links[0].args[0].op == "var":
         name = links[0].args[0].name
-        said = (f for f in recorder.ledger.about(name) if f.origin == "prose" and name in f.names)
         paper, homes = recorder.blocks.open[0], recorder.blocks.homes
-        older = (f for f in said if f.kind == "definition" and homes.get(f) is paper)
+        older = (fact for fact in _definitions(recorder, name) if homes.get(fact) is paper)
         if any(fact.term is not links[0] for fact in older):
             recorder.unread([name], saying, [name])
 

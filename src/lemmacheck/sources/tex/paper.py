@@ -47,6 +47,12 @@ _LOCAL = re.compile(r"\bthis (chapter|(?:sub)?section|lecture)|\b(?:usually|ofte
 _ANNOUNCING = re.compile(r"\b(?:prove|proving|proof of|establish) (?:the )?(?:\w+ )?(#\d+#)")
 
 
+def _level_that_ends(text: str) -> int:
+    """Of the headings at which what a sentence says is over; -1 if it goes on."""
+    local = _LOCAL.search(text)
+    return -1 if local is None else 0 if local[1] == "chapter" else 1
+
+
 class _Reader:
     def __init__(self, document: Document) -> None:
         self.document, self.paper, self.blocks = document, Paper(), Blocks()
@@ -167,7 +173,7 @@ class _Reader:
             )
         if base := log_base(sentence):
             blocks.ledger.configure(replace(blocks.ledger.settings, log_base=base))
-            self.base_level = -1 if not (local := _LOCAL.search(text)) else local[1] != "chapter"
+            self.base_level = _level_that_ends(text)
         for letter in plain_operators(sentence):
             meanings = {**blocks.ledger.settings.meanings, letter: letter}
             blocks.ledger.configure(replace(blocks.ledger.settings, meanings=meanings))

@@ -454,8 +454,9 @@ def _named(term: Term, findings: Findings) -> Term:
 def _is_of_a_variable(fact: Fact) -> bool:
     """Every section has its own x. What is said of all x, or of its sort, may go on."""
     subject = shapes.subject_of(fact.term) if fact.term and fact.term.op != "declare" else None
-    is_plain = subject is not None and subject.op == "var" and subject.name not in fact.general
-    return is_plain and subject is not None and bool(_SCRATCH.fullmatch(subject.name))
+    if subject is None or subject.op != "var":
+        return False
+    return subject.name not in fact.general and bool(_SCRATCH.fullmatch(subject.name))
 
 
 def _only_looks_back(term: Term, counter: Term) -> bool:
@@ -467,7 +468,7 @@ def _only_looks_back(term: Term, counter: Term) -> bool:
 
 def _is_a_word(name: str) -> bool:
     r"""The argument of `m(\text{fair})` is a value, and no parameter."""
-    return len(name) > 2 and name.isalpha() and f"\\{name}" not in (*GREEK, r"\ell")
+    return len(name) > 2 and name.isalpha() and name != "ell" and f"\\{name}" not in GREEK
 
 
 def _is_assignment(term: Term) -> bool:

@@ -143,16 +143,11 @@ def binder(parser: Reader, cursor: Cursor) -> Term:
         return unread(parser, cursor.since(start), "a multiple integral")
     if node.text == r"\int":
         return integrals.integral(parser, cursor, start, below, above)
+    term_after = _rest_of_term(cursor)
     if node.text in (r"\sum", r"\prod") and parser.scope.document:
-        below, above = in_full(parser, below, above, _rest_of_term(cursor))
+        below, above = in_full(parser, below, above, term_after)
     head, names = cursor.since(start), _names(parser, below, cursor.rest)
-    wholes, term_after = {name.partition("_")[0] for name in names}, _rest_of_term(cursor)
-    is_implicit = mentions(term_after, wholes) and not mentions(term_after, set(names))
-    if (
-        is_implicit
-        and parser.scope.document
-        and not mentions(cursor.rest[len(term_after) :], wholes)
-    ):
+    if parser.scope.document and _binds_a_coordinate(names, term_after, cursor.rest):
         cursor.index += len(term_after)
         return unread(parser, cursor.since(start), "a binder over one coordinate")
     with parser.binding(*names):
@@ -188,6 +183,13 @@ def binder(parser: Reader, cursor: Cursor) -> Term:
     label = f"{spelled(head)} {show(body)}"
     what = _WHAT.get(node.text, "a limit or a union")
     return unread(parser, cursor.since(start), what, label, *map(var, within))
+
+
+def _binds_a_coordinate(names: tuple[str, ...], term: Nodes, rest: Nodes) -> bool:
+    r"""As in `\min_{w_j} J(w)`, where only that term has w."""
+    wholes = {name.partition("_")[0] for name in names}
+    is_implicit = mentions(term, wholes) and not mentions(term, set(names))
+    return is_implicit and not mentions(rest[len(term) :], wholes)
 
 
 def _clauses(below: Nodes) -> list[Nodes]:

@@ -265,14 +265,10 @@ def _has_matrix(nodes: Nodes, scope: Scope) -> bool:
         before, name = cursor.peek(-1), take_name(cursor)
         if name is None:
             cursor.take()
-        elif (
-            _is_capital(name.place, scope)
-            and (
-                name.marks.endswith("_sup_t")
-                or (name.marks, name.base) == ("_prime", cursor.next.text)
-            )
-        ) or (
-            name.marks == "_star" and _is_capital(name.place, scope) and _is_adjoint(name, cursor)
+        elif _is_capital(name.place, scope) and (
+            name.marks.endswith("_sup_t")
+            or (name.marks, name.base) == ("_prime", cursor.next.text)
+            or (name.marks == "_star" and _is_adjoint(name, cursor))
         ):
             return True
         elif name.superscript is not None and _is_capital(name.place, scope):

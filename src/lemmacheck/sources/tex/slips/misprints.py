@@ -43,7 +43,7 @@ def lone_brackets(passage: Passage) -> Iterator[Flaw]:
     for side, nodes in enumerate(sides):
         is_label = [node.symbol for node in nodes[1:2]] == [")"]
         is_grid = any(node.symbol == r"\begin" for node in descendants(nodes))
-        if abs(depth(nodes)) == 1 and depth(nodes) * excess > 0 and not (is_label or is_grid):
+        if depth(nodes) == (1 if excess > 0 else -1) and not (is_label or is_grid):
             fault = "is never closed" if excess > 0 else "closes nothing"
             evidence = f"a {lone_bracket(nodes)} {fault}"
             yield Flaw(side, LONE_BRACKET, LONE_BRACKET, evidence, THRESHOLD)

@@ -182,16 +182,18 @@ class Point:
             op, ends = op.removesuffix("_over"), list(ends[0].args)
         limits = [self._value(end, bound, outcome) for end in ends]
 
+        is_endless = op == "series" or (op != "integral" and limits[1:] == [math.inf])
+        inside = {**bound, _IN_A_SERIES: 0} if is_endless else bound
+
         def at(place: float) -> float:
-            return self._value(body, {**bound, term.name: place}, outcome)
+            return self._value(body, {**inside, term.name: place}, outcome)
 
         if op == "integral":
             return _integral(at, *limits)
         if op == "derivative":
             near, far = (at(limits[0] + h) - at(limits[0] - h) for h in (_STEP, 2 * _STEP))
             return (8 * near - far) / (12 * _STEP)
-        if op == "series" or limits[1:] == [math.inf]:
-            bound = {**bound, _IN_A_SERIES: 0}
+        if is_endless:
             return _series(at, int(limits[0])) if op in ("series", "sum") else math.nan
         if len(limits) == 2:
             if not 0 <= limits[1] - limits[0] < 1000:

@@ -174,6 +174,16 @@ def test_a_display_that_is_only_partly_understood_is_checked(flaws):
     assert len(flaws(text)) == 1
 
 
+def test_a_lone_bracket_without_a_fix_does_not_hide_the_next(flaws):
+    (found,) = flaws(r"\[ f(x) = g(h(x) \] \[ 2 b (a + 1 = 2 a b + 2 b \]")
+    assert "a ( is never closed, and it is proved" in found
+
+
+def test_a_parameter_may_be_spelled_out_with_its_subscript(flaws):
+    assert not flaws(r"Let $\tau_Q(s)$ be. \[ T_{\tau_Q}(s, a) = r(s, a) + \gamma Q(s, a) \]")
+    assert len(flaws(r"Let $\tau(s)$ be. \[ T_\tau(s, a) = r(s, a) + \gamma \]")) == 1
+
+
 @pytest.mark.parametrize(
     ("after", "count"), [("for any $i$", 0), ("where $L_i$ is least", 0), ("for any $n$", 1)]
 )

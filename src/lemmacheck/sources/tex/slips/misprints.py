@@ -46,7 +46,8 @@ def lone_brackets(passage: Passage) -> Iterator[Flaw]:
         if depth(nodes) == (1 if excess > 0 else -1) and not (is_label or is_grid):
             fault = "is never closed" if excess > 0 else "closes nothing"
             evidence = f"a {lone_bracket(nodes)} {fault}"
-            yield Flaw(side, LONE_BRACKET, LONE_BRACKET, evidence, THRESHOLD)
+            # Each display has its own, since the one before may have had no fix.
+            yield Flaw(side, LONE_BRACKET, str(number), evidence, THRESHOLD)
             return
 
 

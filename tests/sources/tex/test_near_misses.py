@@ -17,6 +17,23 @@ LETTER = r"""Let $\lambda, n > 0$ and $a \le b$. Then \begin{align*} e^{\lambda 
 PAIR = r"""Let $m, n > 0$ and $m \le 5$. Then
     \[ \frac{a}{2n} + \frac{b}{2n} + c^2 = \frac{a + b}{2<<m||n>>} + c c. \]"""
 
+BY_FACTS = r"""We know \[ u v + w = 2 z. \] Hence \[ (u v + w)^2 + z = <<2||4>> z^2 + z. \]"""
+SOLVED = r"""Let $k > 0$. We know \[ k (u + v) = z^2. \] Hence
+    \[ 3 + u + v = 3 <<-||+>> \frac{z^2}{k}. \]"""
+TRANSPOSE = r"""\[ (y - Xw)^\top (y - Xw)
+    = y^\top y - 2 w^\top <<X||X^\top>> y + w^\top X^\top X w. \]"""
+HAT = (
+    r"""\[ (\hat\theta - \theta)^2 = \hat\theta^2 - 2 <<\theta||\hat\theta>> \theta + \theta^2 \]"""
+)
+MISCAST = r"""\[ \frac{v(w) - v(z)}{v(z) - v(y)} \cdot \frac{v(z) - v(y)}{2}
+    = \frac{<<z||v>>(w) - v(z)}{2} \]"""
+ENTRY = r"""\[ 2 (x_{t+1} - x_t) + 3 x_t = 2 x_{t<<-||+>>1} + x_t \]"""
+GEOMETRIC = r"""Let $0 < q < 1$. Then \[ \sum_{n=0}^\infty 3 q^n = \frac{3}{1 <<+||->> q}. \]"""
+TOWER = r"""\[ \mathbb{E}[\mathbb{E}[X^2 \mid Y]] + <<2||>>\mathbb{E}[X] = \mathbb{E}[X^2 + X] \]"""
+UNION = r"""\[ \mathbb{P}(A \cap B)
+    = \mathbb{P}(A) <<-||+>> \mathbb{P}(B) - \mathbb{P}(A \cup B) \]"""
+OF_EQUATIONS = [BY_FACTS, SOLVED, TRANSPOSE, HAT, MISCAST, ENTRY, GEOMETRIC, TOWER, UNION]
+
 
 @pytest.fixture
 def suspects(check):
@@ -27,12 +44,29 @@ def suspects(check):
     return found
 
 
-@pytest.mark.parametrize("text", [SIGN, NUMBER, POWER, LETTER, PAIR])
+@pytest.mark.parametrize("text", [SIGN, NUMBER, POWER, LETTER, PAIR, *OF_EQUATIONS])
 def test_the_slip_is_found_with_its_fix_and_the_right_text_passes(suspects, text):
     (row,) = suspects(text)
     assert "proved" in row.evidence
     assert row.fix
     assert suspects(text, r"\2") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # The same for another name.
+        r"We know \[ 2 I(X_1) + 1 = 3 H(Y) - 1. \] Likewise \[ 2 I(X_2) + 2 = 3 H(Y). \]",
+        # S may be symmetric.
+        r"\[ (y - Sw)^\top (y - Sw) = y^\top y - 2 w^\top S y + w^\top S S w \]",
+        # The two may have one mean.
+        r"\[ 2 \mathbb{E}[X_t + Y] + 1 = 2 \mathbb{E}[X_{t-1}] + 2 \mathbb{E}[Y] + 1 \]",
+        # An equal is put in.
+        r"\[ (a + u)^2 + 1 = a^2 + 2 a u + v^2 + 1 - u^2 + u^2 - v^2 + c - d \]",
+    ],
+)
+def test_an_equation_that_an_unstated_fact_would_give_is_let_pass(suspects, text):
+    assert suspects(text) == []
 
 
 def test_one_edit_that_mends_two_steps_is_one_finding(suspects):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from lemmacheck.sources.tex.items import CHAINING, Item, items_of
 from lemmacheck.sources.tex.statements import Statement, is_remark
 from lemmacheck.syntax.latex import vocabulary as known
-from lemmacheck.syntax.latex.nodes import Node, Nodes, has, spelled, split
+from lemmacheck.syntax.latex.nodes import Node, Nodes, descendants, has, spelled, split
 from lemmacheck.syntax.latex.ranges import name_list
 from lemmacheck.syntax.latex.spelling import letters
 
@@ -66,6 +66,17 @@ def _is_range(statement: Statement) -> bool:
     is_bare = not any(node.items for node in statement.nodes) and "=" not in signs
     counts = bool(signs) and is_bare and names <= known.RANGE_LETTERS and bool(names & set("ijst"))
     return counts or _is_simple(statement)
+
+
+def _bounds_a_place(statement: Statement, claim: Statement) -> bool:
+    """`h > p` after a formula about `f(h)` or `a_h`."""
+    sides, relations = split(statement.nodes, CHAINING)
+    places = (node.items for node in descendants(claim.nodes) if node.text == "_")
+    spelt = spelled(claim.nodes)
+    taken = {spelled(side) for side in sides if f"( {spelled(side)} )" in spelt}
+    taken |= {spelled(side) for side in sides} & set(map(spelled, places))
+    is_bare = not any(node.items for node in statement.nodes) and len(statement.nodes) <= 7
+    return is_bare and bool(taken and relations) and not has(relations, ("=", ":="))
 
 
 def _is_bound(statement: Statement) -> bool:
@@ -190,7 +201,7 @@ class Row:
         elif trailing and relations and _in_reason_column(statement):
             self.reasons.append(spelled(statement.nodes))
             self.remarks.append(statement)
-        elif trailing and _is_range(statement) and not _has_arrow(statement):
+        elif trailing and self._is_condition(statement) and not _has_arrow(statement):
             self.conditions.append(statement)
         elif not relations:
             self.qualified |= any(node.symbol in CHAINING for node in statement.nodes)
@@ -202,6 +213,11 @@ class Row:
             self.chains.append(Chain(statement, follows=bool(_FOLLOWING.fullmatch(linked))))
             if previous and not previous.words and previous not in self.conditions:
                 self._check_list(previous, statement)
+
+    def _is_condition(self, statement: Statement) -> bool:
+        return _is_range(statement) or any(
+            _bounds_a_place(statement, chain.statement) for chain in self.chains
+        )
 
     def _check_list(self, previous: Statement, statement: Statement) -> None:
         """`a, b > 0` and `0 < a, b < 1` are not what their pieces say."""

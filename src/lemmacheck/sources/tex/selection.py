@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lemmacheck.sources.tex import shapes
-from lemmacheck.sources.tex.facts import Offer
+from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.instances import Premise, Targets, instances
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.sources.tex.unfolding import Unfolding, defines, without_abbreviations
@@ -42,9 +42,9 @@ def usable(step: Step) -> list[Offer]:
     for offer in filter(None, map(without_abbreviations, step.offers)):
         fact = offer.fact
         assert fact.term is not None
-        chancy = fact.on_event and (
+        chancy = (fact.on_event or _is_value_in_a_case(fact)) and (
             not under.isdisjoint(shapes.keys(fact.term))
-            or (step.role == "statement" and not step.on_event)
+            or (fact.on_event and step.role == "statement" and not step.on_event)
         )
         outdated = not offer.label and any(
             guard.kind == "definition" and guard.general and guard.term not in in_force
@@ -56,6 +56,13 @@ def usable(step: Step) -> list[Offer]:
         if not (chancy or outdated) and fact.term.op not in ("declare", "true"):
             found.append(offer)
     return found
+
+
+def _is_value_in_a_case(fact: Fact) -> bool:
+    """After "when h = p, we get s = -1", the s under an E still has all its values."""
+    bound = shapes.bound_on(fact.term) if fact.term and fact.kind != "hypothesis" else None
+    cases = (guard for guard in fact.guards if guard.supposed and guard.origin == "prose")
+    return bound is not None and bound[1] == "eq" and any(c.keys != fact.keys for c in cases)
 
 
 def is_commented(offer: Offer) -> bool:

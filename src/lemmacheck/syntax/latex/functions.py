@@ -204,6 +204,8 @@ def _elementary(parser: Reader, cursor: Cursor) -> Term:
 def _bare_argument(parser: Reader, cursor: Cursor, start: int, applied: Applied) -> Term:
     """By custom log 2T and log n/delta take in all, and log T/s and log n sqrt(T) do not."""
     argument = parser.factor(cursor)
+    # Whoever writes the 2 of `2 pi sigma^2` after the log means all of it to be under the log.
+    starts_with_a_number = argument.op == "num"
     while True:
         end, last = cursor.index, cursor.peek(-1)
         # The log of a product or of a density is as common as a log times one.
@@ -220,7 +222,7 @@ def _bare_argument(parser: Reader, cursor: Cursor, start: int, applied: Applied)
         if divided:
             usual = argument.op == "num" or node.text in _CONFIDENCES
         else:
-            usual = node.kind == "letter" and (argument.op == "num" or touching)
+            usual = node.kind == "letter" and (starts_with_a_number or touching)
         longer = call(join, argument, after)
         # Nobody types `\log 2n` for n times log 2.
         if parser.scope.document and usual and touching and last.kind == "number":

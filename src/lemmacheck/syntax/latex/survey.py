@@ -132,6 +132,7 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
         scope,
         counts_to_t=sum(n.text == "T" for n in flat)
         > sum(spelled([n]) == "^T" for n in flat if n.text == "^"),
+        unusual=scope.unusual | _counted_from_zero(lists, scope),
         meanings={**_shown_meanings(pairs), **scope.meanings},
         other_norm="*" in marks or OTHER_NORM in scope.unusual,
         integrated=frozenset(
@@ -147,6 +148,18 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
         or any(_is_matrix_sign(node, scope) for node in flat)
         or any(_has_matrix(nodes, scope) for nodes in lists),
     )
+
+
+def _counted_from_zero(lists: Sequence[Nodes], scope: Scope) -> set[str]:
+    """Beside `A^0_i`, the r of `A^r_i` is no power."""
+    triples = (t for nodes in lists for t in zip(nodes, nodes[1:], nodes[2:], strict=False))
+    return {
+        f"{letter.text}^"
+        for letter, *scripts in triples
+        if scope.document and letter.kind == "letter" and letter.text not in scope.numbers
+        if all(script.kind == "script" for script in scripts)
+        if any(spelled([script]) == "^0" for script in scripts)
+    }
 
 
 def _is_shifted_by_identity(group: Node) -> bool:

@@ -8,7 +8,8 @@
 | `form` | Mistakes of form, in `indices`, `strays`, `clashes` and `misprints`. |
 | `unpaired` | The partner of a lone bracket. |
 | `edits` | The small edits of a formula. |
-| `points`, `bench`, `screen` | A step at sample points, and the edits that mend it there. |
+| `points`, `pinning` | Sample points, and those at which the paper's equations hold. |
+| `bench`, `screen` | A step at such points, and the edits that mend it there. |
 | `patches` | An edit in the author's own characters, read afresh. |
 | `equations`, `inequalities` | Evidence that a step is false whatever is unstated. |
 | `decimals` | A decimal that is far from its value. |
@@ -42,6 +43,7 @@ _LONG = 18
 _Evidence = Callable[[Inquiry, Bench], Finding | None]
 _OF_EQUATIONS: tuple[_Evidence, ...] = (
     equations.repaired_equation,
+    equations.wrong_transpose,
     equations.odd_line_out,
     equations.missing_expectation,
 )

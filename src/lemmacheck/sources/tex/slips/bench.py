@@ -11,6 +11,7 @@ from itertools import islice, product
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex import selection, shapes
 from lemmacheck.sources.tex.layout import Link
+from lemmacheck.sources.tex.slips.pinning import Pin, pinned, pins_for
 from lemmacheck.sources.tex.slips.points import Point, Roles, Spread
 from lemmacheck.sources.tex.unfolding import Unfolding
 from lemmacheck.sources.tex.verdicts import Decision
@@ -32,7 +33,8 @@ from lemmacheck.terms.tree import (
 Sides = tuple[Term, Term]
 
 _LARGEST = 250
-_NEAR_POINTS, _WIDE_POINTS = 16, 60
+_NEAR_POINTS, _WIDE_POINTS, _PINNED_POINTS = 16, 60, 8
+_MOST_EQUATIONS = 6
 # Relative differences: below the first two values are equal, and above the second they are not.
 _EQUAL, _APART = 1e-7, 1e-4
 _PROJECTIONS = frozenset({"P", "Pi", "H", "rho"})
@@ -48,6 +50,17 @@ def gap(point: Point, sides: Sides) -> float:
     """By how much the right side is the greater, relative to their size."""
     left, right = map(point.value, sides)
     return (right - left) / (abs(left) + abs(right) + 1e-9)
+
+
+def _agree_at(points: Sequence[Point], sides: Sides) -> bool:
+    agreed = 0
+    for tried, point in enumerate(points):
+        found = abs(gap(point, sides))
+        agreed += found <= _EQUAL and abs(point.value(sides[0])) > 1e-9
+        agreed += found <= _EQUAL and any(side.op == "num" for side in sides)
+        if found > _EQUAL or (tried > 5 and not agreed):
+            return False
+    return agreed >= 4
 
 
 def is_on_bench(decision: Decision) -> bool:
@@ -140,7 +153,35 @@ class Bench:
     def identity(self) -> tuple[object, ...]:
         """All that its values at the sample points depend on."""
         rules = [offer.fact.term for offer in self._rules]
-        return (self.step.claim, rules, self._bounds, [sorted(n) for n in astuple(self.roles)])
+        roles = [sorted(names) for names in astuple(self.roles)]
+        return (self.step.claim, rules, self._bounds, self._pins, roles)
+
+    @cached_property
+    def _pins(self) -> list[Pin]:
+        """For the equations that it might be given, but for those that are unfolded."""
+        goals = [self.step.claim, Term(self.op, self._unfolded)]
+        given = selection.premises(selection.everything(self._offers), goals)
+        said = [*self.step.premises, *(premise.term for premise in given)]
+        sides = ((term.args[0], term.args[1]) for term in said if term.op == "eq")
+        unfolded = dict.fromkeys(map(self.unfolded, sides)) if self.op == "eq" else ()
+        telling = (s for s in unfolded if any(abs(gap(p, s)) > _APART for p in self.points[:2]))
+        equations = [Term("eq", sides) for sides in telling]
+        return pins_for(selection.linked(equations, goals[1])[:_MOST_EQUATIONS])
+
+    @cached_property
+    def _pinned(self) -> list[Point]:
+        points = (pinned(point, self._pins) for point in self.points[:_PINNED_POINTS])
+        return [point for point in points if not math.isnan(gap(point, self._unfolded))]
+
+    def follows(self, sides: Sides) -> bool:
+        """Whether the sides agree wherever the paper's equations hold."""
+        return bool(self._pins and self._pinned) and _agree_at(self._pinned, self.unfolded(sides))
+
+    @cached_property
+    def explained(self) -> frozenset[str]:
+        """The symbols that those equations may take away or bring in."""
+        equations = [pin.equation for pin in self._pins]
+        return frozenset[str]().union(*map(_symbols, equations), *map(shapes.keys, equations))
 
     def _fair(self, points: Iterable[Point], count: int) -> list[Point]:
         """Those that meet the bounds which the paper assumes of these names, if enough do."""
@@ -157,14 +198,7 @@ class Bench:
         return [self.points[at] for at in order]
 
     def is_identity(self, sides: Sides) -> bool:
-        agreed = 0
-        for tried, point in enumerate(self._telling):
-            found = abs(gap(point, sides))
-            agreed += found <= _EQUAL and abs(point.value(sides[0])) > 1e-9
-            agreed += found <= _EQUAL and any(side.op == "num" for side in sides)
-            if found > _EQUAL or (tried > 5 and not agreed):
-                return False
-        return agreed >= 4
+        return _agree_at(self._telling, sides)
 
     def agree(self, sides: Sides) -> bool:
         return any(map(self.is_identity, self.views(sides)))
@@ -243,10 +277,11 @@ class Bench:
     @property
     def holds_in_a_case(self) -> bool:
         """Whether it is an equation such as `max(x, 1) = x`, which any range would justify."""
-        left, right = ({t for t in subterms(side) if t.op == "ind"} for side in self.sides)
+        chances = {t.args[0] for t in subterms(*self.sides) if t.op == "given"}
+        left, right = ({t for t in subterms(s) if t.op == "ind"} - chances for s in self.sides)
         if left != right:
             return True
-        cases = [part for part in subterms(*self.sides) if part.op in _CASES]
+        cases = [t for t in subterms(*self.sides) if t.op in _CASES and t not in chances]
         if not 0 < len(cases) <= _MOST_CASES:
             return bool(cases)
         chosen = (dict(zip(cases, way, strict=True)) for way in product(*map(_ways, cases)))
@@ -267,13 +302,20 @@ class Bench:
     @cached_property
     def distance(self) -> int:
         """How many letters only one side has, in the view in which they are fewest."""
-        return min(len(shapes.keys(a) ^ shapes.keys(b)) for a, b in self.views(self.sides))
+        apart = (shapes.keys(a) ^ shapes.keys(b) for a, b in self.views(self.sides))
+        return min(len(keys - self.explained) for keys in apart)
 
     @cached_property
     def unmatched(self) -> frozenset[str]:
         """What one side has that cannot cancel there, and so must be part of any repair."""
         found = (_unmatched(view) - self.roles.identities for view in self.views(self.sides))
         return min(found, key=len)
+
+    @cached_property
+    def unexplained(self) -> frozenset[str]:
+        """The same, but for what an equation of the paper speaks of."""
+        found = (_unmatched(view) - self.roles.identities for view in self.views(self.sides))
+        return min((each - self.explained for each in found), key=len)
 
     def link_with(self, side: int, nodes: Nodes) -> Link:
         return replace(self.link, right=nodes) if side else replace(self.link, left=nodes)

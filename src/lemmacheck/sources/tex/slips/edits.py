@@ -1,8 +1,8 @@
 """The small edits of a formula: those that would undo a slip of the pen."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from lemmacheck.syntax.latex import vocabulary as known
@@ -20,6 +20,7 @@ Kind: TypeAlias = Literal[
     "letter",
     "factor",
     "relation",
+    "transpose",
 ]
 # The position of a node that the author did not type.
 NEW = -1
@@ -74,6 +75,8 @@ class Stock:
     transposes: bool = False
     # Whether the step has a logarithm, which it may then have lost elsewhere.
     logs: bool = False
+    # The names that the step transposes somewhere, each with the script that does so.
+    transposed: Mapping[str, Node] = field(default_factory=dict)
 
 
 # A kind, the place of what goes in a row, and what comes.
@@ -81,7 +84,7 @@ _Change: TypeAlias = tuple[Kind, int, int, Nodes]
 
 
 def keeps_names(edit: Edit) -> bool:
-    return not edit.letters
+    return not edit.letters and edit.kind not in ("letter", "transpose")
 
 
 def symbol(text: str) -> Node:
@@ -184,6 +187,7 @@ def _changes(row: Nodes, stock: Stock, script: str) -> Iterator[_Change]:
         )
     for start, end in (span for term in terms for span in term):
         yield from _names(row, start, end, stock, script)
+        yield from _transposes(row, start, end, stock) if not script else ()
         if script == "_" and row[start].kind == "letter" and end == len(row):
             for sign in "+-":
                 yield "index", start, end, [*row[start:end], symbol(sign), _number(1)]
@@ -217,7 +221,9 @@ def _symbols(row: Nodes, stock: Stock, script: str) -> Iterator[_Change]:
             kind = "index" if script == "_" else "power" if script and len(row) == 1 else "number"
             old = int(node.text)
             near = {1, 2, 4, old - 1, old + 1, 2 * old, old // 2, old * old, *stock.numbers}
-            for value in sorted(v for v in near - {old} if v >= (script != "_")):
+            # An index may be 0, but nobody writes `t - 0`.
+            least = script != "_" or (index > 0 and row[index - 1].symbol in known.SIGNS)
+            for value in sorted(v for v in near - {old} if v >= least):
                 yield kind, index, index + 1, [_number(value)]
         elif node.text == r"\sqrt" and len(node.items) == 1:
             inner = node.items[0].items
@@ -256,6 +262,14 @@ def _names(row: Nodes, start: int, end: int, stock: Stock, script: str) -> Itera
     if row[start].kind == "letter" and end == start + 1 and stock.names:
         for value in (0, 1) if script == "_" else (2, 4):
             yield kind, start, end, [_number(value)]
+
+
+def _transposes(row: Nodes, start: int, end: int, stock: Stock) -> Iterator[_Change]:
+    if (sign := stock.transposed.get(spelled(row[start:end]))) is not None:
+        yield "transpose", start, end, [*row[start:end], sign]
+    sign, last = stock.transposed.get(spelled(row[start : end - 1])), row[end - 1]
+    if sign is not None and sign is not last and spelled([sign]) == spelled([last]):
+        yield "transpose", end - 1, end, []
 
 
 def _powers(row: Nodes, start: int, end: int) -> Iterator[_Change]:

@@ -13,7 +13,7 @@ from lemmacheck.sources.tex.slips.inquiry import (
     has_unread_nearby,
     under,
 )
-from lemmacheck.sources.tex.slips.mentions import inventory
+from lemmacheck.sources.tex.slips.mentions import Mention, inventory
 from lemmacheck.sources.tex.slips.screen import Question, Variant
 from lemmacheck.syntax.latex.nodes import Nodes, spelled
 from lemmacheck.syntax.latex.scope import AVERAGES, bare_letter, labels
@@ -24,7 +24,7 @@ _STRENGTHS: dict[Kind, float] = {"sign": 0.85, "number": 0.85, "bracket": 0.8, "
 _OTHERWISE = 0.75
 _A_SUBSTITUTION = 0.4
 _MOST_PROOFS = 4
-_SMALLEST = 8
+_SMALLEST, _TELLING = 8, 12
 # No fact that was missed brings so long an equation within one edit of an identity.
 _BEYOND_CHANCE = 40
 _INVARIANTS = ("Var", "argmin", "argmax")
@@ -49,13 +49,18 @@ class _Candidate:
 
 def _mending(inquiry: Inquiry, bench: Bench, beside: list[Nodes]) -> list[Variant]:
     """Edits that change no name are few and tell most, so the others are tried only without one."""
-    needed = {bare_letter(key) for key in bench.unmatched}
+    needed = {bare_letter(key) for key in bench.unexplained}
 
     def score(variant: Variant) -> float | None:
-        return 0 if bench.agree(variant.sides) else None
+        return 0 if bench.agree(variant.sides) else 1 if bench.follows(variant.sides) else None
 
     def renames(edit: Edit) -> bool:
-        return bool(edit.letters) and needed <= edit.letters | {edit.old[0].text}
+        if not edit.letters:
+            # Such as a hat or a prime, which is lost or is one too many.
+            old, new = (inventory(nodes).mentions[:1] for nodes in (edit.old, edit.new))
+            is_redressed = any(a.stem != b.stem for a, b in zip(old, new, strict=False))
+            return edit.kind == "letter" and is_redressed and len(needed) <= 1
+        return needed <= edit.letters | {edit.old[0].text}
 
     plain = (
         [] if needed else inquiry.screen.best(bench, Question(("identity",), keeps_names, score))
@@ -66,9 +71,9 @@ def _mending(inquiry: Inquiry, bench: Bench, beside: list[Nodes]) -> list[Varian
 
 
 def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
-    if len(bench.unmatched) > 2 or bench.distance > 3 or not bench.differ(bench.sides):
+    if len(bench.unexplained) > 2 or bench.distance > 3 or not bench.differ(bench.sides):
         return None
-    if bench.holds_in_a_case:
+    if bench.holds_in_a_case or bench.follows(bench.sides):
         return None
     others = [inquiry.neighbour(bench, side) for side in (0, 1)]
     mending = _mending(
@@ -87,7 +92,7 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     found = [candidate for candidate in found if candidate.strength >= _A_SUBSTITUTION]
     for candidate in found[:_MOST_PROOFS]:
         if fix := inquiry.fix(bench, candidate.variant):
-            if inquiry.is_needless(bench, fix):
+            if inquiry.is_needless(bench, fix) or inquiry.copies_a_sibling(bench, fix):
                 return None
             change = inquiry.change(candidate.variant.edit)
             evidence = f"{as_printed(bench)}, and it is proved {change}{under(fix)}"
@@ -156,15 +161,20 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     if kind in ("letter", "index", "factor") and not all(side.free for side in bench.sides):
         # It gives a particular value to something.
         return _Candidate(variant, 0, effect)
+    if kind in ("letter", "index") and not bench.agree(variant.sides):
+        # What was shown of one name is often said of another, with a "likewise".
+        return _Candidate(variant, 0, effect)
     if _is_invariant(bench.sides, variant.sides):
         return _Candidate(variant, 0, effect)
     strength = _STRENGTHS.get(kind, _OTHERWISE)
     renames = kind in ("letter", "index", "factor") and _is_substitution(bench, variant)
     if renames or bench.changes_an_argument(variant.sides):
-        if not _has_conditions(step.claim) and inquiry.replaces_a_stray(bench, variant.edit):
+        if not _conditions(step.claim) and inquiry.replaces_a_stray(bench, variant.edit):
             strength = 0.7
         elif _is_misspelt(bench, variant):
             return _Candidate(variant, 0.7, effect, needs_proof=True)
+        elif _puts_in_no_equal(inquiry, bench, variant):
+            return _Candidate(variant, 0.62, effect, needs_proof=True)
         elif _no_fact_is_missing(inquiry, bench, variant.edit):
             return _Candidate(variant, THRESHOLD, effect)
         else:
@@ -200,7 +210,7 @@ def _is_misspelt(bench: Bench, variant: Variant) -> bool:
     if edit.kind == "factor" or bench.step.claim.size < 2 * _SMALLEST:
         return False
     old, new = (inventory(nodes).mentions[:1] for nodes in (edit.old, edit.new))
-    sides = [[spelled(m.bare) for m in inventory(nodes).mentions] for nodes in bench.nodes]
+    sides = [*map(_names, bench.nodes)]
     if not old or not new or spelled(new[0].bare) not in sides[variant.side]:
         return False
     is_alike = old[0].stem.lower() == new[0].stem.lower()
@@ -209,16 +219,50 @@ def _is_misspelt(bench: Bench, variant: Variant) -> bool:
     return bool(is_alike or is_new) and [*sides[0], *sides[1]].count(spelled(old[0].bare)) == 1
 
 
+def _puts_in_no_equal(inquiry: Inquiry, bench: Bench, variant: Variant) -> bool:
+    """An equal that is put in is new, and what it stands for is gone. Here one of them is not."""
+    edit, claim = variant.edit, bench.step.claim
+    if edit.kind not in ("letter", "index") or claim.size < _TELLING:
+        return False
+    if _conditions(*bench.sides) != _conditions(*variant.sides):
+        return False
+    typed, meant = (_names(nodes)[:1] for nodes in (edit.old, edit.new))
+    if not (typed and meant) or (edit.kind == "index" and len(edit.old) != len(edit.new)):
+        # Another entry of a sequence may have the same law, but seldom the same value.
+        is_random = any(part.op in AVERAGES for part in subterms(claim))
+        return edit.kind == "index" and not is_random
+    if _is_miscast(bench, edit):
+        return True
+    own, other = _names(bench.nodes[variant.side]), _names(bench.nodes[1 - variant.side])
+    return (typed[0] in other or meant[0] in own) and inquiry.is_all_read(bench, edit)
+
+
+def _is_miscast(bench: Bench, edit: Edit) -> bool:
+    """No fact makes a function equal to a point, or an index to a quantity."""
+
+    def part(mention: Mention) -> tuple[bool, bool]:
+        return mention.argument is not None, mention.host is not None
+
+    mentions = [mention for side in bench.nodes for mention in inventory(side).mentions]
+    typed = next((m for m in mentions if m.nodes[0] is edit.old[0]), None)
+    others = {part(m) for m in mentions if typed and m.stem == typed.stem and m is not typed}
+    return typed is not None and bool(others) and part(typed) not in others
+
+
+def _names(nodes: Nodes) -> list[str]:
+    return [spelled(mention.bare) for mention in inventory(nodes).mentions]
+
+
+def _conditions(*terms: Term) -> set[Term]:
+    return {arg for t in subterms(*terms) if t.op.startswith("given") for arg in t.args[1:]}
+
+
 def _no_fact_is_missing(inquiry: Inquiry, bench: Bench, edit: Edit) -> bool:
     """If one letter were equal to the other, the paper would have said so."""
     is_swap = edit.kind == "letter" and len(edit.letters) == 2
     is_long = bench.step.claim.size >= 2 * _SMALLEST
     is_bare = bench.is_refuted and not gives_a_reason(bench.step)
     return is_swap and is_long and is_bare and inquiry.is_all_read(bench, edit)
-
-
-def _has_conditions(claim: Term) -> bool:
-    return any(part.op.startswith("given") for part in subterms(claim))
 
 
 def _is_one_value(sides: Sides) -> bool:
@@ -238,6 +282,22 @@ def _is_substitution(bench: Bench, variant: Variant) -> bool:
     # No fact makes a count 1.
     unmatched = map(bare_letter, bench.unmatched - bench.roles.counts)
     return len(after) < len(before) or not variant.edit.letters.isdisjoint(unmatched)
+
+
+def wrong_transpose(inquiry: Inquiry, bench: Bench) -> Finding | None:
+    """It holds in one dimension and not in more, and does with one transposition more or less."""
+    if not bench.is_refuted or not bench.is_identity(bench.sides):
+        return None
+    question = Question(("transposes",), lambda edit: edit.kind == "transpose", lambda variant: 0)
+    for variant in inquiry.screen.best(bench, question)[: 2 * _MOST_PROOFS]:
+        link = bench.link_with(variant.side, variant.edit.whole)
+        if variant.repeats or not inquiry.may_hold(bench, link):
+            continue
+        if (fix := inquiry.fix(bench, variant)) and not inquiry.is_needless(bench, fix):
+            change = inquiry.change(variant.edit)
+            evidence = f"{as_printed(bench)}, and it is proved {change}{under(fix)}"
+            return Finding(bench.step.number, evidence, 0.7, fix)
+    return None
 
 
 def missing_expectation(inquiry: Inquiry, bench: Bench) -> Finding | None:

@@ -15,7 +15,7 @@ from lemmacheck.sources.tex.slips.bench import Bench, is_on_bench
 from lemmacheck.sources.tex.slips.edits import Edit, symbol
 from lemmacheck.sources.tex.slips.findings import Decisions, Fix
 from lemmacheck.sources.tex.slips.mentions import inventory
-from lemmacheck.sources.tex.slips.passages import Formulas, spelling
+from lemmacheck.sources.tex.slips.passages import Formulas, family, spelling
 from lemmacheck.sources.tex.slips.patches import patched, written
 from lemmacheck.sources.tex.slips.screen import Screen, Variant
 from lemmacheck.sources.tex.source import Source
@@ -113,6 +113,12 @@ class Inquiry:
             return False
         return self.proves(replace(edited, claim=printed.claim))
 
+    def copies_a_sibling(self, bench: Bench, fix: Fix) -> bool:
+        """Two rows of one display that differ by a sign are meant to."""
+        facts = (p.offer.fact for p in fix.decision.used if p.offer.fact.kind == "claim")
+        used = (self.paper.steps[number] for fact in facts for number in fact.steps)
+        return any(other.tokens is bench.step.tokens for other in used)
+
     def may_hold(self, bench: Bench, link: Link) -> bool:
         return self.glance(bench, link) is Verdict.PROVED
 
@@ -159,7 +165,8 @@ class Inquiry:
         self.surveyed.add(bench.step.number)
         # The longer the step, the less likely that it is mended by chance.
         reach = 40 if bench.step.claim.size >= 20 else number
-        return self.formulas.count(gone[0].stem, self.formulas.around(number, reach, 10)) == 1
+        key = family(gone[0]) if gone[0].subscript else gone[0].stem
+        return self.formulas.count(key, self.formulas.around(number, reach, 10)) == 1
 
     def is_all_read(self, bench: Bench, edit: Edit) -> bool:
         """Whether nothing went unread about the names that an edit takes out or puts in."""

@@ -138,9 +138,7 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
         is_bent = _curves(*bench.sides) != _curves(*variant.sides)
         is_loose = (bench.one_sided(variant.sides) or is_bent) and not told
         is_empty = bench.op != "eq" and (is_loose or (is_bent and variant.edit.kind == "sign"))
-        # Two rows of one display that differ by a sign are meant to.
-        own = (inquiry.paper.steps[n] for p in fix.decision.used for n in p.offer.fact.steps)
-        is_sibling = any(other.tokens is step.tokens for other in own)
+        is_sibling = inquiry.copies_a_sibling(bench, fix)
         if guesses_a_sign or is_empty or is_sibling or bench.changes_an_argument(variant.sides):
             continue
         if is_doubted and fix.decision.used:

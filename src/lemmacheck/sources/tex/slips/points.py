@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from lemmacheck.syntax.latex.scope import OPAQUE
+from lemmacheck.syntax.latex.scope import OPAQUE, UNDER
 from lemmacheck.syntax.latex.vocabulary import DIMENSIONS
-from lemmacheck.terms.tree import BINDERS, RELATIONS, Term
+from lemmacheck.terms.tree import BINDERS, RELATIONS, Term, subterms
 
 # Numbers below 1; numbers round 1, or round 1 and -1; or of any size, and some of any sign.
 Spread: TypeAlias = Literal["small", "middling", "signed", "wide"]
@@ -26,9 +26,19 @@ _STEP = 5e-4
 # Among the bound names, where no name can be it.
 _IN_A_SERIES = ""
 _WEIGHTS = (0.5, 0.3, 0.2)
+OUTCOMES = range(len(_WEIGHTS))
 _SIZES = (1e-7, 1e-3, 0.2, 0.7, 1.5, 4, 1e3, 1e7)
 _FRACTIONS = ("delta", "epsilon", "varepsilon")
 _SAME: Callable[[float], float] = float
+_LONGEST_SERIES = 150
+
+
+def _binomial(n: float, k: float) -> float:
+    if n == int(n) >= 0 and k == int(k) and not 0 <= k <= n:
+        return 0
+    return math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1)
+
+
 _MEANINGS: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in ("sqrt", "exp", "log", "log2", "floor", "ceil")},
     **{name: getattr(math, name) for name in ("sin", "cos", "tan", "atan", "erf", "gamma")},
@@ -47,7 +57,7 @@ _MEANINGS: dict[str, Callable[..., float]] = {
     # Linear, but the trace of the identity is no 1.
     "trace": lambda x: 2.7 * x,
     "factorial": lambda n: math.gamma(n + 1),
-    "binomial": lambda n, k: math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1),
+    "binomial": _binomial,
     "pi": lambda: math.pi,
     "e": lambda: math.e,
     "oo": lambda: math.inf,
@@ -83,16 +93,23 @@ class Point:
 
     def __init__(self, seed: int, spread: Spread, roles: Roles) -> None:
         self._seed, self._spread, self._roles = seed, spread, roles
+        self._given: dict[tuple[Term, int], float] = {}
         self._known: dict[tuple[Term, int], float] = {}
         self._work = 0
 
-    def value(self, term: Term) -> float:
+    def with_value(self, term: Term, outcome: int, value: float) -> "Point":
+        other = Point(self._seed, self._spread, self._roles)
+        other._given = {**self._given, (term, outcome): value}
+        other._known = dict(other._given)
+        return other
+
+    def value(self, term: Term, outcome: int = 0) -> float:
         """NaN where it has none, or is too much work."""
         self._work = 0
         try:
-            found = self._value(term, {}, 0)
+            found = self._value(term, {}, outcome)
         except (ArithmeticError, ValueError, TypeError):
-            found = self._known[term, 0] = math.nan
+            found = self._known[term, outcome] = math.nan
         return found if math.isfinite(found) else math.nan
 
     def _value(self, term: Term, bound: _Bound, outcome: int) -> float:
@@ -116,7 +133,9 @@ class Point:
         if op in BINDERS:
             return self._binder(term, bound, outcome)
         if op in ("E", "Var", "P", "given", "given_event"):
-            return self._average(term, bound)
+            return self._average(term, bound, outcome)
+        if op == "ind":
+            return self._truth(term.args[0], bound, outcome)
         parts = [self._value(arg, bound, outcome) for arg in term.args]
         if op in _MEANINGS:
             return float(_MEANINGS[op](*parts))
@@ -166,15 +185,35 @@ class Point:
         size = _SIZES[int(unit * 7.99)] * (1 + unit)
         return size if sign > 0.4 or letter in self._roles.positive else -size
 
-    def _average(self, term: Term, bound: _Bound) -> float:
-        values = [self._value(term.args[0], bound, outcome) for outcome in range(len(_WEIGHTS))]
-        if term.op == "P":
-            return 0.05 + 0.9 * self._smooth("P", values)
-        given = [self._value(arg, bound, 0) for arg in term.args[1:]]
-        weights = [w * (0.5 + self._smooth(w, given)) if given else w for w in _WEIGHTS]
-        mean = math.fsum(w * x for w, x in zip(weights, values, strict=True)) / sum(weights)
-        spread = (w * (x - mean) ** 2 for w, x in zip(weights, values, strict=True))
-        return math.fsum(spread) if term.op == "Var" else mean
+    def _average(self, term: Term, bound: _Bound, outcome: int) -> float:
+        """Whatever is given tells the last outcome from the others, and a law changes weights."""
+        body, *given = term.args
+        weights = dict(enumerate(_WEIGHTS))
+        for part in (p for each in given for p in (each.args if each.op == "sigma" else [each])):
+            if term.op == "given_event":
+                weights = {at: w * self._truth(part, bound, at) for at, w in weights.items()}
+            elif part.op == "var" and part.name.startswith(UNDER):
+                weights = {at: w * (0.5 + _unit(part.name, at)) for at, w in weights.items()}
+            else:
+                weights = {at: w for at, w in weights.items() if at // 2 == outcome // 2}
+        value = self._truth if term.op == "P" else self._value
+        values = [(w / sum(weights.values()), value(body, bound, at)) for at, w in weights.items()]
+        mean = math.fsum(w * x for w, x in values)
+        return math.fsum(w * (x - mean) ** 2 for w, x in values) if term.op == "Var" else mean
+
+    def _truth(self, event: Term, bound: _Bound, outcome: int) -> float:
+        """A degree between 0 and 1, so that the rules for complements and unions hold."""
+        if event.op in ("and", "or", "not"):
+            parts = [self._truth(part, bound, outcome) for part in event.args]
+            none = math.prod(1 - part for part in parts)
+            return {"and": math.prod(parts), "or": 1 - none, "not": none}[event.op]
+        if event.op in ("eq", "ne"):
+            sides = sorted(self._value(side, bound, outcome) for side in event.args)
+            return 0.5 + (0.9 if event.op == "eq" else -0.9) * (self._smooth("eq", sides) - 0.5)
+        value = self._value(event, bound, outcome)
+        if event.op in RELATIONS:
+            return 0.5 + 0.45 * math.tanh(value)
+        return 0.05 + 0.9 * self._smooth(outcome, [value])
 
     def _binder(self, term: Term, bound: _Bound, outcome: int) -> float:
         op, (body, *ends) = term.op, term.args
@@ -194,7 +233,8 @@ class Point:
             near, far = (at(limits[0] + h) - at(limits[0] - h) for h in (_STEP, 2 * _STEP))
             return (8 * near - far) / (12 * _STEP)
         if is_endless:
-            return _series(at, int(limits[0])) if op in ("series", "sum") else math.nan
+            summed = _summed_out if _is_geometric(body, term.name) else _series
+            return summed(at, int(limits[0])) if op in ("series", "sum") else math.nan
         if len(limits) == 2:
             if not 0 <= limits[1] - limits[0] < 1000:
                 raise ValueError
@@ -215,6 +255,22 @@ class Point:
 def _fading(places: Iterable[float]) -> float:
     """Unknown terms die out, so that it does not matter at which term a series is cut off."""
     return math.exp(-4 * min(max([0, *(abs(place) - 12 for place in places)]), 20))
+
+
+def _is_geometric(body: Term, index: str) -> bool:
+    """Whether it has no unknown terms, and its index in an exponent."""
+    powers = (part for part in subterms(body) if part.op in ("pow", "exp"))
+    return body.scalar and any(index in power.args[-1].free for power in powers)
+
+
+def _summed_out(at: Callable[[float], float], start: int) -> float:
+    """It has a value only where it is seen to converge."""
+    terms: list[float] = []
+    for place in range(start, start + _LONGEST_SERIES):
+        terms.append(at(place))
+        if len(terms) > 12 and max(map(abs, terms[-3:])) <= 1e-11 * abs(sum(terms)):
+            return math.fsum(terms)
+    return math.nan
 
 
 def _series(at: Callable[[float], float], start: int) -> float:

@@ -7,12 +7,12 @@ chosen ones are read, and they are scored again.
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical, with_side
-from lemmacheck.sources.tex.slips.edits import Edit, Stock, edits
+from lemmacheck.sources.tex.slips.edits import Edit, Stock, edits, keeps_names
 from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.store.cache import Cache, cache_folder
 from lemmacheck.store.encoding import key_of
@@ -83,6 +83,9 @@ def _edits(bench: Bench, question: Question) -> Iterator[tuple[int, Edit]]:
     usual = sorted(int(number) for number in numbers if len(number) < 7)[:6]
     logs = any(part.op == "log" for part in subterms(*bench.sides))
     stock = Stock(_names(question.names), usual, bench.op != "eq", bench.step.scope.matrices, logs)
+    # Whoever takes a matrix to be symmetric has dropped its transposes by the right side.
+    turned = (m for m in inventory(bench.nodes[1]).mentions if m.is_transposed)
+    stock = replace(stock, transposed={spelled(m.bare): m.nodes[-1] for m in turned})
     for side in (1, 0):
         copied = _copied(bench.nodes[side], bench.nodes[1 - side]) if bench.op == "eq" else set()
         found = (e for e in edits(bench.nodes[side], stock) if e.whole and question.wanted(e))
@@ -119,7 +122,7 @@ def _read(
         if isinstance(term, Term) and term.op not in PROPOSITIONS:
             sides = with_side(bench.sides, side, shapes.indexed(term, findings))
             # An edit that only makes its formula be read in another way mends nothing.
-            is_reread = not edit.letters and _heads(sides[side]) != heads[side]
+            is_reread = keeps_names(edit) and _heads(sides[side]) != heads[side]
             if sides not in seen and _idle(sides[side]) <= idle[side] and not is_reread:
                 seen.add(sides)
                 yield at, Variant(side, edit, sides, bench.step.scope.matrices)

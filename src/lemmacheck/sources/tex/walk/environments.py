@@ -27,7 +27,8 @@ _TITLES: dict[Kind, str] = {
     "definition": "definition:defn,dfn,defi,def notation définition definición",
     "assumption": "assumption:ass,assum,assump,asm,asmp condition:cond hypothesis:hyp axiom "
     "hypothèse annahme",
-    "remark": "remark:rem,rmk example:eg,ex,exa exercise problem conjecture:conj question note",
+    "remark": "remark:rem,rmk example:eg,ex,exa exercise problem conjecture:conj question note "
+    "hint",
 }
 _KNOWN: dict[str, tuple[Kind, str]] = {
     name: (kind, entry.partition(":")[0].capitalize())

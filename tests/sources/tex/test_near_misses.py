@@ -32,7 +32,8 @@ GEOMETRIC = r"""Let $0 < q < 1$. Then \[ \sum_{n=0}^\infty 3 q^n = \frac{3}{1 <<
 TOWER = r"""\[ \mathbb{E}[\mathbb{E}[X^2 \mid Y]] + <<2||>>\mathbb{E}[X] = \mathbb{E}[X^2 + X] \]"""
 UNION = r"""\[ \mathbb{P}(A \cap B)
     = \mathbb{P}(A) <<-||+>> \mathbb{P}(B) - \mathbb{P}(A \cup B) \]"""
-OF_EQUATIONS = [BY_FACTS, SOLVED, TRANSPOSE, HAT, MISCAST, ENTRY, GEOMETRIC, TOWER, UNION]
+EVENT = r"""\[ \mathbb{P}(S_n/n - p \ge t) = \mathbb{P}(S_n \ge n (p <<-||+>> t)) \]"""
+OF_EQUATIONS = [EVENT, BY_FACTS, SOLVED, TRANSPOSE, HAT, MISCAST, ENTRY, GEOMETRIC, TOWER, UNION]
 
 
 @pytest.fixture
@@ -61,6 +62,13 @@ def test_the_slip_is_found_with_its_fix_and_the_right_text_passes(suspects, text
         r"\[ (y - Sw)^\top (y - Sw) = y^\top y - 2 w^\top S y + w^\top S S w \]",
         # The two may have one mean.
         r"\[ 2 \mathbb{E}[X_t + Y] + 1 = 2 \mathbb{E}[X_{t-1}] + 2 \mathbb{E}[Y] + 1 \]",
+        # The events may be nested, or disjoint.
+        r"\[ \mathbb{P}(a \le X \le b) = \mathbb{P}(X \le b) - \mathbb{P}(X < a) \]",
+        r"\[ \mathbb{P}(A \cup B) = \mathbb{P}(A) + \mathbb{P}(B) \]",
+        r"\[ \mathbb{P}(A) \le \mathbb{P}(A \cap B) \]",
+        r"\[ \mathbb{P}(A \setminus B) = \mathbb{P}(A) - \mathbb{P}(B) \]",
+        # The law may be symmetric.
+        r"\[ \mathbb{P}(X - \mu \ge 2t) = \mathbb{P}(X \le \mu - 2t) \]",
         # An equal is put in.
         r"\[ (a + u)^2 + 1 = a^2 + 2 a u + v^2 + 1 - u^2 + u^2 - v^2 + c - d \]",
     ],

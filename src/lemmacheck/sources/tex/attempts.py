@@ -379,6 +379,14 @@ class Search:
         return found
 
     def _with_weaker_conventions(self, found: Attempt) -> Attempt:
+        """`x > 0` says all that `x >= 0` and `x != 0` do."""
+        positive = (need for need in found.usual if need.op == "gt" and need.args[1] is ZERO)
+        implied = {Term(op, need.args) for need in positive for op in ("ge", "ne")}
+        if not implied.isdisjoint(found.usual):
+            usual = [need for need in found.usual if need not in implied]
+            posed = found.posed.keeping(found.needed)
+            fewer = self._attempt(found.choice, posed, self._like(found), usual)
+            found = fewer if fewer.proved else found
         for need in found.usual if len(found.usual) <= _MOST_SPARED // 2 + 1 else ():
             if weakened(need) is not need and need in found.usual:
                 usual = [weakened(old) if old is need else old for old in found.usual]

@@ -35,7 +35,9 @@ from lemmacheck.theory.table import OPERATORS
 _COUNTER = re.compile(r"(?:[a-zKMNT]|ell)(?:_prime|_[0-9]+)*")
 _STOPPING_TIME = "tau"
 # In an event, these are mostly positive numbers.
-_SCALES = frozenset({"lambda", "sigma", "eta", "gamma", "alpha", "beta", "delta", "k", "s", "t"})
+_SCALES = re.compile(
+    r"[abckmnst]|(?:var)?epsilon|theta|(?:lambda|sigma|eta|gamma|alpha|beta|delta)(?:_[0-9nTXYZ])?"
+)
 # A law or a property of a random thing, which is its first argument.
 LAWS = {name for name, record in OPERATORS.items() if record.outcomes == "all"} - set(AVERAGES)
 
@@ -45,7 +47,7 @@ def doubtful_names(
 ) -> frozenset[str]:
     outside = set[str]().union(*(names_outside(term, AVERAGES) for term in terms[:count]))
     events = free_names(*(t for t in operators(*terms[:count]) if t.op == "P"))
-    outside |= events & _SCALES | free_names(*terms[:count]) & {"lambda"}
+    outside |= set(filter(_SCALES.fullmatch, events)) | free_names(*terms[:count]) & {"lambda"}
     doubtful = random & (outside | free_names(*limits(terms))) - _conditioned_on(terms)
     for average in _averages(terms):
         if not any(sorts.get(name, NUMBER).random for name in average.free - doubtful):

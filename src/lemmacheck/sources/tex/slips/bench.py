@@ -41,6 +41,7 @@ _PROJECTIONS = frozenset({"P", "Pi", "H", "rho"})
 _RIGID = {"sup": "extremum", "inf": "extremum", "P": "P", "argmin": "arg", "argmax": "arg"}
 _CASES = ("min", "max", "abs", "ind", "floor", "ceil")
 _MOST_CASES = 6
+_OF_EVENTS = ("P", "ind", "given_event")
 _RUNNING = re.compile(r"C(?:_*|_(?:prime|tilde|bar|underline))|c")
 _COUNTS = frozenset("ijkmnKNT")
 _SIGNED = frozenset("abcfghuvwxyzXYZ")
@@ -234,6 +235,10 @@ class Bench:
         chances = (t for t in subterms(*sides) if t.op in ("P", "Var", "Cov"))
         if any(self.roles.random.isdisjoint(map(letter_of, chance.free)) for chance in chances):
             # The sample points hold constant what the author takes to be random.
+            return False
+        left, right = ({t for t in subterms(side) if t.op in _OF_EVENTS} for side in sides)
+        if left and right and left != right:
+            # Events may be nested or disjoint, which none are at the sample points.
             return False
         if self.op == "eq" and any(part.op == "given" for part in subterms(*sides)):
             # They know no joint law.

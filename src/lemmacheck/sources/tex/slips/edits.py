@@ -87,6 +87,10 @@ def keeps_names(edit: Edit) -> bool:
     return not edit.letters and edit.kind not in ("letter", "transpose")
 
 
+def is_flip(edit: Edit) -> bool:
+    return edit.kind == "sign" and len(edit.old) == len(edit.new) == 1
+
+
 def symbol(text: str) -> Node:
     return Node("symbol", text, NEW)
 

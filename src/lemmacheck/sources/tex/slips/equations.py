@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical, with_side
-from lemmacheck.sources.tex.slips.edits import Edit, Kind, keeps_names
+from lemmacheck.sources.tex.slips.edits import Edit, Kind, is_flip, keeps_names
 from lemmacheck.sources.tex.slips.findings import THRESHOLD, Finding
 from lemmacheck.sources.tex.slips.inquiry import (
     Inquiry,
@@ -156,6 +156,8 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     if effect > 0 and other and not _repeats(other, variant) and not (repeats and is_tiny):
         return _Candidate(variant, 0.7 if repeats else 0.95, effect)
     # Nobody writes the same thing twice, so such a step draws on a fact.
+    if not repeats and _rearranges_an_event(bench, variant.edit):
+        return _Candidate(variant, 0.65, effect, needs_proof=True)
     if repeats or is_tiny or _is_one_value(bench.sides):
         return _Candidate(variant, 0, effect)
     if kind in ("letter", "index", "factor") and not all(side.free for side in bench.sides):
@@ -185,6 +187,14 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     return _Candidate(
         variant, strength - (0.03 if kind in _STRENGTHS else 0.06) * sum(doubts), effect
     )
+
+
+def _rearranges_an_event(bench: Bench, edit: Edit) -> bool:
+    """Both sides are the chance of an inequality. A symmetric law would turn it, or negate it."""
+    events = {side.args[0].op if side.op == "P" else "" for side in bench.sides}
+    is_alike = len(events) == 1 and events <= {*shapes.ORDERS}
+    is_plain = edit.kind in ("number", "power") or is_flip(edit)
+    return is_alike and is_plain and bench.step.claim.size >= _TELLING
 
 
 def _may_be_idempotent(bench: Bench, edit: Edit) -> bool:

@@ -8,7 +8,7 @@ from lemmacheck.kernel.asymptotics.orders import has_orders
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical
-from lemmacheck.sources.tex.slips.edits import Edit, keeps_names
+from lemmacheck.sources.tex.slips.edits import Edit, is_flip, keeps_names
 from lemmacheck.sources.tex.slips.findings import Finding, Fix
 from lemmacheck.sources.tex.slips.inquiry import Inquiry, has_unread_nearby, under
 from lemmacheck.sources.tex.slips.passages import is_sandwich
@@ -28,10 +28,6 @@ def _pieces(*terms: Term) -> frozenset[Term]:
     return frozenset(part for part in subterms(*map(canonical, terms)) if part.args)
 
 
-def _is_flip(edit: Edit) -> bool:
-    return edit.kind == "sign" and len(edit.old) == len(edit.new) == 1
-
-
 def _likeness(bench: Bench, around: Sequence[Sequence[Term]]) -> Callable[[Variant], float | None]:
     """Passes a sign, and an edit after which less of its side is new to the formulas round it."""
     familiar = [_pieces(*terms) for terms in around]
@@ -41,7 +37,7 @@ def _likeness(bench: Bench, around: Sequence[Sequence[Term]]) -> Callable[[Varia
 
     def score(variant: Variant) -> float | None:
         change = strangeness(variant.sides, variant.side) - strangeness(bench.sides, variant.side)
-        is_likely = change < 0 or (change < 2 and _is_flip(variant.edit))
+        is_likely = change < 0 or (change < 2 and is_flip(variant.edit))
         # The line before is the likelier right.
         return change - variant.side / 2 if is_likely and not variant.repeats else None
 
@@ -80,7 +76,7 @@ def mends_two_steps(inquiry: Inquiry, bench: Bench) -> Finding | None:
         is_small = id(edit.old[0]) in line and edit.size <= _LARGEST_EDIT
         # A sign is easily turned so that it makes two bounds hold.
         change = len(runs(edit.whole) - familiar) - strange
-        return is_small and (change < 0 or (_is_flip(edit) and (bench.op == "eq" or not change)))
+        return is_small and (change < 0 or (is_flip(edit) and (bench.op == "eq" or not change)))
 
     question = Question(("two steps", ends), wanted, _likeness(bench, [(), ends]), rows)
     variants = inquiry.screen.best(bench, question)
@@ -116,9 +112,7 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
 
     def wanted(edit: Edit) -> bool:
         # A bound on a name turns x^2 into x, or 2x into x. Nothing but its sign turns it into -x.
-        is_sign = (
-            edit.kind == "sign" if bench.op == "eq" else _is_flip(edit) and not bounds_a_chance
-        )
+        is_sign = edit.kind == "sign" if bench.op == "eq" else is_flip(edit) and not bounds_a_chance
         is_fair = edit.kind in ("number", "power") and inquiry.is_all_read(bench, edit)
         return (is_fair or is_sign) and keeps_names(edit) and edit.size <= _LARGEST_EDIT
 

@@ -212,7 +212,8 @@ class Point:
             return 0.5 + (0.9 if event.op == "eq" else -0.9) * (self._smooth("eq", sides) - 0.5)
         value = self._value(event, bound, outcome)
         if event.op in RELATIONS:
-            return 0.5 + 0.45 * math.tanh(value)
+            # Only the sign, which no rearrangement changes.
+            return 0.5 + math.copysign(0.4, value)
         return 0.05 + 0.9 * self._smooth(outcome, [value])
 
     def _binder(self, term: Term, bound: _Bound, outcome: int) -> float:

@@ -29,7 +29,7 @@ from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.alternatives import CHOICE
 from lemmacheck.sources.tex.prose.lists import family_as_list, is_range
 from lemmacheck.sources.tex.prose.names import ASSIGNING
-from lemmacheck.sources.tex.prose.notation import log_base, plain_operators
+from lemmacheck.sources.tex.prose.notation import is_no_chance, log_base, plain_operators
 from lemmacheck.sources.tex.prose.sentences import Sentence, in_sentences, phrase
 from lemmacheck.sources.tex.record import Paper
 from lemmacheck.sources.tex.recording import Recorder, Saying
@@ -174,8 +174,9 @@ class _Reader:
         if base := log_base(sentence):
             blocks.ledger.configure(replace(blocks.ledger.settings, log_base=base))
             self.base_level = _level_that_ends(text)
-        for letter in plain_operators(sentence):
-            meanings = {**blocks.ledger.settings.meanings, letter: letter}
+        meant = {letter: letter for letter in plain_operators(sentence)}
+        if meant := meant | {"P": ""} if is_no_chance(sentence) else meant:
+            meanings = {**blocks.ledger.settings.meanings, **meant}
             blocks.ledger.configure(replace(blocks.ledger.settings, meanings=meanings))
         if any(block.kind == "algorithm" for block in blocks.open):
             sentence.formulas = [_with_equals(formula) for formula in sentence.formulas]

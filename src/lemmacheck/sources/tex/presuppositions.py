@@ -218,7 +218,7 @@ def _ordered_limits(claim: _Claim) -> Iterator[Term]:
     for whole in claim.parts("sum", "prod", "integral"):
         _, low, high = whole.args
         if low.free and high.free:
-            yield call("le", low, high)
+            yield call("lt" if whole.op == "integral" else "le", low, high)
 
 
 def _probabilities(claim: _Claim) -> Iterator[Term]:

@@ -215,10 +215,10 @@ def _differences(flat: Nodes, pairs: Sequence[tuple[Node, Node]], scope: Scope) 
 
 
 def _shown_meanings(pairs: Sequence[tuple[Node, Node]]) -> dict[str, str]:
-    """Beside `H(X | Y)` or `I(X; Y)`, `H(X)` is an entropy."""
-    signs = {"H": {"|", r"\mid"}, "I": {";"}}
-    shown = any(a.kind == "letter" and has(b.items, signs.get(a.text, ())) for a, b in pairs)
-    return {"H": "entropy"} if shown else {}
+    """Beside `H(X | Y)` or `I(X; Y)`, `H(X)` is an entropy; beside `P(A \\cap B)`, P a chance."""
+    signs = {"H": {"|", r"\mid"}, "I": {";"}, "P": {r"\cap", r"\cup"}}
+    shown = {a.text for a, b in pairs if a.kind == "letter" and has(b.items, signs.get(a.text, ()))}
+    return dict(("P", "P") if letter == "P" else ("H", "entropy") for letter in shown)
 
 
 def _iterates(lists: Sequence[Nodes], scope: Scope) -> frozenset[str]:

@@ -95,6 +95,12 @@ def plain_operators(sentence: Sentence) -> Iterator[str]:
                 yield letter
 
 
+def is_no_chance(sentence: Sentence) -> bool:
+    """Whether it gives `P(A)` another meaning, which sets and their unions also have."""
+    is_named = re.search(r"\b(?:perimeter|power ?set|polynomial|partitions)\b", sentence.text)
+    return bool(is_named) and any(formula.startswith("P(") for formula in _spelled(sentence))
+
+
 def departures(sentence: Sentence) -> Iterator[str]:
     """What is not to be read as usual from here on, as a `Scope` has it."""
     text, spelled = sentence.text, _spelled(sentence)

@@ -69,12 +69,45 @@ def test_the_slip_is_found_with_its_fix_and_the_right_text_passes(suspects, text
         r"\[ \mathbb{P}(A \setminus B) = \mathbb{P}(A) - \mathbb{P}(B) \]",
         # The law may be symmetric.
         r"\[ \mathbb{P}(X - \mu \ge 2t) = \mathbb{P}(X \le \mu - 2t) \]",
+        # The sequence may go on with the negatives of its terms.
+        r"\[ \max_{1 \le k \le n} |X_k| = \max_{1 \le k \le 2n} X_k \]",
+        r"\[ \mathbb{E}[\sum_{n=1}^N f(X_n)] = \sum_{n=1}^N \mathbb{E}[f(X_1)] \]",
+        r"\[ |\bar f(x)| - \sup_{h \in F} |\bar h(y)| \le |\bar f(x)| - |\bar f(y)| \]",
+        # The names are new.
+        r"\[ \theta_2 x + \log(\theta_1) + \beta_1 = \beta_2 x + \beta_1 + \log(\theta_1) \]",
         # An equal is put in.
         r"\[ (a + u)^2 + 1 = a^2 + 2 a u + v^2 + 1 - u^2 + u^2 - v^2 + c - d \]",
     ],
 )
 def test_an_equation_that_an_unstated_fact_would_give_is_let_pass(suspects, text):
     assert suspects(text) == []
+
+
+def test_a_slip_that_is_carried_on_and_then_undone_is_one_finding(suspects):
+    text = r"""\begin{align} (a + b)^2 + c &= a^2 + 3ab + b^2 + c \\
+        &= a(a + 3b) + b^2 + c \\
+        &= a(a + <<2||4>>b) + b^2 + c \end{align}"""
+    (row,) = suspects(text)
+    assert (row.line, "line 3 undoes it" in row.evidence) == (1, True)
+    assert [row.line for row in suspects(text, r"\2")] == [1, 3]
+
+
+def test_the_last_index_of_a_range_may_be_picked_in_a_statement(check):
+    text = r"\begin{lemma} Let $i \le n$. Then at the last layer ($i = n$) it is flat. \end{lemma}"
+    assert [row.verdict for row in check(text)] == ["unknown"]
+
+
+def test_a_claim_of_the_running_text_is_forgotten_unless_it_is_cited(check):
+    def verdict(between, reason=""):
+        steps = "".join(rf"We have \[ u_{{{n}}}^2 \ge 0. \] " for n in range(between))
+        text = rf"We have \[ a^2 \le b \label{{far}} \] {steps} Hence{reason} \[ a^2 \le b + 1. \]"
+        return check(text)[-1].verdict
+
+    assert [verdict(5), verdict(45), verdict(45, r" by \eqref{far}")] == [
+        "proved",
+        "unknown",
+        "proved",
+    ]
 
 
 def test_one_edit_that_mends_two_steps_is_one_finding(suspects):

@@ -159,9 +159,10 @@ class Blocks:
             self.retire(f for f in late if f.origin == "prose" and self.homes[f] is paper)
 
     def end_chapter(self, start: int) -> None:
-        """Of its running text, only the sorts of names and what it says "throughout" go on."""
+        """Of its text and its algorithms, only sorts and what is said "throughout" go on."""
         paper, serials = self.open[0], self.ledger.serials
-        own = (f for f in paper.own if serials[f] >= start and self.homes[f] is paper)
+        late = (fact for fact in paper.own if serials[fact] >= start)
+        own = (fact for fact in late if self.homes[fact].kind in ("", "algorithm", "float"))
         said = (f for f in own if f.origin == "prose" and f not in self.everywhere)
         self.retire(f for f in said if f.term not in (None, TRUE) and f.term.op != "declare")
 

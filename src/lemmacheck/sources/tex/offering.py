@@ -14,6 +14,8 @@ from lemmacheck.terms.tree import Term
 
 # Of the facts with one label, and of the labels that a proof has referred to before.
 _LATEST = 4
+# In steps: how long a claim of the running text is offered without being cited.
+_REMEMBERED = 40
 
 
 @dataclass(frozen=True)
@@ -61,11 +63,18 @@ class Offering:
             for fact in dict.fromkeys((*near, *comments))
             if not any(number in barred for number in fact.steps) and self._applies(fact)
             if not _gives_a_value(fact, ranging) and not _narrows(fact, step)
+            if not self._is_forgotten(fact, step)
             if fact.kind != "claim" or fact.term not in goals or self.blocks.homes[fact] is block
         ]
         if block.is_statement and step.role in ("statement", "step"):
             self.blocks.note_claim([offer.fact for offer in reversed(offers)])
         return offers
+
+    def _is_forgotten(self, fact: Fact, step: Step) -> bool:
+        """Pages after the running text has claimed something, its letters mean other things."""
+        is_loose = fact.kind == "claim" and self.blocks.homes.get(fact) is self.blocks.open[0]
+        is_far = step.number - max(fact.steps, default=step.number) > _REMEMBERED
+        return is_loose and is_far and fact.origin == "prose"
 
     def _applies(self, fact: Fact) -> bool:
         """Where a statement names its assumptions, the paper's others are not in force."""

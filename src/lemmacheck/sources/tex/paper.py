@@ -27,9 +27,10 @@ from lemmacheck.sources.tex.narration import Narration
 from lemmacheck.sources.tex.outdating import outdate_by_title
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.alternatives import CHOICE
-from lemmacheck.sources.tex.prose.lists import family_as_list, is_range
+from lemmacheck.sources.tex.prose.lists import family_as_list
 from lemmacheck.sources.tex.prose.names import ASSIGNING
 from lemmacheck.sources.tex.prose.notation import is_no_chance, log_base, plain_operators
+from lemmacheck.sources.tex.prose.quantifiers import spell_out_quantifiers
 from lemmacheck.sources.tex.prose.sentences import Sentence, in_sentences, phrase
 from lemmacheck.sources.tex.record import Paper
 from lemmacheck.sources.tex.recording import Recorder, Saying
@@ -181,7 +182,7 @@ class _Reader:
         if any(block.kind == "algorithm" for block in blocks.open):
             sentence.formulas = [_with_equals(formula) for formula in sentence.formulas]
         sentence.formulas = [_as_list(formula) for formula in sentence.formulas]
-        _spell_out_quantifiers(sentence)
+        spell_out_quantifiers(sentence)
         sentence.is_alternative = bool(self.choice_depth)
         self.announces_choice = bool(CHOICE.search(text))
         labels = self.citations.labels_in(sentence)
@@ -298,16 +299,6 @@ def _with_equals(formula: Inline | Display) -> Inline | Display:
 def _as_list(formula: Inline | Display) -> Inline | Display:
     is_family = isinstance(formula, Inline) and any(t.text in (")", r"\}") for t in formula.tokens)
     return replace(formula, tokens=list(family_as_list(formula.tokens))) if is_family else formula
-
-
-def _spell_out_quantifiers(sentence: Sentence) -> None:
-    """A formula that is only `\\forall x \\in S` is "for all $x \\in S$"."""
-    for index, formula in enumerate(sentence.formulas):
-        tokens = [token for token in formula.tokens if token.text != " "]
-        is_quantifier = bool(tokens) and tokens[0].text == r"\forall" and is_range(tokens[1:])
-        if isinstance(formula, Inline) and is_quantifier:
-            sentence.formulas[index] = replace(formula, tokens=tokens[1:])
-            sentence.text = sentence.text.replace(f"${index}$", f"for all ${index}$")
 
 
 def read_paper(document: Document) -> Paper:

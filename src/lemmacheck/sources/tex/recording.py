@@ -441,7 +441,9 @@ class Recorder:
             guards += self.ledger.definitions({k for f in guards for k in f.keys})
         for other in near if fact.general else ():
             free = other.term.free - other.general if other.term else frozenset()
-            guards += [other] * (fact.kind == "claim" and not fact.general.isdisjoint(free))
+            # Where i is not k, nothing that is said of i is said of k.
+            limits = fact.kind == "claim" or (other.term is not None and other.term.op == "ne")
+            guards += [other] * (limits and not fact.general.isdisjoint(free))
         kept = (f for f in guards if f not in hidden and (f.term is not None or f.supposed))
         return tuple(dict.fromkeys(f for f in kept if f.term is not TRUE or f.numbers))
 

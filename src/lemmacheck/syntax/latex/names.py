@@ -7,7 +7,7 @@ from functools import partial
 from lemmacheck.syntax.latex import applications, averages, notation
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import CONDITIONING
-from lemmacheck.syntax.latex.nodes import Cursor, Node, has, refuse, spelled
+from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, has, refuse, spelled
 from lemmacheck.syntax.latex.opaque import dependencies, opaque, pattern, unread
 from lemmacheck.syntax.latex.reader import Reader
 from lemmacheck.syntax.latex.scope import Scope, sequence_stem, sign_of
@@ -352,6 +352,8 @@ def _is_tagged(parser: Reader, name: Name) -> bool:
         return True
     if parser.scope.document and spelled(power.items) in _SHORT_LABELS:
         return name.base not in ("omega", "zeta")
+    if parser.scope.document and _is_a_word(power.items, parser):
+        return True
     # A tensor has them above. A root of unity, or a number, is raised to their product.
     if parser.scope.document and _TWO_INDICES.fullmatch(spelled(power.items)):
         return not declared and name.base not in _USUAL_BASES
@@ -361,6 +363,13 @@ def _is_tagged(parser: Reader, name: Name) -> bool:
         return True
     is_layer = parser.scope.document and first.encloses("[")
     return len(power.items) == 1 and (first.encloses("(") or is_layer)
+
+
+def _is_a_word(nodes: Nodes, parser: Reader) -> bool:
+    """The `hom` of `N^{hom}`: three or more letters, with a vowel, and not all of them names."""
+    text = "".join(node.text if node.kind == "letter" else "?" for node in nodes)
+    is_spelt = len(text) == len(nodes) > 2 and text.isalpha() and text.islower()
+    return is_spelt and bool(set(text) & set("aeou")) and not set(text) <= parser.scope.numbers
 
 
 def _tagged(parser: Reader, cursor: Cursor, name: Name, start: int) -> tuple[Term, Node | None]:

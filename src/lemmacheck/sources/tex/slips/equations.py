@@ -163,6 +163,8 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     if kind in ("letter", "index", "factor") and not all(side.free for side in bench.sides):
         # It gives a particular value to something.
         return _Candidate(variant, 0, effect)
+    if _only_drops_bars(bench, variant):
+        return _Candidate(variant, 0, effect)
     if kind in ("letter", "index") and not bench.agree(variant.sides):
         # What was shown of one name is often said of another, with a "likewise".
         return _Candidate(variant, 0, effect)
@@ -177,8 +179,6 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
             return _Candidate(variant, 0.7, effect, needs_proof=True)
         elif _puts_in_no_equal(inquiry, bench, variant):
             return _Candidate(variant, 0.62, effect, needs_proof=True)
-        elif _no_fact_is_missing(inquiry, bench, variant.edit):
-            return _Candidate(variant, THRESHOLD, effect)
         else:
             strength = _A_SUBSTITUTION
     doubts = [has_unread_nearby(step), gives_a_reason(step), not bench.is_refuted]
@@ -187,6 +187,13 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     return _Candidate(
         variant, strength - (0.03 if kind in _STRENGTHS else 0.06) * sum(doubts), effect
     )
+
+
+def _only_drops_bars(bench: Bench, variant: Variant) -> bool:
+    """Whether it is mended only for positive values, so that the edit may be beside the point."""
+    barred = [any(part.op == "abs" for part in subterms(side)) for side in variant.sides]
+    is_lopsided = barred[0] != barred[1] and bench.agree(variant.sides)
+    return is_lopsided and not bench.agree_widely(variant.sides)
 
 
 def _rearranges_an_event(bench: Bench, edit: Edit) -> bool:
@@ -230,7 +237,10 @@ def _is_misspelt(bench: Bench, variant: Variant) -> bool:
 
 
 def _puts_in_no_equal(inquiry: Inquiry, bench: Bench, variant: Variant) -> bool:
-    """An equal that is put in is new, and what it stands for is gone. Here one of them is not."""
+    """Whether no unread equation of two names explains it.
+
+    An equal that is put in is new, and what it stands for is gone.
+    """
     edit, claim = variant.edit, bench.step.claim
     if edit.kind not in ("letter", "index") or claim.size < _TELLING:
         return False
@@ -244,7 +254,17 @@ def _puts_in_no_equal(inquiry: Inquiry, bench: Bench, variant: Variant) -> bool:
     if _is_miscast(bench, edit):
         return True
     own, other = _names(bench.nodes[variant.side]), _names(bench.nodes[1 - variant.side])
-    return (typed[0] in other or meant[0] in own) and inquiry.is_all_read(bench, edit)
+    is_merged = typed[0] in other or meant[0] in own
+    return (is_merged or _would_be_said(bench, edit)) and inquiry.is_all_read(bench, edit)
+
+
+def _would_be_said(bench: Bench, edit: Edit) -> bool:
+    """If one of two letters that it speaks of were equal to the other, the paper would say so."""
+    step = bench.step
+    told = {bare_letter(key) for fact in step.facts for key in fact.keys}
+    is_swap = edit.kind == "letter" and len(edit.letters) == 2 and edit.letters <= told
+    is_bare = bench.is_refuted and not gives_a_reason(step)
+    return is_swap and is_bare and step.claim.size >= 2 * _SMALLEST
 
 
 def _is_miscast(bench: Bench, edit: Edit) -> bool:
@@ -265,14 +285,6 @@ def _names(nodes: Nodes) -> list[str]:
 
 def _conditions(*terms: Term) -> set[Term]:
     return {arg for t in subterms(*terms) if t.op.startswith("given") for arg in t.args[1:]}
-
-
-def _no_fact_is_missing(inquiry: Inquiry, bench: Bench, edit: Edit) -> bool:
-    """If one letter were equal to the other, the paper would have said so."""
-    is_swap = edit.kind == "letter" and len(edit.letters) == 2
-    is_long = bench.step.claim.size >= 2 * _SMALLEST
-    is_bare = bench.is_refuted and not gives_a_reason(bench.step)
-    return is_swap and is_long and is_bare and inquiry.is_all_read(bench, edit)
 
 
 def _is_one_value(sides: Sides) -> bool:

@@ -27,7 +27,7 @@ class Finding:
     evidence: str
     strength: float
     fix: Fix | None = None
-    # The next step, where that undoes the mistake, and so fails too.
+    # The later step that undoes the mistake, and so fails too.
     undone_by: int | None = None
     # Whether the step is false, and not only written wrongly.
     is_false: bool = True

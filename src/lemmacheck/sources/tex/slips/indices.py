@@ -23,7 +23,7 @@ _VARIABLES = frozenset({*"kmnstuvxyz", "tau", "theta"})
 # In formulas: how far before and after a sum a definition is looked for.
 _DEFINED = (80, 3)
 _QUANTIFIERS = known.commands("exists forall")
-_FONT = re.compile(r"_(?:cal|bb|scr|frak)$")
+_MADE_FROM = re.compile(r"_(?:cal|bb|scr|frak|bar|tilde)$")
 _OPERATOR_LETTERS = ("E", "P", "V", "Pi", "Sigma", "Cov", "cov")
 
 
@@ -108,12 +108,14 @@ def _stand_in(passage: Passage, side: int, binder: Binder) -> Mention | None:
     free = [mention for mention in passage.inventories[side].under(binder) if mention.is_free]
     letters = {letter_of(name) for name in binder.names}
     outside = {m.stem for _, m in passage.mentions() if m.is_free and not m.binders}
-    # In another font it is another thing, which may be made from the first.
-    twins = (m for m in free if letter_of(m.stem) in letters and not _FONT.search(m.stem))
+    # In another font, or under a bar or a tilde, it may be made from the first.
+    twins = (m for m in free if letter_of(m.stem) in letters and not _MADE_FROM.search(m.stem))
     if twin := next((m for m in twins if not m.subscript), None):
         return twin
     running = {m.stem for _, m in passage.mentions() if m.subscript in binder.names}
-    if entry := next((m for m in free if m.subscript == "1" and m.stem in running), None):
+    firsts = (m for m in free if m.subscript == "1" and m.stem in running)
+    # The first of a sample has the law of each.
+    if entry := next((m for m in firsts if not _is_averaged(m, binder)), None):
         return entry
     # A sum that was at work on another line may have been bounded by its last term.
     alike = ((passage.inventories[s], b) for s, b in _binders(passage, SUMS))
@@ -132,6 +134,11 @@ def _stand_in(passage: Passage, side: int, binder: Binder) -> Mention | None:
     }
     loose = (m for m in free if _is_counter(m) and m.stem not in outside)
     return next(loose, None) if binder.names[0] in _COUNTERS else _dummy(passage, binder, free)
+
+
+def _is_averaged(mention: Mention, within: Binder) -> bool:
+    inner = mention.binders[mention.binders.index(within) :]
+    return any(binder.sign.symbol in known.AVERAGES for binder in inner)
 
 
 def _dummy(passage: Passage, binder: Binder, free: list[Mention]) -> Mention | None:

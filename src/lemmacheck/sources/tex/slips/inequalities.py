@@ -303,7 +303,8 @@ def _norms(*terms: Term) -> set[str]:
 def only_a_bound(inquiry: Inquiry, bench: Bench) -> Finding | None:
     """An equation that puts in a bound which the paper assumes."""
     posed = bench.decision.posed
-    if bench.op != "eq" or posed is None or bench.distance > 2:
+    # A bare `i = n` picks the last of a range.
+    if bench.op != "eq" or posed is None or bench.distance > 2 or bench.step.claim.size <= 3:
         return None
     facts = {premise.offer.fact for premise in posed.given.values()}
     bounds = {f for f in facts if f.kind == "hypothesis" and f.term and _bounds_by_a_name(f.term)}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from lemmacheck.derivation.result import FAULTS, Result
 from lemmacheck.kernel.verdict import Verdict
@@ -19,10 +20,25 @@ def _distinct(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Finding]:
     for finding in sorted(findings, key=lambda f: (f.fix is None, -f.strength)):
         if finding.strength >= THRESHOLD and not inquiry.is_exempt(finding.number):
             by_step.setdefault(finding.number, finding)
+    for first, then in pairwise(by_step[number] for number in sorted(by_step)):
+        if first.undone_by is None and _is_undone(inquiry, first, then):
+            by_step[first.number] = replace(first, undone_by=then.number)
     for number in sorted(by_step):
         if number in by_step and (later := by_step[number].undone_by) is not None:
             by_step.pop(later, None)
     return sorted(by_step.values(), key=lambda finding: (-finding.strength, finding.number))
+
+
+def _is_undone(inquiry: Inquiry, first: Finding, later: Finding) -> bool:
+    """Whether the equations between them carry a slip on, and the lines round both agree."""
+    start, end = inquiry.bench(first.number), inquiry.bench(later.number)
+    if not (
+        start and end and first.is_false and later.is_false and end.step.number in start.step.chain
+    ):
+        return False
+    run = [inquiry.decisions[number] for number in range(first.number, later.number + 1)]
+    is_carried = all(d.step.claim.op == "eq" for d in run) and all(d.holds for d in run[1:-1])
+    return is_carried and start.agree((start.sides[0], end.sides[1]))
 
 
 def rows_of(inquiry: Inquiry, findings: Iterable[Finding]) -> dict[int, Result]:
@@ -80,7 +96,9 @@ def _matters(entry: str, names: frozenset[str]) -> bool:
 def _reach(inquiry: Inquiry, finding: Finding) -> str:
     step = inquiry.paper.steps[finding.number]
     if finding.undone_by is not None:
-        return "the next step undoes it, so it goes no further"
+        later = f"line {inquiry.paper.steps[finding.undone_by].place.line}"
+        undoer = "the next step" if finding.undone_by == finding.number + 1 else later
+        return f"{undoer} undoes it, so it goes no further"
     if not finding.is_false:
         return ""
     statements = [

@@ -172,10 +172,8 @@ def stray_subscripts(passage: Passage) -> Iterator[Flaw]:
         summing &= not _is_an_end(passage, mention)
         # Below a sum may stand a set alone, whose member has any letter.
         summing &= not any(_is_over_a_bare_set(binder) for binder in mention.binders)
-        # Under E or P, the bare letter stands for one more draw.
-        is_drawn = (
-            not mention.subscript and mention.binders[-1:] and _is_average(mention.binders[-1])
-        )
+        # Under E or P, the bare letter stands for one more draw, and the first for any.
+        is_drawn = mention.subscript in ("", "1") and any(map(_is_average, mention.binders[-1:]))
         if summing and fixed and not is_drawn and _is_alone(passage, spelling(mention)):
             for weight, twin, in_display, _ in _echoes(passage, mention):
                 runs = twin.subscript in (indices or "ijkt") and len(twin.subscript) == 1

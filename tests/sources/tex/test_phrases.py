@@ -34,6 +34,13 @@ def test_what_they_do_not_say_is_not(last_step, text):
     assert not last_step(text).holds
 
 
+@pytest.mark.parametrize("text", lines("liberties.txt"))
+def test_what_is_right_by_custom_is_not_flagged(verdicts, text):
+    found = verdicts(text)
+    assert found
+    assert "suspect" not in found
+
+
 def test_a_row_names_the_sentence_that_it_sets_aside(last_step):
     text = r"Let $\alpha \in \mathbb{R}^n$. ¶ Let $A$ be a matrix. Then \[ %s A = A + \alpha A \]"
     assert last_step(text % r"(1+\alpha)").result.notes == (

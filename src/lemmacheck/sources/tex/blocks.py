@@ -41,6 +41,8 @@ class Block:
     case_is_over: bool = False
     # Whether its only formulas were a condition on a claim in words.
     has_afterthought: bool = False
+    # Whether it has begun an induction.
+    is_inductive: bool = False
     # Whether its paragraph has turned to a stationary point.
     at_a_point: bool = False
     # The labels that its text refers to, and those of its `use` comments.

@@ -12,6 +12,7 @@ from lemmacheck.syntax.latex.scope import GRADIENT
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.tree import (
     BINDERS,
+    INFINITY,
     PROPOSITIONS,
     SCALAR_OPS,
     UNIVERSAL,
@@ -29,6 +30,7 @@ from lemmacheck.terms.tree import (
 _MOST_INSTANCES = 8
 _MOST_TRIES = 100
 _SMALL = 4
+_COUNTS = (*"dmnpKMNT",)
 _OVER_INTEGERS = ("sum", "prod", "maxof", "minof", "exists", "all")
 _THROUGH = ("sum", "sum_over", "E", "given", "norm", "dot")
 Values = dict[str, Term]
@@ -244,9 +246,10 @@ def _instance(
         return None
     needs = [shapes.tidied(substitute(guard, values)) for guard in guards]
     needs += [c for value in values.values() for c in conditions(value) if c.op != "integer"]
-    last = offer.fact.last
-    listed = [call("le", values[name], last) for name in indices & values.keys() if last]
-    if any(shapes.compared(need) is False for need in (*needs, *listed)):
+    if (last := offer.fact.last) is not None:
+        listed = (values[name] for name in sorted(indices & values.keys()))
+        needs += (need for index in listed for need in _within_the_list(index, last, round_it))
+    if any(shapes.compared(need) is False for need in needs):
         return None
     needs = [need for need in needs if not is_met(need, round_it)]
     term = call("implies", conjunction(needs), term) if needs else term
@@ -258,6 +261,19 @@ def _instance(
     fixed = free_names(*(values[name] for name in moved & under)) - bound
     fixed |= under - moved & frozenset[str]().union(*(guard.numbers for guard in offer.unmet))
     return Premise(term, offer, bool(moved), fixed, overlap)
+
+
+def _within_the_list(index: Term, last: Term, binders: Sequence[Term]) -> Iterator[Term]:
+    """A counter is taken to stay within `x_1, ..., x_n`. Another count, or 0, is not."""
+    own = (b for b in binders if b.op in _OVER_INTEGERS and b.name in index.free)
+    low, high = next(
+        ([substitute(index, {b.name: e}) for e in b.args[1:]] for b in own), [index] * 2
+    )
+    if shapes.compared(call("ge", low, 1)) is False:
+        yield call("ge", index, 1)
+    base = shapes.offset(high)[0]
+    if shapes.compared(call("le", high, last)) is False or (base and base.name in _COUNTS):
+        yield call("le", index, last)
 
 
 def _swaps_labels(offer: Offer, values: Mapping[str, Term], bound: Collection[str]) -> bool:
@@ -273,7 +289,10 @@ def is_met(need: Term, binders: Sequence[Term]) -> bool:
     for binder in binders:
         if binder.name not in need.free:
             continue
-        if binder.op not in _OVER_INTEGERS:
+        if binder.op == "integral" and need.op in ("lt", "gt"):
+            # Its ends do not count.
+            need = Term(need.op[0] + "e", need.args)
+        if binder.op not in _OVER_INTEGERS and (binder.op != "integral" or need.op == "integer"):
             return need.op == "member" and need.args == (var(binder.name), *binder.args[1:])
         if need.op == "integer":
             return shapes.offset(need.args[0])[0] is var(binder.name)
@@ -283,8 +302,15 @@ def is_met(need: Term, binders: Sequence[Term]) -> bool:
         if sides.count(True) != 1 or binder.name in need.args[sides.index(False)].free:
             return False
         rises = sides[0] == (need.op in ("ge", "gt"))
+        if binder.op == "integral" and not _runs_forwards(binder):
+            return False
         need = substitute(need, {binder.name: binder.args[1 if rises else 2]})
     return shapes.compared(need) is True
+
+
+def _runs_forwards(integral: Term) -> bool:
+    _, low, high = integral.args
+    return high is INFINITY or low is -INFINITY or shapes.compared(call("le", low, high)) is True
 
 
 def _for_all(binder: Term, body: Term) -> Term | None:

@@ -11,6 +11,7 @@ from lemmacheck.sources.tex.statements import Statement, statements_of
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.cleaning import clean
 from lemmacheck.syntax.latex.nodes import Node, Nodes, descendants, has, spelled
+from lemmacheck.syntax.latex.spelling import letters
 from lemmacheck.syntax.latex.tokens import placed
 from lemmacheck.terms.errors import InputError
 
@@ -81,6 +82,7 @@ def links_of(nodes: Nodes, environment: str) -> list[Link]:
         role = row.role if statements[-1].words and row.role == "condition" else "claim"
         constrained |= number > 0 and bool(_SUBJECT_TO.match(statements[0].words))
         role = "reason" if constrained else role
+    _share_range(chains)
     one_number = environment in ("equation", "multline", r"\[", "$")
     links = []
     for count, chain in enumerate(chains):
@@ -96,6 +98,20 @@ def links_of(nodes: Nodes, environment: str) -> list[Link]:
     links += _unheard([item for statement in found for item in statement.items], links)
     order = {id(item.node): index for index, item in enumerate(items)}
     return sorted(links, key=lambda link: order[id(link.relation)])
+
+
+def _share_range(chains: list[Chain]) -> None:
+    """A range that stands once, at either end of a display, is of each row that has its index."""
+    ranged = [chain for chain in chains if chain.conditions]
+    if len(ranged) != 1 or ranged[0] not in (chains[0], chains[-1]):
+        return
+    for chain in (chain for chain in chains if chain is not ranged[0]):
+        scripts = (n.items for n in descendants(chain.statement.nodes) if n.text == "_")
+        indices = {name for below in scripts if not has(below, {"="}) for name in letters(below)}
+        indices &= known.RANGE_LETTERS
+        chain.conditions += [
+            (row, c) for row, c in ranged[0].conditions if indices & letters(c[:1])
+        ]
 
 
 def _is_objective(first: Statement) -> bool:

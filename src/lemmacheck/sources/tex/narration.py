@@ -31,7 +31,7 @@ from lemmacheck.sources.tex.prose.sentences import FORMULA, Sentence
 from lemmacheck.sources.tex.recording import Saying
 from lemmacheck.sources.tex.steps import Role
 from lemmacheck.syntax.latex.tokens import Token
-from lemmacheck.terms.tree import RELATIONS, TRUE, ZERO, Term, negation
+from lemmacheck.terms.tree import RELATIONS, TRUE, ZERO, Term, free_names, negation
 
 # A number that is put in so is one instance, and settles nothing.
 _TRYING = re.compile("tak(?:e|ing)|plugging|substituting|inserting|putting")
@@ -39,8 +39,10 @@ _BEGINNING = re.compile(r"\b(?:start|begin)(?:n?ing)? with $")
 _AT = re.compile(r"\b(?!start|begin|initial)\w+ at $|\$,? at $")
 _INTO = re.compile(r"^(?:\W*(?:and )?\$\d+\$)* in(?:to)? (?:\w+ )?[#\d]")
 _REQUIRING = re.compile(r"such|so that|s\.t|for which|(?:that )?satisf")
+_QUALIFYING = re.compile(r"\$ (?:such that|satisfying|for which|s\.t\.) $")
 _NAMING = re.compile(r"let|define|denot|writ|abbreviat|fix|introduc|assum|suppos")
 _LAYING_DOWN = re.compile(r"\b(?:[Ww]e (?:set|choose|take)|start(?:s|ing)? at) \$")
+_TAKING = re.compile(r"\b(?:assum|suppos|since|if|when)")
 _SUPPOSING = re.compile(r"assum|suppos|such that|satisf")
 # After a condition or a range that trails, what shows that it is not said of the next claim.
 _TURNS = r";|\b(?:but|while|whereas|otherwise|else|or)\b"
@@ -56,7 +58,8 @@ def _is_afterthought(text: str, clauses: Sequence[Clause]) -> bool:
     """Whether the sentence ends in a condition on what it has said in words."""
     moods = {mention.mood for clause in clauses for mention in clause.mentions}
     moods -= {Mood.ASSUME} if Mood.IF in moods and not _SUPPOSING.match(text) else set()
-    return moods in ({Mood.IF}, {Mood.FOR}) and not cues.OPENING_A_CASE.match(text)
+    looks_ahead = cues.OPENING_A_CASE.match(text) or "the following" in text
+    return moods in ({Mood.IF}, {Mood.FOR}) and not looks_ahead
 
 
 def _is_assumed(fact: Fact) -> bool:
@@ -104,7 +107,11 @@ class Narration:
     def tell(self, branch: Sequence[Fact] = ()) -> None:
         """`branch` is the condition of an algorithm that the sentence stands under."""
         text, clauses = self.sentence.text, clauses_of(self.sentence)
-        if cues.TURNING.match(text) and not self.block.is_statement:
+        self.block.is_inductive |= self.blocks.in_proof and bool(cues.INDUCTION.search(text))
+        self.block.on_event |= bool(cues.SUPPOSING_AN_EVENT.search(text) and _TAKING.search(text))
+        if self._goes_on_along_a_range(clauses):
+            pass
+        elif cues.TURNING.match(text) and not self.block.is_statement:
             self.blocks.end(Span.CASE)
         elif self.block.case_is_over:
             self._lapse(Span.CASE)
@@ -159,6 +166,13 @@ class Narration:
         moods = {mention.mood for clause in clauses for mention in clause.givens}
         return self.block.kind == "theorem" and moods.isdisjoint((Mood.IF, Mood.FOR))
 
+    def _goes_on_along_a_range(self, clauses: Sequence[Clause]) -> bool:
+        passing = self.block.facts[Span.SENTENCE]
+        moods = {mention.mood for clause in clauses for mention in clause.givens}
+        is_ranged = any(map(self.ledger.holds, passing)) and not self.blocks.supposed
+        is_bare = moods.isdisjoint((Mood.IF, Mood.FOR))
+        return is_ranged and is_bare and bool(cues.GOING_ON_ALONG.match(self.sentence.text))
+
     def _lapse(self, span: Span = Span.SENTENCE) -> None:
         """A condition may be meant to go on, so what comes next cannot be called a slip."""
         ending = (fact for s in Span if s.value <= span.value for fact in self.block.facts[s])
@@ -195,6 +209,7 @@ class Narration:
             # What holds for some index does not hold for all.
             saying = replace(self._saying(mention), span=Span.CASE)
             self.recorder.single_out(self._particular(mention), saying)
+        self.blocks.retire(self._quantified_anew(clause))
         ranges = {m.index: self._range(m, clause) for m in clause.givens if m.mood is Mood.FOR}
         self.blocks.retire(self._rival_cases([fact for fs in ranges.values() for fact in fs]))
         self.recorder.unread_ranges.update(
@@ -206,7 +221,7 @@ class Narration:
             for m in conditional
         }
         supposed = [mention for mention in mentions if self._supposes(mention, clause)]
-        for mention in filterfalse(self._gives_an_argument, supposed):
+        for mention in sorted(filterfalse(self._gives_an_argument, supposed), key=self._comes_late):
             saying = self._quantified(mention, clause, ranges, spent)
             under = (
                 facts for m, facts in conditions.items() if m.trails or m.index < mention.index
@@ -230,6 +245,26 @@ class Narration:
                 self.passing += facts
         self.has_claimed |= bool(clause.claims)
         self.has_asserted |= any(claim.mood is not Mood.MENTION for claim in clause.claims)
+
+    def _quantified_anew(self, clause: Clause) -> list[Fact]:
+        """ "For all x" ends what the sentences before had left in force of x."""
+        ranging = (m for m in clause.givens if m.mood is Mood.FOR and m.cue.startswith("for "))
+        firsts = (keys_in(m.formula.tokens, only_first=True) for m in ranging if m.formula)
+        names = frozenset[str]().union(*firsts)
+        passing = (
+            f for f in self.block.facts[Span.SENTENCE] if self.ledger.serials[f] < self.start
+        )
+        return [f for f in passing if f.kind == "hypothesis" and f.keys and f.keys <= names]
+
+    def _comes_late(self, mention: Mention) -> bool:
+        """In "let `a_t = 1`, where `t > 1`", the range is entered first, and limits the rest."""
+        parts = (
+            None if isinstance(mention.formula, Display) else self.wording.relations(mention.index)
+        )
+        earlier = (self.wording.relations(index) or () for index in range(mention.index))
+        atoms = shapes.atoms(*(part for each in earlier for part in each)) if parts else ()
+        places = free_names(*(place for atom in atoms for place in atom.args[1:]))
+        return not (parts and all(shapes.limits_a_name(part, places) for part in parts))
 
     def _particular(self, mention: Mention) -> list[str]:
         if mention.formula is None:
@@ -328,7 +363,9 @@ class Narration:
             saying = replace(saying, span=Span.BLOCK if self.block.kind else Span.SECTION)
         parts = self.wording.relations(mention.index)
         tokens = self.sentence.formulas[mention.index].tokens
-        if any(part.op == "eq" for part in parts or ()) or self._is_condition(mention, clause):
+        is_qualifier = _QUALIFYING.search(self.sentence.round(mention.index)[0])
+        is_value = any(part.op == "eq" for part in parts or ())
+        if is_value or (is_qualifier and parts) or self._is_condition(mention, clause):
             return self._enter(mention, replace(saying, supposed=True, introducing=False))
         if parts is None and has_relation(tokens):
             return [self.recorder.unread(keys_in(tokens, only_first=True), saying)]
@@ -395,6 +432,13 @@ class Narration:
             self.blocks.retire(self._rival_cases(facts))
         elif not facts and not mention.on_event:
             titled = mention.cue.startswith("case") and len(clause.givens) > 1
+            # "In the convex setting" ends "in the smooth setting".
+            named = (f for f in self.block.cases if not f.keys and f.term is None)
+            self.blocks.retire(
+                f
+                for f in named
+                if self.ledger.serials[f] < self.start and mention.cue.startswith("in ")
+            )
             facts = [] if titled else [self.recorder.unread((), saying)]
         if self.block.is_statement and cues.ADDENDUM.match(self.sentence.text):
             self.block.withheld.update(facts)
@@ -550,6 +594,7 @@ class Narration:
         elif (
             parts is not None and not is_task and (block.kind or not self._gives_a_number(mention))
         ):
+            saying = replace(saying, on_event=saying.on_event or block.on_event)
             self.entering.claim(parts, self.wording.read(mention.index)[1], saying)
             self.entering.recall(mention.index, saying)
         else:

@@ -45,6 +45,7 @@ _PROOF_TITLE = re.compile(
 )
 _PART = re.compile(r"(?:part )?\(?(?:(?P<first>[ai1])|[b-e2-5]|ii+|iv)\)")
 _LOCAL = re.compile(r"\bthis (chapter|(?:sub)?section|lecture)|\b(?:usually|often|sometimes)\b")
+_SOME_INDICES = re.compile(r"[i-ns-t](?:(?:=|\\gets|\\leftarrow)[2-9]|\\in(?!\[|\\\{[01]|[01]))")
 _ANNOUNCING = re.compile(r"\b(?:prove|proving|proof of|establish) (?:the )?(?:\w+ )?(#\d+#)")
 
 
@@ -143,7 +144,7 @@ class _Reader:
     def _instruction(self, instruction: Instruction) -> None:
         keyword = instruction.keyword
         if keyword in ("for", "while", "if", "repeat", "loop", "function"):
-            self.instructions.append(keyword == "if")
+            self.instructions.append(keyword == "if" or _is_partial_loop(instruction))
         elif keyword in ("end", "until") and self.instructions:
             self.instructions.pop()
         elif keyword in ("state", "input") and instruction.argument:
@@ -289,6 +290,13 @@ class _Reader:
         is_outdated = self.stated is None or self.stated.kind == block.kind
         if block.kind == "theorem" or is_outdated or block.declared:
             self.stated = block
+
+
+def _is_partial_loop(instruction: Instruction) -> bool:
+    """What a loop over a subset or from 2 sets is not set at every index."""
+    formulas = (piece for piece in instruction.argument if isinstance(piece, Inline))
+    header = "".join(token.text for formula in formulas for token in formula.tokens)
+    return instruction.keyword == "for" and bool(_SOME_INDICES.match(header.replace(" ", "")))
 
 
 def _with_equals(formula: Inline | Display) -> Inline | Display:

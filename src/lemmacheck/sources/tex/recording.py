@@ -1,7 +1,7 @@
 """Enters a formula in the ledger: what it holds for, what it rests on, and what it replaces."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -119,7 +119,10 @@ class Recorder:
         else:
             fact, hidden = self._hypothesis(replace(fact, term=equation or term), term, saying)
         fact = replace(fact, general=self._in_known_ranges(fact.general))
-        related = (g for g in saying.guards if g.supposed or not g.keys.isdisjoint(term.free))
+        related: Iterable[Fact] = (
+            g for g in saying.guards if g.supposed or not g.keys.isdisjoint(term.free)
+        )
+        related = chain(related, self._ranges_beside(fact, saying))
         fact = replace(fact, guards=self._guards(fact, related, hidden))
         self.seen |= fact.keys
         rivals = [old for old in hidden if self._is_one_of_a_list(fact, old)]
@@ -132,6 +135,28 @@ class Recorder:
             span = Span.SECTION
         self.blocks.add(fact, span, hidden)
         return fact
+
+    def _ranges_beside(self, fact: Fact, saying: Saying) -> Iterator[Fact]:
+        """What its sentence, its case or its loop says of the names that it holds for all of."""
+        spans = self.blocks.top.facts
+        for name in sorted(fact.general) if saying.origin == "prose" else ():
+            for other in self.ledger.about(name):
+                is_near = self.ledger.serials[other] >= saying.start
+                is_near = is_near or other in spans[Span.SENTENCE] or other in spans[Span.CASE]
+                if is_near and other.term and shapes.limits_a_name(other.term, [name]):
+                    yield other
+        yield from self._after_its_start(fact, saying)
+
+    def _after_its_start(self, fact: Fact, saying: Saying) -> Iterator[Fact]:
+        """In "let `a_1 = 1` and `a_t = 2/t`", t is not 1."""
+        head = fact.term.args[0] if fact.term and fact.kind == "definition" else TRUE
+        if head.op != "index" or len(head.args) != 2 or head.args[1].name not in fact.general:
+            return
+        for other in self.ledger.about(shapes.key_of(head)):
+            start = other.term.args[0] if other.term and other.kind == "definition" else TRUE
+            is_its_start = start.args[:1] == head.args[:1] and start.args[1:] in ((ZERO,), (ONE,))
+            if is_its_start and self.ledger.serials[other] >= saying.start:
+                yield Fact(call("gt", head.args[1], start.args[1]), saying.place)
 
     def _is_one_of_a_list(self, new: Fact, old: Fact) -> bool:
         """A function that running text defines twice within a few lines is only an example."""
@@ -169,6 +194,7 @@ class Recorder:
             if (name not in indices or _INDEX.fullmatch(name)) and not self._is_particular(name)
             if not _is_a_word(name)
             if not saying.supposed and "[" not in name and not self._is_given_object(name)
+            if not (name in indices and self.blocks.top.is_inductive and key in self.seen)
         }
         if head.op != "index" and any(shapes.offset(a)[0] not in (None, a) for a in arguments):
             general &= indices
@@ -391,7 +417,8 @@ class Recorder:
 
     def counters(self, term: Term) -> frozenset[str]:
         """A fact about `x_t` is usually meant for every t, but not that it is 0."""
-        if term.op == "eq" and term.args[1] is ZERO and term.args[0].op in ("index", "apply"):
+        is_zero = term.op == "eq" and term.args[1] is ZERO and term.args[0].op in ("index", "apply")
+        if is_zero or self.blocks.top.is_inductive:
             return frozenset()
         names = (name for name in shapes.index_names(term) if _COUNTER.fullmatch(name))
         usual = (name for name in names if not _only_looks_back(term, var(name)))
@@ -439,6 +466,9 @@ class Recorder:
             guards += [*self.blocks.supposed, *self.blocks.hypotheses()]
             guards += [f for f in near if f not in self.blocks.lasting and self._bears(f, names)]
             guards += self.ledger.definitions({k for f in guards for k in f.keys})
+            # "Since i is in S" is no less a limit for being claimed.
+            recalled = (f for f in self.blocks.top.recent if f.term and self.ledger.holds(f))
+            guards += [f for f in recalled if shapes.limits_a_name(f.term or TRUE, fact.general)]
         for other in near if fact.general else ():
             free = other.term.free - other.general if other.term else frozenset()
             # Where i is not k, nothing that is said of i is said of k.

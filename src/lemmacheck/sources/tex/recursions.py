@@ -60,6 +60,12 @@ def choice(step: Step, offers: Sequence[Offer]) -> Choice | None:
     def at(value: Term) -> Term:
         return shapes.tidied(substitute(step.claim, {counter: value}))
 
+    before = at(var(counter) - 1)
+    earlier = {entry for entry in _entries(before) if entry.args[0] in late}
+    single = (o for o in offers if not o.fact.general and o.fact.term is not None)
+    if supposed := [o for o in single if not earlier.isdisjoint(_entries(o.fact.term or ZERO))]:
+        # The author does the induction, and this is its step.
+        return Choice((*recursions, *supposed, *given), tuple(rules), lean=True, also=(before,))
     also = (bind("all", index, at(var(index)), start, var(counter)), at(ZERO), at(ONE))
     return Choice((*recursions, *given), tuple(rules), lean=True, most_claims=2, also=also)
 

@@ -5,7 +5,7 @@ matched. A problem gets plain names back wherever that loses nothing.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -253,6 +253,13 @@ def is_range(fact: Term) -> bool:
     if fact.op in RELATIONS:
         return fact.op != "eq" and subject_of(fact) is not None
     return fact is TRUE or (fact.op not in CONNECTIVES and subject_of(fact) is not None)
+
+
+def limits_a_name(fact: Term, names: Collection[str]) -> bool:
+    """`t >= 2`, `i != j` or `i in S`, of one of the names."""
+    sides = fact.args[:1] if fact.op in ("member", "integer") else fact.args
+    is_limit = fact.op in (*ORDERS, "ne", "member", "integer")
+    return is_limit and any(side.op == "var" and side.name in names for side in sides)
 
 
 def is_head(term: Term) -> bool:

@@ -119,7 +119,9 @@ class Unfolding:
         bound = {binder.name for binder in binders}
         moved = frozenset(n for n, v in values.items() if v is not var(n) or n in bound)
         needs = (shapes.tidied(substitute(guard, values)) for guard in guards_of(rule, moved))
-        unmet = [n for n in needs if n not in self.known and not is_met(n, binders[::-1])]
+        # What is known of x is not of the x of an integral.
+        unknown = (n for n in needs if n not in self.known or not bound.isdisjoint(n.free))
+        unmet = [need for need in unknown if not is_met(need, binders[::-1])]
         ranges = atom.op != "var" and all(
             shapes.compared(need) is None
             and need.free.isdisjoint(bound)

@@ -12,6 +12,7 @@ from lemmacheck.sources.tex.prose.sentences import REFERENCE, Sentence
 _MAIN = (Mood.PLAIN, Mood.CLAIM, Mood.GOAL, Mood.MENTION)
 _SUPPOSED = (Mood.ASSUME, Mood.IF)
 _LINKING = re.compile(r"\$ (?:implies|follows from)")
+_IMPLYING = re.compile(" (?:implies|ensures|guarantees)")
 _WITNESSING = ("there", "for some", "for at least one")
 _PUTTING = re.compile("set|put|tak|choos|substitut|plug|insert")
 _JOINED = re.compile(r"(?:\band|\bbut|\bwhile|\bwhereas|;|\bso|\bthus|\bhence)[ ,]*$")
@@ -309,7 +310,7 @@ class _Scan:
             return
         elif mood is Mood.PLAIN and re.match(r" (?:implies|gives|yields)", after):
             mood = Mood.IF
-        elif mood is Mood.SINCE and after.startswith(" implies") and has_relation(formula.tokens):
+        elif self._only_implies(formula, mood, after):
             mood, self.in_reason = Mood.IF, True
         cue = self.cue if self.leaning else self.main_cue
         mention = Mention(index, formula, mood, cue, self.trails, self.existential, self.on_event)
@@ -320,6 +321,14 @@ class _Scan:
             self.leaning_count += 1
         else:
             self.main_count += 1
+
+    def _only_implies(self, formula: Inline | Display, mood: Mood, after: str) -> bool:
+        """In "A implies B", A is not said to hold."""
+        is_open = mood in (Mood.SINCE, Mood.PLAIN) or (mood is Mood.CLAIM and not self.main_count)
+        is_inline = isinstance(formula, Inline) or mood is Mood.SINCE
+        return (
+            is_open and is_inline and bool(_IMPLYING.match(after)) and has_relation(formula.tokens)
+        )
 
     def _is_a_limit(self, formula: Inline | Display, start: int, end: int) -> bool:
         texts = {token.text for token in formula.tokens}

@@ -53,6 +53,7 @@ _NAMED_SETTING = (
     r"(?:in|for|during|under) (?:the |an? )?(?!th(?:is|at|ese|e)\b|which|each|every|any|all|both"
     r"|either|our|general|same|next|following|previous|many|most|some|two|three|\d)(?:[\w-]+ ){1,2}"
     r"(?:case|setting|regime|scenario|phase|stage|rounds)(?=,| we\b| \$\d+\$[.,]?$)"
+    r"|(?:^|(?<=[,;] ))(?:on (?:a|each|every) mistake|every \$\d+\$ \w+|after the first \w+)(?=,)"
     r"|at (?:convergence|equilibrium|(?:the )?steady state)(?=,| we\b)"
     r"|(?:^|(?<=[,;] ))under (?:the (?:null|alternative)(?: hypothesis)?(?=,| we\b| \$))"
     r"|(?:^|(?<=[,;] ))under(?= \$\d+\$(?:,| we\b))"
@@ -60,6 +61,7 @@ _NAMED_SETTING = (
 )
 # What an exercise asks for is a claim, from which its solution may draw nothing.
 TASK = r"(?:^|(?<=[,:)] )|(?<=and )|(?<=then ))(?:show|prove|verify|deduce) that"
+_BY_INDUCTION = r"(?:by|using|via) (?:\w+ )?induction(?: (?:on|over) \$\d+\$)?"
 _SHOW = r"(?:show|prove|establish|verify|check|see|ensure|guarantee|bound|have|get|obtain)"
 
 # Where two match at one place, the first counts. A name stands for what `clauses` does with it.
@@ -73,6 +75,10 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|with respect to \$\d+\$|that is(?=,| \$)|i\.e\.?|in other words|namely|as follows"
      r"|as well as|if necessary|let(?:'s| us(?! check| verify))|let(?= us)"
      r"|not only|note that(?= (?:if|for|when))"
+     r"|(?:which|and this|where (?:this|the (?:\w+ )?(?:in)?equality)) (?:holds|is valid|is true)"
+     r"(?= (?:for|when|whenever|if|provided|as long as)\b)"
+     r"|(?:the \w+|it|this) (?:holds|is true) (?:for|at|up to) \$\d+\$"
+     r"(?=,? (?:that is|i\.e|namely))"
      r"|as (?:desired|claimed|required|before|above)|so far"),
     (Mood.MENTION, r"equality (?:\w+ ){0,3}(?:if|when|iff|at|for)(?: and only if)?"
      r"|(?:precisely|exactly) (?:if|when)|not (?:all|both|every)(?= (?:of )?(?:the )?\$)"
@@ -119,7 +125,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      rf"|left|try|goal is|order) to(?: {_SHOW})?(?: that)?"
      rf"|(?:(?:^|(?<=, )|(?<=now )|(?<=next ))to {_SHOW}"
      r"|to (?:show|prove|ensure|guarantee))(?: that)?"
-     rf"|(?:will|shall|must|now|next|first|we|us) (?:now |first |next )?(?:show|prove)(?: that)?"
+     rf"|(?:will|shall|must|now|next|first|we|us) (?:now |first |next )?(?:show|prove)"
+     rf"(?: {_BY_INDUCTION})?(?: that)?"
      r"|(?:must|us|will|shall) (?:check|verify|establish|see)|by (?:showing|proving|establishing)"
      r"|task is to \w+|we argue|below we \w+|(?:claim|result) (?:amounts|reduces) to"
      r"|we (?:want|need|require|claim)|suffices|it is enough|requires?"),
@@ -137,7 +144,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      rf"{_OPERATION}(?=(?: [\w-]+){{0,5}}[ ,:]*\$)"
      r"|consider|introduc(?:e|ing)|initial(?:ly|i[sz]\w+)"
      r"|(?:substituting|plugging(?: in)?|inserting)(?= \$)"),
-    ("event", r"(?:on|under) (?:the|this|that) (?:\w+ )?event|condition(?:ed|ing|al|ally) on"),
+    ("event", r"(?:on|under) (?:the|this|that) (?:\w+ )?event|condition(?:ed|ing|al|ally) on"
+     r"|^given(?= \$\d+\$, (?:the \w+ )?\$\d+\$(?: and \$\d+\$)?(?: (?:is|are|has|have) |\W*$))"),
     (Mood.IF, r"if|when(?:ever)?|provided|(?:as|so) (?:long|soon) as|once|otherwise"
      r"|(?:(?<=or )|(?<=[,;] )|^)else|in the (?:region|regime|range)(?= \$)"
      r"|(?:in|for) (?:the )?(?!this|that|which)(?:\w+ )?case(?: (?:that|where|when|of))?(?= \$)"
@@ -240,6 +248,17 @@ GOING_ON = re.compile(
     r"|in particular|we (?:then|thus|therefore)|rearranging|summing|taking|plugging|substituting"
     r"|combining|dividing|multiplying|using|applying|by|since|moreover|furthermore)\b|\W*\$\d+\$"
 )
+# These go on with a range, and not with a case.
+GOING_ON_ALONG = re.compile(r"\W*(?:similarly|likewise|also|in addition|on the other hand)\b")
+# From here on, what a proof says of step t may be its hypothesis, and is of no other step.
+INDUCTION = re.compile(
+    r"\binducti(?:on|ve)|\b(?:assume|suppose) (?:that )?(?:the \w+|it|this) "
+    r"(?:holds|is true) (?:for|at|up to) \$"
+)
+# What follows holds only on that event.
+SUPPOSING_AN_EVENT = re.compile(
+    r"\bevent\b.*\b(?:holds|occurs|happens)\b|\$ (?:occurs|happens)\b(?! (?:in|at|as)\b)"
+)
 # Only these go on with a condition that came after its clause: "a round is good if ...".
 GOING_ON_UNDER = re.compile(r"\W*(?:then|in (?:this|that) case)\b")
 # A sentence that starts so ends the case that is open.
@@ -254,6 +273,8 @@ TURNING = re.compile(
     r"|if (?:not|instead|this (?:fails|is not|does not))|when this (?:fails|is not)|alternatively"
     r"|without (?:this|that|the) (?:assumption|condition)|regardless|either way|the case \$"
     r"|.*\bin (?:(?:both|all) cases|(?:either|every) case|the (?:opposite|general) case)"
+    r"|second(?:ly)?,? (?:suppose|assume)|overall|in (?:summary|conclusion)|altogether"
+    r"|putting (?:\w+ ){1,2}together"
     r"|for the induction|the general case|returning to|\( ?\$\d+\$\)"
     r"|(?:(?:for the )?(?:upper|lower) bound|necessity|sufficiency)(?:[.:,]|\W*$))"
 )

@@ -43,6 +43,7 @@ _FILLERS = re.compile(
 _DOUBT = re.compile(
     r"\b(?:not|or|if|unless|possibly|necessarily|neither|almost|locally|respect|w\.?r\.?t|relative"
     r"|in expectation|conditionally|pairwise|piecewise|weakly|near|around|coordinate|approx\w+"
+    r"|asymptotic\w*"
     r"|iff|whether|linearly|affinely|converted|proportion|said|wise|star|local|subject to|among"
     r"|respectively|(?<=\$-.)and|minus|plus|(?<!of )times|divided|multiplied"
     r"|except|with \w+ probability(?! (?:vector|distribution|mass))"

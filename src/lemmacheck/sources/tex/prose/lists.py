@@ -160,6 +160,13 @@ def as_range(tokens: Sequence[Token]) -> Sequence[Token]:
         return tokens
     head, position = list(tokens[:sign]), tokens[sign].position
     if not "".join(texts[dots[0] + 1 :]).strip(" ,."):
+        first = [
+            int(part)
+            for part in "".join(texts[sign + 1 : dots[0]]).split(",")[:2]
+            if part.strip().isdigit()
+        ]
+        if first[1:] and first[1] != first[0] + 1:
+            return tokens
         return [*head, Token(r"\ge", position), *tokens[sign + 1 : texts.index(",", sign)]]
     rest = list(tokens[sign + 1 :])
     while rest[-1].text in " ,.":

@@ -31,7 +31,8 @@ _EXPLAINING = re.compile(
     r"(?:(?:in)?equalit|step|line|bound|equation|identity|transition)"
     r"|(?:(?:step|inequality|equality) )?\((?:[a-h]|[ivx]+)\) "
     r"(?:is|follows|holds|uses|we|and|comes)"
-    r")|(?:this|which|it) (?:follows|holds|is true|is) (?:from|because|since|by|as|due))"
+    r")|(?:this|which|it) (?:follows|holds|is true|is) (?:from|because|since|by|as|due)"
+    r"|this (?:holds|is valid|is true) (?:for|when|whenever|if|provided)\b(?!.*\b(?:so|thus|we)\b))"
 )
 _MOST_CHARACTERS = 5000
 

@@ -240,6 +240,9 @@ class Bench:
         if left and right and left != right:
             # Events may be nested or disjoint, which none are at the sample points.
             return False
+        if self.op == "eq" and _differ_in_limits(*sides):
+            # The terms that one sum lacks may be 0.
+            return False
         if self.op == "eq" and any(part.op == "given" for part in subterms(*sides)):
             # They know no joint law.
             return False
@@ -264,7 +267,7 @@ class Bench:
 
     @property
     def has_cases(self) -> bool:
-        return self._has(*_CASES) or self._hides_a_sign
+        return self._has(*_CASES, "norm1") or self._hides_a_sign
 
     @property
     def _hides_a_sign(self) -> bool:
@@ -324,6 +327,11 @@ class Bench:
 
     def link_with(self, side: int, nodes: Nodes) -> Link:
         return replace(self.link, right=nodes) if side else replace(self.link, left=nodes)
+
+
+def _differ_in_limits(left: Term, right: Term) -> bool:
+    ours, theirs = ([t for t in subterms(side) if t.op == "sum"] for side in (left, right))
+    return any(a is not b and a.args[0] is b.args[0] for a in ours for b in theirs)
 
 
 def _has_a_square(product: Term) -> bool:

@@ -263,7 +263,8 @@ def _names(row: Nodes, start: int, end: int, stock: Stock, script: str) -> Itera
     for name in stock.names:
         if spelled(name) != spelled(row[start:end]) and (script != "_" or len(name) == 1):
             yield kind, start, end, name
-    if row[start].kind == "letter" and end == start + 1 and stock.names:
+    is_small = row[start].kind == "letter" and row[start].text[0].islower()
+    if is_small and end == start + 1 and stock.names:
         for value in (0, 1) if script == "_" else (2, 4):
             yield kind, start, end, [_number(value)]
 

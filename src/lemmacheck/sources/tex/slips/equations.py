@@ -1,5 +1,6 @@
 """Evidence against an equation: a small edit makes it an identity, or its line is odd."""
 
+import re
 from dataclasses import dataclass, replace
 
 from lemmacheck.sources.tex import shapes
@@ -27,6 +28,7 @@ _MOST_PROOFS = 4
 _SMALLEST, _TELLING = 8, 12
 # No fact that was missed brings so long an equation within one edit of an identity.
 _BEYOND_CHANCE = 40
+_SAYS_EQUAL = re.compile(r"\b(?:constant|equal|same|identical|balanced|shares?|common)\b(?! to)")
 _INVARIANTS = ("Var", "argmin", "argmax")
 
 
@@ -173,7 +175,9 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     strength = _STRENGTHS.get(kind, _OTHERWISE)
     renames = kind in ("letter", "index", "factor") and _is_substitution(bench, variant)
     if renames or bench.changes_an_argument(variant.sides):
-        if not _conditions(step.claim) and inquiry.replaces_a_stray(bench, variant.edit):
+        if _SAYS_EQUAL.search(step.words):
+            strength = _A_SUBSTITUTION
+        elif not _conditions(step.claim) and inquiry.replaces_a_stray(bench, variant.edit):
             strength = 0.7
         elif _is_misspelt(bench, variant):
             return _Candidate(variant, 0.7, effect, needs_proof=True)
@@ -250,7 +254,10 @@ def _puts_in_no_equal(inquiry: Inquiry, bench: Bench, variant: Variant) -> bool:
     if not (typed and meant) or (edit.kind == "index" and len(edit.old) != len(edit.new)):
         # Another entry of a sequence may have the same law, but seldom the same value.
         is_random = any(part.op in AVERAGES for part in subterms(claim))
-        return edit.kind == "index" and not is_random
+        changed = set(shapes.atoms(*bench.sides)) ^ set(shapes.atoms(*variant.sides))
+        return edit.kind == "index" and not (
+            is_random or any(map(shapes.is_constant_entry, changed))
+        )
     if _is_miscast(bench, edit):
         return True
     own, other = _names(bench.nodes[variant.side]), _names(bench.nodes[1 - variant.side])

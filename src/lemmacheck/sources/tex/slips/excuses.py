@@ -12,10 +12,12 @@ from lemmacheck.sources.tex.slips.inquiry import Inquiry
 from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.sources.tex.slips.screen import Question
 from lemmacheck.syntax.latex.nodes import Node, descendants, spelled
+from lemmacheck.syntax.latex.scope import bare_letter
 from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, call, rewrite, subterms
 
 _MOST_TERMS, _MOST_DROPPED = 12, 2
 _MOST_DIGITS = 9
+_TWO_VALUED = re.compile(r"indicator|binary|label|\bsigns?\b|bernoulli|rademacher")
 _PARAMETER = re.compile("(?:alpha|beta|gamma|lambda|mu|sigma|theta|n)$")
 
 
@@ -28,6 +30,8 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         or _holds_in_another_base(bench)
         or _holds_rewritten(bench, _centred)
         or _holds_for_one_parity(bench)
+        or _holds_for_two_values(bench)
+        or _holds_at_a_fixed_point(bench)
         or any(_only_drops_terms(bench, *sides) for sides in (bench.sides, bench.sides[::-1]))
         or _holds_with_another_reach(inquiry, bench)
         or _holds_with_wide_sums(bench)
@@ -114,6 +118,38 @@ def _holds_for_one_parity(bench: Bench) -> bool:
     alternates = any(part.op == "pow" and part.args[0] is -ONE for part in subterms(*bench.sides))
     margins = bench.margins(bench.sides, bench.points) if alternates else []
     return sum(abs(margin) < 1e-9 for margin in margins) >= 3
+
+
+def _holds_at(bench: Bench, key: str, value: Term) -> bool:
+    atoms = (atom for atom in shapes.atoms(*bench.sides) if shapes.key_of(atom) == key)
+    values = {atom: value for atom in atoms if atom.op in ("var", "index")}
+    left, right = (shapes.replaced(side, values) for side in bench.sides)
+    gaps = bench.margins((left, right), bench.points) if values and bench.op == "eq" else []
+    # What fails only in more dimensions holds at any value.
+    return bool(gaps) and max(map(abs, gaps)) < 1e-7 and bench.differ(bench.sides)
+
+
+def _holds_for_two_values(bench: Bench) -> bool:
+    """The square of a label or a sign is 1, and that of an indicator is itself."""
+    step, is_said = bench.step, bool(_TWO_VALUED.search(bench.step.words))
+    for key in sorted(step.keys):
+        letter = bare_letter(key)
+        is_sign = letter == "y" or (letter in ("sigma", "epsilon", "varepsilon") and "[" in key)
+        is_indicator = letter[0].isupper() and (key in step.unread or key == "I[]")
+        lows = [-ONE] * (is_said or is_sign) + [ZERO] * (is_said or is_indicator)
+        if lows and _holds_at(bench, key, ONE) and any(_holds_at(bench, key, v) for v in lows):
+            return True
+    return False
+
+
+def _holds_at_a_fixed_point(bench: Bench) -> bool:
+    """It needs only that an operator leaves `V^*` as it is, or a chain its law `pi`."""
+    keys = bench.step.keys - bench.roles.counts
+    maps = [key for key in keys | bench.step.keys & {"T"} if bare_letter(key) in ("T", "P")]
+    maps = [key for key in maps if key not in bench.roles.limits]
+    is_fixed = any(_holds_at(bench, key, ZERO) for key in keys if "_star" in key)
+    has_law = any(part.op == "pi" for part in subterms(*bench.sides))
+    return (is_fixed or has_law) and any(_holds_at(bench, key, ONE) for key in maps)
 
 
 def _only_drops_terms(bench: Bench, left: Term, right: Term) -> bool:

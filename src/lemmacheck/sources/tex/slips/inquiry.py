@@ -103,7 +103,7 @@ class Inquiry:
         if found is None or not (decision := self.decided(found[1])).holds:
             return None
         is_circular = bench.decision.result.read in decision.result.needs
-        return None if is_circular else Fix(found[0], decision)
+        return None if is_circular or _flattens(bench, decision) else Fix(found[0], decision)
 
     def is_needless(self, bench: Bench, fix: Fix) -> bool:
         """Whether what proves the edited step proves the printed one too."""
@@ -183,6 +183,15 @@ class Inquiry:
             if edit.new
             else f"without {old}"
         )
+
+
+def _flattens(bench: Bench, edited: Decision) -> bool:
+    """Whether the edited step is proved of numbers, where the printed one has matrices."""
+    if bench.decision.posed is None or edited.posed is None:
+        return False
+    old, new = bench.decision.posed, edited.posed
+    matrices = (name for name, sort in old.sorts.items() if sort.kind.name == "matrix")
+    return any(name in new.claim.free and name not in new.sorts for name in matrices)
 
 
 def _names_a_value(step: Step) -> bool:

@@ -31,6 +31,8 @@ _SIZES = (1e-7, 1e-3, 0.2, 0.7, 1.5, 4, 1e3, 1e7)
 _FRACTIONS = ("delta", "epsilon", "varepsilon")
 _SAME: Callable[[float], float] = float
 _LONGEST_SERIES = 150
+# The trace of the identity, which is no 1.
+_DIMENSION = 2.7
 
 
 def _binomial(n: float, k: float) -> float:
@@ -43,7 +45,8 @@ _MEANINGS: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in ("sqrt", "exp", "log", "log2", "floor", "ceil")},
     **{name: getattr(math, name) for name in ("sin", "cos", "tan", "atan", "erf", "gamma")},
     **{name: getattr(math, name) for name in ("sinh", "cosh", "tanh")},
-    **dict.fromkeys(("abs", "norm", "norm1", "norminf", "opnorm", "frobenius"), abs),
+    **dict.fromkeys(("abs", "norm", "norm1", "norminf", "opnorm"), abs),
+    "frobenius": lambda x: math.sqrt(_DIMENSION) * abs(x),
     **dict.fromkeys(("mul", "dot", "matmul", "outer"), lambda *parts: math.prod(parts)),
     "add": lambda *parts: math.fsum(parts),
     "neg": lambda x: -x,
@@ -54,8 +57,7 @@ _MEANINGS: dict[str, Callable[..., float]] = {
     "transpose": _SAME,
     "inverse": lambda x: 1 / x,
     "identity": lambda *_: 1.0,
-    # Linear, but the trace of the identity is no 1.
-    "trace": lambda x: 2.7 * x,
+    "trace": lambda x: _DIMENSION * x,
     "factorial": lambda n: math.gamma(n + 1),
     "binomial": _binomial,
     "pi": lambda: math.pi,

@@ -13,7 +13,7 @@ from functools import partial
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical, with_side
 from lemmacheck.sources.tex.slips.edits import Edit, Stock, edits, keeps_names
-from lemmacheck.sources.tex.slips.mentions import inventory
+from lemmacheck.sources.tex.slips.mentions import inventory, letter_of
 from lemmacheck.store.cache import Cache, cache_folder
 from lemmacheck.store.encoding import key_of
 from lemmacheck.store.records import engine
@@ -26,6 +26,7 @@ from lemmacheck.terms.tree import BINDERS, PROPOSITIONS, Term, free_names, subte
 # For one side: in edits, and in the symbols of all its edited forms together.
 _MOST_EDITS, _FEWEST_EDITS, _MOST_SYMBOLS = 400, 30, 8000
 _MOST_KEPT = 16
+_SYMMETRIC = (*"CGHKLPQS", "Gamma", "Lambda", "Omega", "Sigma")
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ def _edits(bench: Bench, question: Question) -> Iterator[tuple[int, Edit]]:
     stock = Stock(_names(question.names), usual, bench.op != "eq", bench.step.scope.matrices, logs)
     # Whoever takes a matrix to be symmetric has dropped its transposes by the right side.
     turned = (m for m in inventory(bench.nodes[1]).mentions if m.is_transposed)
+    turned = (m for m in turned if m.stem[0].isupper() and letter_of(m.stem) not in _SYMMETRIC)
     stock = replace(stock, transposed={spelled(m.bare): m.nodes[-1] for m in turned})
     for side in (1, 0):
         copied = _copied(bench.nodes[side], bench.nodes[1 - side]) if bench.op == "eq" else set()

@@ -159,7 +159,6 @@ def test_a_stray_bracket_costs_only_its_own_steps():
     ("latex", "usual", "other"),
     [
         (r"\sqrt{2\log T/s}", "sqrt(2*log(T)/s)", "sqrt(2*log(T/s))"),
-        (r"\log 1/\delta", "log(1/delta)", "log(1)/delta"),
         (r"\log 2 T", "log(2*T)", "log(2)*T"),
         (r"\ln K \sqrt{T}", "log(K)*sqrt(T)", "log(K*sqrt(T))"),
         (r"\log(n)^2", "log(n)^2", "log(n^2)"),
@@ -180,6 +179,14 @@ def test_an_ambiguous_formula_keeps_both_readings(latex, usual, other):
         f"{other} <= 1",
     ]
     assert "is read as" in reading.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("latex", "only"), [(r"\log 1/\delta", "log(1/delta)"), ("t^2/2n", "t^2/(2*n)")]
+)
+def test_a_reading_that_nobody_means_is_not_tried(latex, only):
+    (reading,) = read(f"{latex} \\le 1")[1]
+    assert [shown(term) for term in (reading.claim, *reading.others)] == [f"{only} <= 1"]
 
 
 def test_a_sum_reaches_to_the_last_term_with_its_index():

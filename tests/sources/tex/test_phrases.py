@@ -48,6 +48,18 @@ def test_a_row_names_the_sentence_that_it_sets_aside(last_step):
     )
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "is_listed"),
+    [(r"Let $\hat\theta$ be an unbiased estimator.", True), ("Let $I > 0$.", False)],
+)
+def test_what_a_cited_lemma_supposes_in_words_is_listed(last_step, hypothesis, is_listed):
+    claim = r"\[ \mathrm{Var}(\hat\theta) \ge 1/I. \]"
+    lemma = rf"\begin{{lemma}}\label{{l}} {hypothesis} Then {claim} \end{{lemma}}"
+    step = last_step(rf"{lemma} ¶ Let $I > 0$. By Lemma \ref{{l}}, {claim}")
+    assert step.holds
+    assert any("hypotheses in words" in line for line in step.result.trusts) == is_listed
+
+
 def test_every_phrase_stands_for_a_formula_about_its_subject():
     for phrase in PHRASES:
         assert not pattern(phrase.says).free.isdisjoint({"x", "x_next", "total"}), phrase

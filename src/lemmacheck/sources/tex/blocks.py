@@ -41,6 +41,7 @@ class Block:
     case_is_over: bool = False
     # Whether its only formulas were a condition on a claim in words.
     has_afterthought: bool = False
+    assumes_in_words: bool = False
     # Whether it has begun an induction.
     is_inductive: bool = False
     # Whether its paragraph has turned to a stationary point.

@@ -30,6 +30,9 @@ _PARTICULAR = re.compile(
     r"\bthe (?:\w+ )?(?:first|last|smallest|largest|least|unique|optimal|best|m(?:in|ax)im)"
     r"|such that|for which|attain|achiev|random"
 )
+_A_RANDOM_COUNT = re.compile(
+    r"(?:stopping|hitting) time|random number|number of (?:pulls|visits|times)"
+)
 _ONE_THING = re.compile("(?:equal to )?the ")
 _ASIDE = re.compile(r"\b(?:in|into|of|on|to|at|by) $")
 
@@ -130,7 +133,7 @@ class Entering:
                     self.recorder.supersede(term, saying)
                 how = replace(saying if term in defines else plain, general=general)
                 self.recorder.state(term, self.wording.read(index)[1], _at_any_point(how))
-            if found.is_random:
+            if found.is_random or _A_RANDOM_COUNT.search(words):
                 keys = frozenset({key, letter_of(key)})
                 self.blocks.add(Fact(TRUE, saying.place, names=keys, random=keys), saying.span)
             if not found.whole or (saying.supposed and listed and not found.facts):

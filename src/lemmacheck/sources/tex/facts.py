@@ -54,6 +54,8 @@ class Fact:
     supposed: bool = False
     # Whether it holds only on some event, so that no expectation of it can be taken.
     on_event: bool = False
+    # Of a statement's claim: whether it has hypotheses that were not read.
+    under_words: bool = False
     # Of a definition: whether its name is a mere abbreviation, of which nothing was said before.
     abbreviates: bool = False
 

@@ -107,6 +107,7 @@ class Narration:
     def tell(self, branch: Sequence[Fact] = ()) -> None:
         """`branch` is the condition of an algorithm that the sentence stands under."""
         text, clauses = self.sentence.text, clauses_of(self.sentence)
+        self.block.assumes_in_words |= bool(_SUPPOSING.match(text)) and not self.sentence.formulas
         self.block.is_inductive |= self.blocks.in_proof and bool(cues.INDUCTION.search(text))
         self.block.on_event |= bool(cues.SUPPOSING_AN_EVENT.search(text) and _TAKING.search(text))
         if self._goes_on_along_a_range(clauses):
@@ -209,6 +210,10 @@ class Narration:
             # What holds for some index does not hold for all.
             saying = replace(self._saying(mention), span=Span.CASE)
             self.recorder.single_out(self._particular(mention), saying)
+            if mention.is_witness and mention.formula and not self.block.is_statement:
+                # Each "for some C" has its own.
+                fresh = keys_in(mention.formula.tokens, only_first=True)
+                self.recorder.lift(fresh, self._saying(mention), lambda f: f.kind == "claim")
         self.blocks.retire(self._quantified_anew(clause))
         ranges = {m.index: self._range(m, clause) for m in clause.givens if m.mood is Mood.FOR}
         self.blocks.retire(self._rival_cases([fact for fs in ranges.values() for fact in fs]))
@@ -437,7 +442,7 @@ class Narration:
             self.blocks.retire(
                 f
                 for f in named
-                if self.ledger.serials[f] < self.start and mention.cue.startswith("in ")
+                if self.ledger.serials[f] < self.start and mention.cue.startswith(("in ", "for "))
             )
             facts = [] if titled else [self.recorder.unread((), saying)]
         if self.block.is_statement and cues.ADDENDUM.match(self.sentence.text):

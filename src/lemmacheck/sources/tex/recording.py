@@ -391,7 +391,13 @@ class Recorder:
             general |= fact.term.free
         narrowed = fact.term.free - self._in_known_ranges(fact.term.free)
         general = frozenset(n for n in self._in_known_ranges(general) if not self._is_described(n))
-        fact = replace(fact, kind="claim", general=general, narrowed=narrowed)
+        top = self.blocks.top
+        under_words = top.is_statement and (
+            top.assumes_in_words or any(not f.term for f in top.own)
+        )
+        fact = replace(
+            fact, kind="claim", general=general, narrowed=narrowed, under_words=under_words
+        )
         return replace(fact, guards=self._guards(fact, fact.guards, ()))
 
     def _in_known_ranges(self, names: Iterable[str]) -> frozenset[str]:

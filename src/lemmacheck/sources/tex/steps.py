@@ -11,7 +11,7 @@ from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.formulas import Reading, read_links
 from lemmacheck.sources.tex.layout import Link
-from lemmacheck.syntax.latex.scope import Findings, Scope, bare_letter, letter_of
+from lemmacheck.syntax.latex.scope import Findings, Scope, bare_letter, letter_of, limits
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.declarations import Sort, Sorts, sort_declared
 from lemmacheck.terms.tree import TRUE, Term, call, conjunction, conjuncts, subterms
@@ -114,6 +114,10 @@ class Step:
                 return f"{state} stands among matrices, and may be one"
             if part.op == "add" and sum(not sets.isdisjoint(_scaled(a)) for a in part.args) > 1:
                 return "a sum of sets is not read"
+            if part.op == "abs" and (matrix := self._matrix_in(part.args[0])):
+                return f"the bars round {matrix} may be a determinant"
+            if part.op == "E" and (count := self._random_limit_in(part)):
+                return f"the text makes {count} random, and it is the limit of a sum"
             own = [arg.op for arg in part.args if arg.op in self.scope.unusual & {"e", "pi"}]
             is_multiple = part.op == "mul" and part.args[0].op == "num"
             if own and part.op not in shapes.ATOMS and not is_multiple:
@@ -125,6 +129,17 @@ class Step:
             for name in fact.names & self.keys - applied:
                 return f"line {fact.place.line} makes {letter_of(name)} something other than real"
         return ""
+
+    def _matrix_in(self, product: Term) -> str:
+        told = {*self.scope.numbers, *self.scope.sorts}
+        factors = (f.name for f in product.args if product.op == "mul" and f.name not in told)
+        return next((name for name in factors if name in ("Sigma", "Lambda")), "")
+
+    def _random_limit_in(self, mean: Term) -> str:
+        """One that is not declared so would be taken for a number."""
+        ends = frozenset[str]().union(*map(shapes.keys, limits([mean])))
+        said = frozenset[str]().union(*(offer.fact.random for offer in self.offers))
+        return min(map(letter_of, ends & said), default="")
 
     def _state_in(self, product: Term) -> str:
         """The `rho` of `A rho B`: a number would be written first."""

@@ -224,8 +224,9 @@ def _bare_argument(parser: Reader, cursor: Cursor, start: int, applied: Applied)
         else:
             usual = node.kind == "letter" and (starts_with_a_number or touching)
         longer = call(join, argument, after)
-        # Nobody types `\log 2n` for n times log 2.
-        if parser.scope.document and usual and touching and last.kind == "number":
+        # Nobody types `\log 2n` for n times log 2, or `\log 1/x` for 0.
+        is_sure = (touching and last.kind == "number") or (divided and argument is ONE)
+        if parser.scope.document and usual and is_sure:
             argument = longer
             continue
         readings = applied(longer), call(join, applied(argument), after)

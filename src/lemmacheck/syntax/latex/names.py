@@ -294,6 +294,8 @@ def _function_value(parser: Reader, name: Name, suffix: str, given: list[Term]) 
     """In `V^a(s)` what stands above is one more argument, which is right for a power too."""
     above = name.superscript.items if name.superscript else ()
     power = spelled(above) in ("2", "3", "4") and name.whole not in parser.scope.iterates
+    # `P^2(x, y)` is an entry of a power.
+    power &= not (name.base in ("P", "Q") and len(given) == 2 and parser.scope.document)
     label = bool(above) and not power
     if label and (not parser.scope.document or all(node.kind == "symbol" for node in above)):
         return None
@@ -359,7 +361,8 @@ def _is_tagged(parser: Reader, name: Name) -> bool:
         return not declared and name.base not in _USUAL_BASES
     # `P^m_{ij}` is an entry of a power.
     is_entry = name.subscript is not None and _ENTRY.fullmatch(spelled(name.subscript.items))
-    if parser.scope.document and is_entry and name.base[0].isupper() and letters(power.items):
+    is_matrix = name.base[0].isupper() or name.base == "p"
+    if parser.scope.document and is_entry and is_matrix and letters(power.items):
         return True
     is_layer = parser.scope.document and first.encloses("[")
     return len(power.items) == 1 and (first.encloses("(") or is_layer)

@@ -181,7 +181,13 @@ class Parser(Reader):
                     fix = r"write \frac, or add brackets"
                     later = cursor.since(below)[1:]
                     usual = all(_is_small(n) or (top.free and n.is_bracket) for n in later)
-                    if self.takes_first(sign, cursor.since(start), readings, fix, usual):
+                    # Nobody types `t^2/2n` for n t^2/2.
+                    first = cursor.nodes[below]
+                    touches = later[0].position == first.position + len(first.text)
+                    is_sure = usual and top.free and first.kind == "number" and touches
+                    if (self.scope.document and is_sure) or self.takes_first(
+                        sign, cursor.since(start), readings, fix, usual
+                    ):
                         factors = [readings[0]]
             elif sign.text == r"\times" and all(map(self._is_arrow, (factors[-1], more[-1]))):
                 factors = [unread(self, cursor.since(start), "a cross product")]

@@ -54,6 +54,8 @@ _NAMED_SETTING = (
     r"|either|our|general|same|next|following|previous|many|most|some|two|three|\d)(?:[\w-]+ ){1,2}"
     r"(?:case|setting|regime|scenario|phase|stage|rounds)(?=,| we\b| \$\d+\$[.,]?$)"
     r"|(?:^|(?<=[,;] ))(?:on (?:a|each|every) mistake|every \$\d+\$ \w+|after the first \w+)(?=,)"
+    r"|^for (?:the |an? )?(?!th(?:is|at|e)\b|each|every|any|all|our|general)(?:[\w-]+ ){1,2}"
+    r"(?:loss|kernel|algorithm|regression|estimator|descent|ascent|prior|penalty)(?=,| we\b)"
     r"|at (?:convergence|equilibrium|(?:the )?steady state)(?=,| we\b)"
     r"|(?:^|(?<=[,;] ))under (?:the (?:null|alternative)(?: hypothesis)?(?=,| we\b| \$))"
     r"|(?:^|(?<=[,;] ))under(?= \$\d+\$(?:,| we\b))"
@@ -291,7 +293,13 @@ CHANGING = re.compile(
 # What was assumed of the names after this no longer holds.
 LIFTING = re.compile(rf"\b{_LIFT}(?P<said>[^,;:]*)")
 CONTRADICTION = re.compile(r"contradiction|contrary|suppose (?:not|otherwise)|absurd")
-HEURISTIC = re.compile(r"\b(?:heuristic|informal|na[iï]ve|non-?rigorous)(?:al)?ly\b")
+HEURISTIC = re.compile(
+    r"\b(?:heuristic|informal|na[iï]ve|non-?rigorous|approximate)(?:al)?ly\b"
+    r"|\b(?:dropp?|ignor|omitt?|neglect|discard|remov|keep)(?:e|ing)?"
+    r" (?:[\w-]+ ){0,3}(?:constant|term)"
+    r"|up to (?:an? )?(?:additive )?constant|to (?:first|second|leading) order|lineari[sz]ing"
+    r"|we approximate|(?:approximation|estimate) (?:gives|is)"
+)
 EVERYWHERE = re.compile(
     r"throughout|from now on|henceforth|in (?:the rest|what follows|this paper)"
 )

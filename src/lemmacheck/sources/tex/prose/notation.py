@@ -50,6 +50,8 @@ _MEANS = re.compile(r" (?:to )?(?:denotes?|stands? for|means?|for) ((?:the|an?) 
 _RAISED_LIST = re.compile(
     r"([a-zA-Z])\^1(?:(?<![CHLSl]\^1)(?:,\1\^2)?$|,(?:\1\^2,)?\\[lch]?dotsc?,\1\^[a-zA-Z])"
 )
+_RAISED = re.compile(r"\\?([a-zA-Z]+)\^[klt](?:$|\\in)")
+_OF_STEPS = re.compile(r"\b(?:iterate|(?:at|in|of) (?:iteration|round|episode|layer))\b")
 _A_VALUE = re.compile(r"\\?([a-zA-Z]+)(?:_\\?\w+)?([(\[])\\?[a-zA-Z]+[)\]]")
 _PLAIN_OPERATORS = (
     ("E", r"\b(?:expect(?:ation|ed value)s?|mean|variance)\b", "[^(),]*[A-Z]"),
@@ -111,6 +113,8 @@ def departures(sentence: Sentence) -> Iterator[str]:
         yield OTHER_NORM
     if re.search(r"\bconvol(?!utional)", text):
         yield REDEFINED + "*"
+    if "differential entrop" in text:
+        yield from (REDEFINED + op for op in ("entropy", "entropy_given"))
     for index, formula in enumerate(spelled):
         is_inline = not isinstance(sentence.formulas[index], Display)
         if is_inline and (found := _CONSTANT.match(formula)) and not _OF_A_CONSTANT.search(text):
@@ -124,6 +128,8 @@ def departures(sentence: Sentence) -> Iterator[str]:
             yield value[1] + value[2]
         if listed := _RAISED_LIST.match(formula):
             yield f"{listed[1]}^"
+        if is_inline and (counted := _RAISED.match(formula)) and _OF_STEPS.search(text):
+            yield f"{counted[1]}^"
         if is_inline and (meaning := _MEANS.match(sentence.round(index)[1])):
             for shown_as, read_as, agreeing in _SIGNS:
                 if re.fullmatch(shown_as, formula) and not re.search(agreeing, meaning[1]):

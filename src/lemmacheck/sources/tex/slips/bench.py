@@ -278,9 +278,10 @@ class Bench:
 
     @property
     def has_running_constant(self) -> bool:
-        """Whether it is a bound with a C on both sides, which may change from one to the other."""
+        """Whether it has a `const`, or is a bound with a C on both sides, which may change."""
         left, right = (shapes.keys(side) for side in self.sides)
-        return self.op != "eq" and any(_RUNNING.fullmatch(key) for key in left & right)
+        is_bound = self.op != "eq" and any(_RUNNING.fullmatch(key) for key in left & right)
+        return is_bound or not {"const", "constant"}.isdisjoint(left | right)
 
     @property
     def holds_in_a_case(self) -> bool:

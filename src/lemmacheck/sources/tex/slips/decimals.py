@@ -24,7 +24,9 @@ def wrong_decimal(inquiry: Inquiry, bench: Bench) -> Finding | None:
     exact = gap.args[0] if len(gap.args) == 2 else gap.with_args(gap.args[:-1])
     value, error = map(bench.points[0].value, (exact, gap))
     is_plain = not has(list(descendants(bench.link.left)), _UNSAID)
-    if not (bench.is_refuted and is_plain and abs(error) > _ROUGH * abs(value)):
+    if bench.step.reservation or not (
+        bench.is_refuted and is_plain and abs(error) > _ROUGH * abs(value)
+    ):
         return None
     finding = Finding(bench.step.number, f"the value is about {value:.4g}", 0.8)
     if len(old := bench.link.right) > 1:

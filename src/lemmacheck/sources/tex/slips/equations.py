@@ -29,6 +29,7 @@ _SMALLEST, _TELLING = 8, 12
 # No fact that was missed brings so long an equation within one edit of an identity.
 _BEYOND_CHANCE = 40
 _SAYS_EQUAL = re.compile(r"\b(?:constant|equal|same|identical|balanced|shares?|common)\b(?! to)")
+_SAYS_FIXED = re.compile(r"determinis|fixed|no[nt][- ]?random|constant|condition|\bonly\b")
 _INVARIANTS = ("Var", "argmin", "argmax")
 
 
@@ -94,7 +95,7 @@ def repaired_equation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     found = [candidate for candidate in found if candidate.strength >= _A_SUBSTITUTION]
     for candidate in found[:_MOST_PROOFS]:
         if fix := inquiry.fix(bench, candidate.variant):
-            if inquiry.is_needless(bench, fix) or inquiry.copies_a_sibling(bench, fix):
+            if inquiry.is_needless(bench, fix) or inquiry.is_a_variant(bench, fix):
                 return None
             change = inquiry.change(candidate.variant.edit)
             evidence = f"{as_printed(bench)}, and it is proved {change}{under(fix)}"
@@ -332,15 +333,24 @@ def wrong_transpose(inquiry: Inquiry, bench: Bench) -> Finding | None:
 def missing_expectation(inquiry: Inquiry, bench: Bench) -> Finding | None:
     """Nobody says of a constant that it is its own mean, but as the end of working one out."""
     earlier = inquiry.neighbour(bench, 0)
-    if earlier is not None and earlier.sides[0].op == "E":
+    if (earlier and earlier.sides[0].op == "E") or _SAYS_FIXED.search(bench.step.words):
         return None
     for view in bench.views(bench.sides):
         for mean, other in (view, view[::-1]):
             same = mean.op == "E" and canonical(mean.args[0]) is canonical(other)
-            if same and other.size >= _SMALLEST / 2 and len(shapes.keys(other)) > 1:
+            if same and other.size >= _SMALLEST / 2 and _may_be_random(other):
                 evidence = "one side is the expectation of the other, which has lost its own"
                 return Finding(bench.step.number, evidence, 0.7)
     return None
+
+
+def _may_be_random(term: Term) -> bool:
+    """A first iterate, an optimum and a mean are not."""
+    atoms = (atom for atom in shapes.atoms(term) if atom.op in ("var", "index"))
+    moving = [a for a in atoms if not (shapes.is_constant_entry(a) or "_star" in a.name)]
+    points = {*moving} - {part.args[0] for part in subterms(term) if part.op == "apply"}
+    has_mean = any(part.op == "E" for part in subterms(term))
+    return len(shapes.keys(term)) > 1 and bool(points) and not has_mean
 
 
 def odd_line_out(inquiry: Inquiry, bench: Bench) -> Finding | None:

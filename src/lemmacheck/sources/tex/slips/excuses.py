@@ -17,6 +17,7 @@ from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, call, rewrite, subterms
 
 _MOST_TERMS, _MOST_DROPPED = 12, 2
 _MOST_DIGITS = 9
+_ROUNDED = 0.01
 _TWO_VALUED = re.compile(r"indicator|binary|label|\bsigns?\b|bernoulli|rademacher")
 _PARAMETER = re.compile("(?:alpha|beta|gamma|lambda|mu|sigma|theta|n)$")
 
@@ -89,6 +90,8 @@ def _holds_in_another_base(bench: Bench) -> bool:
     if all(node.text != r"\log" for node in nodes):
         return False
     parts, is_said = list(subterms(*bench.sides)), bench.step.scope.log_base is not None
+    if not (is_said or bench.step.claim.free):
+        return any(_is_near(bench, partial(_in_base, base)) for base in (2, 10))
     if is_said and all(part.op not in ("exp", "e") for part in parts):
         return False
     if not is_said and not any(part is call("log", 2) or _is_power_of_two(part) for part in parts):
@@ -98,6 +101,16 @@ def _holds_in_another_base(bench: Bench) -> bool:
     if bench.op == "eq":
         return bench.agree(sides)
     return min(bench.margins(sides, bench.points), default=-1) > -1e-9
+
+
+def _is_near(bench: Bench, rule: Callable[[Term], Term]) -> bool:
+    sides = rewrite(bench.sides[0], rule), rewrite(bench.sides[1], rule)
+    margins = bench.margins(sides, bench.points[:1])
+    return any(abs(m) < _ROUNDED or (m > 0 and bench.op != "eq") for m in margins)
+
+
+def _in_base(base: int, term: Term) -> Term:
+    return term / call("log", base) if term.op == "log" else term
 
 
 def _in_bits(term: Term) -> Term:

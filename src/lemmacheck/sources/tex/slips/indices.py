@@ -314,6 +314,11 @@ def unequal_ranges(passage: Passage) -> Iterator[Flaw]:
     for pair in combinations(sums[:20], 2):
         if pair[0][0] == pair[1][0] or len({spelled(binder.below) for _, binder in pair}) > 1:
             continue
+        # To extend a sum, or to cut it, gives a bound.
+        links = passage.links[pair[0][0] : pair[1][0]]
+        is_one_series = len({spelled(binder.body) for _, binder in pair}) == 1
+        if is_one_series and any(link.relation.text != "=" for link in links):
+            continue
         sequences = [_summed(passage.inventories[side], binder) for side, binder in pair]
         ends = [binder.above[0].text for _, binder in pair]
         if ends[0] == ends[1] or not sequences[0] & sequences[1]:

@@ -11,7 +11,7 @@ from lemmacheck.sources.tex.document import Document
 from lemmacheck.sources.tex.layout import Link
 from lemmacheck.sources.tex.problems import pose
 from lemmacheck.sources.tex.record import Paper
-from lemmacheck.sources.tex.slips.bench import Bench, is_on_bench
+from lemmacheck.sources.tex.slips.bench import Bench, canonical, is_on_bench
 from lemmacheck.sources.tex.slips.edits import Edit, symbol
 from lemmacheck.sources.tex.slips.findings import Decisions, Fix
 from lemmacheck.sources.tex.slips.mentions import inventory
@@ -35,7 +35,8 @@ _GIVES_A_REASON = re.compile(
     r"\b(?:since|because|using|use[sd]?|by|fact|recall\w*|as|substitut\w+)\b"
 )
 _MAY_BE_FALSE = re.compile(
-    r"contradict|absurd|impossible|cannot|can't|\bnot\b|n't\b|\bfalse|wrong|incorrect|nonsense|\bmod\b"
+    r"contradict|absurd|impossible|cannot|can't|\bnot\b|n't\b|\bfalse|wrong|incorrect|nonsense"
+    r"|\bmod(?:ulo)?\b|binary field|\bround(?:ing|ed)\b|percent|worst case|\btight\b|reversed"
 )
 
 
@@ -113,11 +114,17 @@ class Inquiry:
             return False
         return self.proves(replace(edited, claim=printed.claim))
 
-    def copies_a_sibling(self, bench: Bench, fix: Fix) -> bool:
-        """Two rows of one display that differ by a sign are meant to."""
-        facts = (p.offer.fact for p in fix.decision.used if p.offer.fact.kind == "claim")
-        used = (self.paper.steps[number] for fact in facts for number in fact.steps)
-        return any(other.tokens is bench.step.tokens for other in used)
+    def is_a_variant(self, bench: Bench, fix: Fix) -> bool:
+        """Whether it is meant to differ from the fact that proves its fix.
+
+        So do two rows of one display, and a lone equation that the fix makes a copy of the fact.
+        """
+        step, facts = bench.step, [premise.offer.fact for premise in fix.decision.used]
+        rows = (self.paper.steps[n] for f in facts if f.kind == "claim" for n in f.steps)
+        sides = {*map(canonical, fix.decision.step.claim.args)}
+        copied = (f.term for f in facts if f.term and f.term.op == "eq")
+        is_copy = any({*map(canonical, term.args)} == sides for term in copied)
+        return (is_copy and len(step.chain) < 2) or any(row.tokens is step.tokens for row in rows)
 
     def may_hold(self, bench: Bench, link: Link) -> bool:
         return self.glance(bench, link) is Verdict.PROVED

@@ -132,8 +132,8 @@ def near_the_facts(inquiry: Inquiry, bench: Bench) -> Finding | None:
         is_bent = _curves(*bench.sides) != _curves(*variant.sides)
         is_loose = (bench.one_sided(variant.sides) or is_bent) and not told
         is_empty = bench.op != "eq" and (is_loose or (is_bent and variant.edit.kind == "sign"))
-        is_sibling = inquiry.copies_a_sibling(bench, fix)
-        if guesses_a_sign or is_empty or is_sibling or bench.changes_an_argument(variant.sides):
+        is_variant = inquiry.is_a_variant(bench, fix)
+        if guesses_a_sign or is_empty or is_variant or bench.changes_an_argument(variant.sides):
             continue
         if is_doubted and fix.decision.used:
             continue

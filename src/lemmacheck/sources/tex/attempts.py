@@ -16,6 +16,7 @@ from lemmacheck.sources.tex.problems import Posed, pose
 from lemmacheck.sources.tex.selection import Choice
 from lemmacheck.sources.tex.sifting import Sieve
 from lemmacheck.sources.tex.steps import Step
+from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.rational import rational
@@ -266,7 +267,9 @@ class Search:
         verdict = self.ask(opposite, max(self._like(found), GLANCE)).verdict
         if verdict is not Verdict.UNKNOWN:
             return verdict not in FAILED
-        plain = [h for h in facts if h.scalar and h.free.isdisjoint(found.posed.sorts)]
+        # A fact also says that its terms have values.
+        implied = conjuncts(*facts, *chain.from_iterable(map(conditions, facts)))
+        plain = [h for h in implied if h.scalar and h.free.isdisjoint(found.posed.sorts)]
         return self._contradict(plain, 1) or self._contradict(problem.assume)
 
     def _needs_strangers(self, problem: Problem, share: float) -> bool:

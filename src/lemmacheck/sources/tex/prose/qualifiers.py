@@ -23,7 +23,8 @@ _WEAKENING = re.compile(
 )
 _PREPOSITION = re.compile(
     rf"{_AFTER_A_RANGE}(?: holds)? (?:in|on|near|outside|inside|within|after|before|beyond|along"
-    r"|around|during|wherever|plus|minus|every time|from some|up to|to \w+ order)\b"
+    r"|around|during|wherever|plus|minus|every time|from some|up to|to \w+ order"
+    r"|times(?= (?:the|its|their|that|this|an?|\$))|(?:multiplied|divided|scaled) by)\b"
 )
 _HARMLESS = re.compile(
     rf"{_AFTER_A_RANGE}(?: holds)? (?:in (?:#|@|which|conjunction|lemma|theorem|prop|corollary|eq"

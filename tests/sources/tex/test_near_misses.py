@@ -153,3 +153,15 @@ def test_a_function_that_only_a_hypothesis_names_is_not_taken_for_any_function(c
         for hypothesis in (r"F(\mu) = F(\nu)", r"\mu \le \nu")
     ]
     assert verdicts == ["unknown", "suspect"]
+
+
+def test_two_signs_need_not_be_the_same_sign(suspects):
+    text = r"Then \[ \frac{c \sigma_1 \sigma_2 + \sigma_1 \sigma_2}{@} = c + 1. \]"
+    assert suspects(text.replace("@", r"\sigma_1 \sigma_1"))
+    assert suspects(text.replace("@", r"\sigma_1 \sigma_2")) == []
+
+
+def test_a_matrix_is_not_taken_for_an_indicator(suspects):
+    text = r"With these labels, \[ (X^T X + \lambda I) X^T = X^T (@ X^T + \lambda I). \]"
+    assert suspects(text.replace("@", ""))
+    assert suspects(text.replace("@", "X")) == []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import cycle
 from itertools import combinations, pairwise
 
 from lemmacheck.sources.tex import shapes
@@ -133,9 +134,10 @@ def _holds_for_one_parity(bench: Bench) -> bool:
     return sum(abs(margin) < 1e-9 for margin in margins) >= 3
 
 
-def _holds_at(bench: Bench, key: str, value: Term) -> bool:
+def _holds_at(bench: Bench, key: str, *in_turn: Term) -> bool:
     atoms = (atom for atom in shapes.atoms(*bench.sides) if shapes.key_of(atom) == key)
-    values = {atom: value for atom in atoms if atom.op in ("var", "index")}
+    entries = dict.fromkeys(atom for atom in atoms if atom.op in ("var", "index"))
+    values = dict(zip(entries, cycle(in_turn)))
     left, right = (shapes.replaced(side, values) for side in bench.sides)
     gaps = bench.margins((left, right), bench.points) if values and bench.op == "eq" else []
     # What fails only in more dimensions holds at any value.
@@ -145,12 +147,14 @@ def _holds_at(bench: Bench, key: str, value: Term) -> bool:
 def _holds_for_two_values(bench: Bench) -> bool:
     """The square of a label or a sign is 1, and that of an indicator is itself."""
     step, is_said = bench.step, bool(_TWO_VALUED.search(bench.step.words))
-    for key in sorted(step.keys):
+    sorts = bench.decision.posed.sorts if bench.decision.posed else {}
+    matrices = {name for name, sort in sorts.items() if sort.kind.name == "matrix"}
+    for key in sorted(step.keys - matrices):
         letter = bare_letter(key)
         is_sign = letter == "y" or (letter in ("sigma", "epsilon", "varepsilon") and "[" in key)
         is_indicator = letter[0].isupper() and (key in step.unread or key == "I[]")
         lows = [-ONE] * (is_said or is_sign) + [ZERO] * (is_said or is_indicator)
-        if lows and _holds_at(bench, key, ONE) and any(_holds_at(bench, key, v) for v in lows):
+        if lows and _holds_at(bench, key, ONE) and any(_holds_at(bench, key, v, ONE) for v in lows):
             return True
     return False
 

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from itertools import cycle
-from itertools import combinations, pairwise
+from itertools import combinations, cycle, pairwise
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench

@@ -386,15 +386,15 @@ class Search:
         positive = (need for need in found.usual if need.op == "gt" and need.args[1] is ZERO)
         implied = {Term(op, need.args) for need in positive for op in ("ge", "ne")}
         if not implied.isdisjoint(found.usual):
-            usual = [need for need in found.usual if need not in implied]
-            posed = found.posed.keeping(found.needed)
-            fewer = self._attempt(found.choice, posed, self._like(found), usual)
-            found = fewer if fewer.proved else found
+            found = self._rather_under(found, [need for need in found.usual if need not in implied])
         for need in found.usual if len(found.usual) <= _MOST_SPARED // 2 + 1 else ():
             if weakened(need) is not need and need in found.usual:
                 usual = [weakened(old) if old is need else old for old in found.usual]
-                weaker = self._attempt(
-                    found.choice, found.posed.keeping(found.needed), self._like(found), usual
-                )
-                found = weaker if weaker.proved else found
+                found = self._rather_under(found, usual)
         return found
+
+    def _rather_under(self, found: Attempt, usual: Sequence[Term]) -> Attempt:
+        """The proof under these conventions, if there is one."""
+        posed = found.posed.keeping(found.needed)
+        other = self._attempt(found.choice, posed, self._like(found), usual)
+        return other if other.proved else found

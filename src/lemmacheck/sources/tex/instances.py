@@ -7,6 +7,7 @@ from itertools import islice
 
 from lemmacheck.kernel.operators.law import within
 from lemmacheck.sources.tex import shapes
+from lemmacheck.sources.tex.conventions import weakened
 from lemmacheck.sources.tex.facts import Offer
 from lemmacheck.syntax.latex.scope import GRADIENT
 from lemmacheck.terms.definedness import conditions
@@ -291,7 +292,7 @@ def is_met(need: Term, binders: Sequence[Term]) -> bool:
             continue
         if binder.op == "integral" and need.op in ("lt", "gt"):
             # Its ends do not count.
-            need = Term(need.op[0] + "e", need.args)
+            need = weakened(need)
         if binder.op not in _OVER_INTEGERS and (binder.op != "integral" or need.op == "integer"):
             return need.op == "member" and need.args == (var(binder.name), *binder.args[1:])
         if need.op == "integer":

@@ -110,14 +110,7 @@ class Narration:
         self.block.assumes_in_words |= bool(_SUPPOSING.match(text)) and not self.sentence.formulas
         self.block.is_inductive |= self.blocks.in_proof and bool(cues.INDUCTION.search(text))
         self.block.on_event |= bool(cues.SUPPOSING_AN_EVENT.search(text) and _TAKING.search(text))
-        if self._goes_on_along_a_range(clauses):
-            pass
-        elif cues.TURNING.match(text) and not self.block.is_statement:
-            self.blocks.end(Span.CASE)
-        elif self.block.case_is_over:
-            self._lapse(Span.CASE)
-        elif not self._goes_on(clauses):
-            self._lapse()
+        self._end_conditions(clauses)
         if cues.CONTRADICTION.search(text) and re.search("suppose|assume", text):
             self.block.reservation = "it stands in a proof by contradiction"
             self.recorder.unread((), replace(self._saying(), span=Span.CASE, supposed=True))
@@ -166,6 +159,17 @@ class Narration:
             return True
         moods = {mention.mood for clause in clauses for mention in clause.givens}
         return self.block.kind == "theorem" and moods.isdisjoint((Mood.IF, Mood.FOR))
+
+    def _end_conditions(self, clauses: Sequence[Clause]) -> None:
+        """Those of earlier sentences that this one does not go on under."""
+        if self._goes_on_along_a_range(clauses):
+            return
+        if cues.TURNING.match(self.sentence.text) and not self.block.is_statement:
+            self.blocks.end(Span.CASE)
+        elif self.block.case_is_over:
+            self._lapse(Span.CASE)
+        elif not self._goes_on(clauses):
+            self._lapse()
 
     def _goes_on_along_a_range(self, clauses: Sequence[Clause]) -> bool:
         passing = self.block.facts[Span.SENTENCE]
@@ -437,13 +441,10 @@ class Narration:
             self.blocks.retire(self._rival_cases(facts))
         elif not facts and not mention.on_event:
             titled = mention.cue.startswith("case") and len(clause.givens) > 1
-            # "In the convex setting" ends "in the smooth setting".
-            named = (f for f in self.block.cases if not f.keys and f.term is None)
-            self.blocks.retire(
-                f
-                for f in named
-                if self.ledger.serials[f] < self.start and mention.cue.startswith(("in ", "for "))
-            )
+            if mention.cue.startswith(("in ", "for ")):
+                # "In the convex setting" ends "in the smooth setting".
+                named = (f for f in self.block.cases if not f.keys and f.term is None)
+                self.blocks.retire(f for f in named if self.ledger.serials[f] < self.start)
             facts = [] if titled else [self.recorder.unread((), saying)]
         if self.block.is_statement and cues.ADDENDUM.match(self.sentence.text):
             self.block.withheld.update(facts)

@@ -177,7 +177,9 @@ class _Reader:
             blocks.ledger.configure(replace(blocks.ledger.settings, log_base=base))
             self.base_level = _level_that_ends(text)
         meant = {letter: letter for letter in plain_operators(sentence)}
-        if meant := meant | {"P": ""} if is_no_chance(sentence) else meant:
+        if is_no_chance(sentence):
+            meant["P"] = ""
+        if meant:
             meanings = {**blocks.ledger.settings.meanings, **meant}
             blocks.ledger.configure(replace(blocks.ledger.settings, meanings=meanings))
         if any(block.kind == "algorithm" for block in blocks.open):

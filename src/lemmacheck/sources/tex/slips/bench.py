@@ -266,6 +266,11 @@ class Bench:
         return len(wide) >= 8 and max(wide) <= (-1e-12 if strict else 1e-12)
 
     @property
+    def matrices(self) -> frozenset[str]:
+        sorts = self.decision.posed.sorts if self.decision.posed else {}
+        return frozenset(name for name, sort in sorts.items() if sort.kind.name == "matrix")
+
+    @property
     def has_cases(self) -> bool:
         return self._has(*_CASES, "norm1") or self._hides_a_sign
 
@@ -317,14 +322,15 @@ class Bench:
     @cached_property
     def unmatched(self) -> frozenset[str]:
         """What one side has that cannot cancel there, and so must be part of any repair."""
-        found = (_unmatched(view) - self.roles.identities for view in self.views(self.sides))
-        return min(found, key=len)
+        return self._fewest_unmatched(self.roles.identities)
 
     @cached_property
     def unexplained(self) -> frozenset[str]:
         """The same, but for what an equation of the paper speaks of."""
-        found = (_unmatched(view) - self.roles.identities for view in self.views(self.sides))
-        return min((each - self.explained for each in found), key=len)
+        return self._fewest_unmatched(self.roles.identities | self.explained)
+
+    def _fewest_unmatched(self, besides: frozenset[str]) -> frozenset[str]:
+        return min((_unmatched(view) - besides for view in self.views(self.sides)), key=len)
 
     def link_with(self, side: int, nodes: Nodes) -> Link:
         return replace(self.link, right=nodes) if side else replace(self.link, left=nodes)

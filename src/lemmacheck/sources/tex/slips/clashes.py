@@ -116,13 +116,14 @@ def self_differences(passage: Passage) -> Iterator[Flaw]:
         for slot in (slot for group in groups for slot in split(group.items, {","})[0]):
             terms, signs = split(slot, known.SIGNS)
             twice = spelled(signs) == "-" and spelled(terms[0]) == spelled(terms[1])
-            is_zero = any(spelled(other) == "0" for other in passage.sides)
+            if not twice or any(spelled(other) == "0" for other in passage.sides):
+                continue
             # A later line that works it out shows a substitution.
-            is_zero |= any(
+            is_worked_out = any(
                 link.relation.text == "=" and not any(n.encloses(*kinds) for n in descendants(rest))
                 for link, rest in zip(passage.links[side:], passage.sides[side + 1 :], strict=False)
             )
-            if twice and inventory(slot).mentions and not may_hide_names(slot) and not is_zero:
+            if inventory(slot).mentions and not may_hide_names(slot) and not is_worked_out:
                 evidence = f"it measures the distance of {passage.quote(terms[0])} from itself"
                 yield Flaw(side, "self difference", spelled(slot), evidence, 0.85)
 

@@ -146,9 +146,7 @@ def _holds_at(bench: Bench, key: str, *in_turn: Term) -> bool:
 def _holds_for_two_values(bench: Bench) -> bool:
     """The square of a label or a sign is 1, and that of an indicator is itself."""
     step, is_said = bench.step, bool(_TWO_VALUED.search(bench.step.words))
-    sorts = bench.decision.posed.sorts if bench.decision.posed else {}
-    matrices = {name for name, sort in sorts.items() if sort.kind.name == "matrix"}
-    for key in sorted(step.keys - matrices):
+    for key in sorted(step.keys - bench.matrices):
         letter = bare_letter(key)
         is_sign = letter == "y" or (letter in ("sigma", "epsilon", "varepsilon") and "[" in key)
         is_indicator = letter[0].isupper() and (key in step.unread or key == "I[]")

@@ -194,11 +194,8 @@ class Inquiry:
 
 def _flattens(bench: Bench, edited: Decision) -> bool:
     """Whether the edited step is proved of numbers, where the printed one has matrices."""
-    if bench.decision.posed is None or edited.posed is None:
-        return False
-    old, new = bench.decision.posed, edited.posed
-    matrices = (name for name, sort in old.sorts.items() if sort.kind.name == "matrix")
-    return any(name in new.claim.free and name not in new.sorts for name in matrices)
+    new = edited.posed
+    return new is not None and any(n not in new.sorts for n in bench.matrices & new.claim.free)
 
 
 def _names_a_value(step: Step) -> bool:

@@ -11,14 +11,14 @@ from lemmacheck.terms.tree import (
     call,
     conjuncts,
     negation,
-    subterms,
+    operators_in,
     var,
 )
 
 
 def _assuming(goal: Goal, formula: Term) -> Goal:
     require(formula.op in PROPOSITIONS, "only a proposition can be assumed")
-    require(all(part.op != "declare" for part in subterms(formula)), "sorts are fixed")
+    require("declare" not in operators_in(formula), "sorts are fixed")
     return goal.assuming(formula)
 
 

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
+from itertools import compress
 from typing import TypeAlias
 
 from flint import ctx, fmpq
@@ -32,9 +33,10 @@ _MOST_COMPARED = 40
 
 
 def sign_of(value: Fraction) -> Sign:
-    return POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL
+    return POSITIVE if value.numerator > 0 else NEGATIVE if value.numerator else NULL
 
 
+@cache
 def times(a: Sign, b: Sign) -> Sign:
     return Sign(x * y for x in a for y in b)
 
@@ -43,13 +45,14 @@ def raised(a: Sign, exponent: int) -> Sign:
     return a if exponent % 2 else Sign(map(abs, a))
 
 
+@cache
 def plus(a: Sign, b: Sign) -> Sign:
     return Sign().union(*(ANY if x * y < 0 else {x or y} for x in a for y in b))
 
 
 def sign_over(values: Interval) -> Sign:
-    possible = {-1: values.low < 0, 0: values.low <= 0 <= values.high, 1: values.high > 0}
-    return Sign(sign for sign, held in possible.items() if held)
+    low, high = values
+    return Sign(compress((-1, 0, 1), (low < NOUGHT, low <= NOUGHT <= high, high > NOUGHT)))
 
 
 def _values_with(sign: Sign) -> Interval:
@@ -68,7 +71,7 @@ class Signs:
         self.ranges: dict[int, Interval] = {}
         self.atom_signs: dict[int, Sign] = {}
         self._images: dict[int, Callable[[Signs], Interval]] = {}
-        self._known: list[tuple[Polynomial, Sign, Terms]] = []
+        self._known: list[tuple[Polynomial, Sign, Terms, tuple[int, ...]]] = []
         self._found: dict[str, Sign] = {}
 
     def add_atom(self, position: int, sign: Sign, image: Callable[["Signs"], Interval]) -> None:
@@ -84,12 +87,12 @@ class Signs:
 
     def learn(self, polynomial: Polynomial, sign: Sign) -> None:
         terms = monomials(polynomial)
-        self._known.append((polynomial, sign, terms))
+        self._known.append((polynomial, sign, terms, positions(polynomial)))
         self._found.clear()
         self._bound_atoms(terms, sign)
         touched = set(positions(polynomial))
-        for known, known_sign, known_terms in self._known[-2:-20:-1]:
-            if len(positions(known)) > 1 and touched.intersection(positions(known)):
+        for _, known_sign, known_terms, atoms in self._known[-2:-20:-1]:
+            if len(atoms) > 1 and touched.intersection(atoms):
                 self._bound_atoms(known_terms, known_sign)
         for position, image in self._images.items():
             self._narrow(position, image(self))
@@ -144,7 +147,7 @@ class Signs:
             sign = self._at_a_glance(terms)
             coefficients = dict(terms)
             tries = 0
-            for known, known_sign, known_terms in reversed(self._known):
+            for known, known_sign, known_terms, _ in reversed(self._known):
                 if len(sign) < 2 or tries == _MOST_COMPARED:
                     break
                 # Write the polynomial as a multiple of a known one, and a rest.
@@ -159,8 +162,11 @@ class Signs:
 
     def split(self, value: Ratio) -> tuple[Fraction, list[tuple[Polynomial, int, Sign]]]:
         """A constant, and factors with their signs; those of the denominator to negative powers."""
-        (top, above), (bottom, below) = factors(value.top), factors(value.bottom)
+        top, above = factors(value.top)
         parts = [(f, k, self.of_factor(f)) for f, k in above]
+        if value.bottom.is_one():
+            return top, parts
+        bottom, below = factors(value.bottom)
         return top / bottom, parts + [(f, -k, self.of_factor(f) - NULL) for f, k in below]
 
     def unsigned_part(self, value: Ratio) -> tuple[Sign, list[tuple[Polynomial, int]]]:

@@ -27,6 +27,7 @@ class Sort:
     detail: Kind | None = None
 
     @classmethod
+    @lru_cache(maxsize=1024)
     def of(cls, kind: Kind, **adjectives: bool) -> "Sort":
         detail = None if kind in (REAL, VECTOR) else kind
         sort = replace(cls(vector=kind.name == "vector", detail=detail), **adjectives)  # type: ignore[arg-type]

@@ -39,11 +39,13 @@ def expanded(term: Term, kinds: Kinds) -> Term:
 
 
 def _by_cases(term: Term, kinds: Kinds) -> Term | None:
+    if term.op not in OPERATORS:
+        return None
     random = partial(is_random, sorts=kinds.sorts)
     with suppress(ValueError):
         if term.op == "apply" and term.args[0].op == "fun" and len(term.args) == 2:
             return filled(term, {}, random)
-        for form, meaning in OPERATORS[term.op].cases if term.op in OPERATORS else ():
+        for form, meaning in OPERATORS[term.op].cases:
             for values in matches(pattern(form), term, {}):
                 return filled(pattern(meaning), values, random)
     return None

@@ -252,8 +252,11 @@ def conjuncts(*formulas: Term) -> tuple[Term, ...]:
     """The parts of nested conjunctions, each once, in order."""
     parts: list[Term] = []
     for formula in formulas:
-        parts += conjuncts(*formula.args) if formula.op == "and" else [formula]
-    return tuple(part for part in dict.fromkeys(parts) if part is not TRUE)
+        if formula.op == "and":
+            parts += conjuncts(*formula.args)
+        elif formula is not TRUE:
+            parts.append(formula)
+    return tuple(dict.fromkeys(parts) if len(parts) > 1 else parts)
 
 
 _OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
@@ -284,6 +287,12 @@ def subterms(*terms: Term) -> Iterator[Term]:
             waiting.pop()
             if path:
                 yield path.pop()
+
+
+@lru_cache(maxsize=20_000)
+def operators_in(term: Term) -> frozenset[str]:
+    """The `op` of each subterm."""
+    return frozenset({term.op}).union(*map(operators_in, term.args))
 
 
 def is_averaged(name: str, term: Term) -> bool:

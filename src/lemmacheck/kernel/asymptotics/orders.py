@@ -23,6 +23,7 @@ from lemmacheck.terms.tree import (
     conjuncts,
     fresh_name,
     number,
+    operators_in,
     product,
     subterms,
     var,
@@ -36,7 +37,7 @@ _COMPARISONS = ("le", "lt", "ge", "gt", "eq")
 
 
 def has_orders(*terms: Term) -> bool:
-    return any(part.op in ORDERS for part in subterms(*(t for t in terms if not t.scalar)))
+    return not all(term.scalar or operators_in(term).isdisjoint(ORDERS) for term in terms)
 
 
 def occurrences(term: Term) -> Iterator[Term]:

@@ -89,7 +89,7 @@ def constant(holds: bool) -> Term:
 
 
 def fold(op: str, *args: Term) -> Term:
-    if op in ("norm", "dot") or any(arg.op == "vector" for arg in args):
+    if op in ("norm", "dot") or "vector" in [arg.op for arg in args]:
         return _of_vectors(op, args)
     if op in ("and", "or", "not", "implies", "iff", "ind"):
         return _of_propositions(op, args)
@@ -161,17 +161,16 @@ def _of_rationals(op: str, values: Sequence[Fraction]) -> Term | None:
 
 
 def _gathered(op: str, args: Sequence[Term]) -> Term:
-    neutral = known = Fraction(op == "mul")
-    rest = []
+    known, rest = None, []
     for arg in args:
         value = None if arg.free else rational(arg)
-        if value is None or bit_size(known) + bit_size(value) > MAX_BITS:
+        if value is None or bit_size(value) + (bit_size(known) if known else 1) > MAX_BITS:
             rest.append(arg)
         else:
-            known = known * value if op == "mul" else known + value
+            known = value if known is None else known * value if op == "mul" else known + value
     if op == "mul" and known == 0:
         return ZERO
-    parts = rest if known == neutral else [number(known), *rest]
+    parts = rest if known is None or known == int(op == "mul") else [number(known), *rest]
     return product(parts) if op == "mul" else total(parts)
 
 

@@ -86,6 +86,16 @@ def test_a_macro_that_expands_for_ever_is_refused(check, text):
         check(text, dry_run=True)
 
 
+def test_an_appendix_that_is_one_argument_does_not_count_as_endless(readings):
+    macros = r"\newcommand{\draft}[1]{#1} \newcommand{\word}{a b c d e f g h i j} "
+    assert readings(macros + r"\draft{" + r"\word " * 20_000 + r"\[ a < 1 \]}") == ["a < 1"]
+
+
+def test_a_formula_may_be_an_argument_without_braces(readings):
+    steps = r"\State $x = 1$ \Comment $y < p$ \Until $a < b$"
+    assert readings(rf"\begin{{algorithmic}} {steps} \end{{algorithmic}} \[ a < 1 \]") == ["a < 1"]
+
+
 def test_a_cycle_of_inputs_is_refused(check):
     with pytest.raises(InputError, match=r"cycle: main.tex -> b.tex -> main.tex"):
         check(r"\input{b}", {"b.tex": r"\input{main}"})

@@ -164,7 +164,7 @@ def test_a_stray_bracket_costs_only_its_own_steps():
         (r"\log(n)^2", "log(n)^2", "log(n^2)"),
         (r"1/2n", "1/(2*n)", "1/2*n"),
         (r"1/2 \log n", "1/2*log(n)", "1/(2*log(n))"),
-        (r"\mathbb{E}(X + a)^2", "E[(X + a)^2]", "E[X + a]^2"),
+        (r"\mathbb{E}(aX)^2", "E[(a*X)^2]", "E[a*X]^2"),
         (r"\prod_{i=1}^n a_i c", "prod(a[i]*c, i, 1, n)", "prod(a[i], i, 1, n)*c"),
         (r"2\frac12", "2*(1/2)", "2 + 1/2"),
         (r"\delta_{ij}", "delta_ij", "ind(i == j)"),

@@ -37,6 +37,9 @@ class Block:
     recent: deque[Fact] = field(default_factory=lambda: deque(maxlen=_RECENT))
     # The conditions with which its cases were opened.
     cases: list[Fact] = field(default_factory=list)
+    # The positions of the sentences that have opened a case, and whether a paragraph has ended.
+    case_openings: set[int] = field(default_factory=set)
+    at_a_break: bool = False
     # Whether the last sentence dismissed its case, which the next may still deny.
     case_is_over: bool = False
     # Whether its only formulas were a condition on a claim in words.
@@ -252,9 +255,8 @@ class Blocks:
     def pass_on(self, block: Block) -> None:
         """What an assumption assumes, and what a definition or an algorithm defines, stays."""
         for fact in block.hypotheses or ():
-            declares = fact.term is not None and fact.term.op == "declare"
             stays = fact.kind == "definition" or block.kind == "assumption"
-            stays |= block.kind == "algorithm" and (declares or not fact.supposed)
+            stays |= block.kind == "algorithm" and (fact.is_declaration or not fact.supposed)
             # Of a figure, only what an algorithm in it has passed on.
             stays = self.homes[fact] is not block if block.kind == "float" else stays
             if stays and not fact.supposed and fact.origin == "prose":

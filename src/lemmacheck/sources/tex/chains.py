@@ -311,6 +311,9 @@ class Chains:
             guards=guards,
             steps=(step.number,),
             on_event=step.on_event,
+            witnesses=frozenset(
+                (name, telling.saying.start) for name in telling.saying.witnesses & step.keys
+            ),
         )
         fact = self.recorder.claimed(fact)
         self.chain.append((step.number, fact))

@@ -25,6 +25,12 @@ _SPAN = re.compile(r"(#\d+#)\W*(?:-|–|to|through)\W*(?=(#\d+#))")
 # The claims of a statement or a proof that are offered, counted from the end.
 _MOST_CLAIMS = 16
 _NEAREST = 4
+_IDLE = {"arbit", "given", "fixed", "which", "where", "follo", "above", "defin"}
+
+
+def _telling(words: str) -> set[str]:
+    """The stems of the longer words, so that "matrices" is "matrix"."""
+    return {word[:5] for word in re.findall(r"[a-z-]{5,}", words)} - _IDLE
 
 
 class Citations:
@@ -84,7 +90,8 @@ class Citations:
                 # A later equation is mentioned, where a later lemma is relied on.
                 ahead = label not in self.by_label and max(fact.steps, default=0) > step.number
                 own = not set(fact.steps).isdisjoint(step.chain) or fact.term in goals
-                if own or fact in cited or (ahead and not by_comment):
+                is_unfit = ahead or any(self._is_given_up(words, step) for words in fact.unread)
+                if own or fact in cited or (is_unfit and not by_comment):
                     continue
                 offer = offers.pop(fact, None) or self._from_afar(fact, offers)
                 near = label in pending.nearest
@@ -93,6 +100,16 @@ class Citations:
                 )
                 cited[fact] = replace(offer, at=(pending.at or {}) if near else {})
         return replace(step, offers=(*cited.values(), *offers.values())) if cited else step
+
+    def _is_given_up(self, hypothesis: Fact, step: Step) -> bool:
+        """Whether the text has since brought in its name again, and not in the same words."""
+        serials, wanted = self.blocks.ledger.serials, _telling(hypothesis.words)
+        if not wanted:
+            return False
+        said = [offer.fact for offer in step.offers if offer.fact.keys & hypothesis.names]
+        later = (fact for fact in said if serials.get(fact, -1) > serials[hypothesis])
+        is_new = any(fact.words or fact.arbitrary or fact.is_declaration for fact in later)
+        return is_new and not wanted <= set[str]().union(*(_telling(fact.words) for fact in said))
 
     def _from_afar(self, fact: Fact, in_force: Mapping[Fact, Offer]) -> Offer:
         unmet = (g for g in fact.guards if g not in in_force and g not in self.blocks.lasting)

@@ -24,14 +24,16 @@ from lemmacheck.sources.tex.prose.sentences import Sentence
 from lemmacheck.sources.tex.recording import Saying
 from lemmacheck.sources.tex.wording import Wording
 from lemmacheck.syntax.latex.scope import Findings, letter_of
+from lemmacheck.terms.declarations import sort_declared
 from lemmacheck.terms.tree import PROPOSITIONS, TRUE, Term, conjunction
 
 _PARTICULAR = re.compile(
     r"\bthe (?:\w+ )?(?:first|last|smallest|largest|least|unique|optimal|best|m(?:in|ax)im)"
     r"|such that|for which|attain|achiev|random"
 )
-_A_RANDOM_COUNT = re.compile(
+_RANDOM = re.compile(
     r"(?:stopping|hitting) time|random number|number of (?:pulls|visits|times)"
+    r"|estimators?$|\badaptive|output of|data[- ]dependent"
 )
 _ONE_THING = re.compile("(?:equal to )?the ")
 _ASIDE = re.compile(r"\b(?:in|into|of|on|to|at|by) $")
@@ -128,24 +130,24 @@ class Entering:
             defines = [t for t in found.facts if fresh and t.op == "eq" and t.args[0] is name]
             if fresh and not defines:
                 outdate_parameters(self.recorder, name, found.facts, plain)
-            for term in found.facts:
+            for term in (t for t in found.facts if not (saying.on_event and _is_independent(t))):
                 if fresh and predicate.is_said:
                     self.recorder.supersede(term, saying)
                 how = replace(saying if term in defines else plain, general=general)
                 self.recorder.state(term, self.wording.read(index)[1], _at_any_point(how))
-            if found.is_random or _A_RANDOM_COUNT.search(words):
-                keys = frozenset({key, letter_of(key)})
-                self.blocks.add(Fact(TRUE, saying.place, names=keys, random=keys), saying.span)
             if not found.whole or (saying.supposed and listed and not found.facts):
                 particular = saying.defining and predicate.is_said and _PARTICULAR.search(words)
                 anew = fresh and _ONE_THING.match(words) and self.recorder.is_defined(key)
                 redefined = listed and (particular or anew) and not defines
-                self.recorder.unread([key], plain, [key] * bool(redefined))
+                self.recorder.unread([key], plain, [key] * bool(redefined), words)
             elif not predicate.is_said and is_restricted(self.sentence, index):
                 self.recorder.unread([key], plain)
             elif (fresh or (key in self._new and found.facts)) and name.op == "var" and not defines:
                 real = Findings(real=set() if found.facts else {key}) if found.is_number else None
                 self.recorder.introduce([key], saying if fresh else plain, real)
+            if found.is_random or _RANDOM.search(words):
+                keys = frozenset({key, letter_of(key)})
+                self.blocks.add(Fact(TRUE, saying.place, names=keys, random=keys), saying.span)
             self.recorder.not_real([key] * is_not_real(words), saying)
             if has_other_laws(words):
                 self.recorder.give_other_laws(key, saying)
@@ -178,11 +180,18 @@ class Entering:
         """Claims that get no row of their own. What is in force already is only recalled."""
         for term in terms:
             known = (fact for key in sorted(shapes.keys(term)) for fact in self.ledger.about(key))
-            if term.op == "declare":
+            if saying.on_event and _is_independent(term):
+                self.recorder.unread([term.args[0].name], saying)
+            elif term.op == "declare":
                 self.recorder.state(term, findings, saying)
             elif not any(_says(fact, term) for fact in known):
                 fact = Fact(term, saying.place, findings=findings, on_event=saying.on_event)
                 self.chains.keep(self.recorder.claimed(replace(fact, general=saying.general)))
+
+
+def _is_independent(term: Term) -> bool:
+    """Said under a condition, that is no sort of the name."""
+    return term.op == "declare" and sort_declared(term).independent
 
 
 def _at_any_point(saying: Saying) -> Saying:

@@ -54,8 +54,12 @@ class Fact:
     supposed: bool = False
     # Whether it holds only on some event, so that no expectation of it can be taken.
     on_event: bool = False
-    # Of a statement's claim: whether it has hypotheses that were not read.
-    under_words: bool = False
+    # Of a fact without a term: the words that describe its names.
+    words: str = ""
+    # Of a statement's claim: its hypotheses that were not read.
+    unread: tuple["Fact", ...] = ()
+    # The names that stand for a value of its own, each with the serial that tells which one.
+    witnesses: frozenset[tuple[str, int]] = frozenset()
     # Of a definition: whether its name is a mere abbreviation, of which nothing was said before.
     abbreviates: bool = False
 
@@ -90,6 +94,10 @@ class Fact:
         places = (map(shapes.offset, head.args) for head in heads)
         ours, theirs = ([(base is None, shift) for base, shift in each] for each in places)
         return bool(self.general and old.general) and ours == theirs
+
+    @property
+    def is_declaration(self) -> bool:
+        return self.term is not None and self.term.op == "declare"
 
     @property
     def read(self) -> str:
@@ -136,6 +144,8 @@ def ends_of(chain: Sequence[Fact | None]) -> Fact | None:
         guards=tuple(dict.fromkeys(guard for fact in links for guard in fact.guards)),
         steps=tuple(number for fact in links for number in fact.steps),
         on_event=any(fact.on_event for fact in links),
+        unread=links[-1].unread,
+        witnesses=links[-1].witnesses or links[0].witnesses,
     )
 
 

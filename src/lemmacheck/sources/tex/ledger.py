@@ -70,7 +70,7 @@ class Ledger:
 
     def _file(self, fact: Fact, change: int) -> None:
         drawers = [self._filed[key, fact.kind == "claim"] for key in fact.keys]
-        declares = fact.term is not None and fact.term.op == "declare"
+        declares = fact.is_declaration
         for drawer in [*drawers, self._declarations] if declares else drawers:
             if change > 0:
                 drawer[fact] = None

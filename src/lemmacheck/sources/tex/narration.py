@@ -96,6 +96,7 @@ class Narration:
         self.is_trial = section is Section.TRIAL
         self.asides = list(sentence.asides)
         self.at: dict[str, Term] = {}
+        self.witnesses = frozenset[str]()
         # The conditions that "otherwise" would deny, and whether a clause has made a claim.
         self.denied = [
             fact for fact in self.blocks.supposed if self.blocks.homes[fact] is self.block
@@ -109,8 +110,9 @@ class Narration:
         text, clauses = self.sentence.text, clauses_of(self.sentence)
         self.block.assumes_in_words |= bool(_SUPPOSING.match(text)) and not self.sentence.formulas
         self.block.is_inductive |= self.blocks.in_proof and bool(cues.INDUCTION.search(text))
-        self.block.on_event |= bool(cues.SUPPOSING_AN_EVENT.search(text) and _TAKING.search(text))
+        self.block.on_event |= self._supposes_an_event and bool(_TAKING.search(text))
         self._end_conditions(clauses)
+        self.block.at_a_break = False
         if cues.CONTRADICTION.search(text) and re.search("suppose|assume", text):
             self.block.reservation = "it stands in a proof by contradiction"
             self.recorder.unread((), replace(self._saying(), span=Span.CASE, supposed=True))
@@ -128,6 +130,12 @@ class Narration:
             text, clauses
         )
         self.block.case_is_over = self.blocks.in_proof and bool(cues.DISMISSAL.search(text))
+
+    @property
+    def _supposes_an_event(self) -> bool:
+        held = (self.sentence.formulas[int(n)] for n in cues.HOLDING.findall(self.sentence.text))
+        is_named = any(not has_relation(formula.tokens) for formula in held)
+        return is_named or bool(cues.SUPPOSING_AN_EVENT.search(self.sentence.text))
 
     def _forget(self) -> None:
         """A value that is changed, and an assumption that is dropped."""
@@ -166,10 +174,16 @@ class Narration:
             return
         if cues.TURNING.match(self.sentence.text) and not self.block.is_statement:
             self.blocks.end(Span.CASE)
-        elif self.block.case_is_over:
+        elif self.block.case_is_over or self._sums_up_cases:
             self._lapse(Span.CASE)
         elif not self._goes_on(clauses):
             self._lapse()
+
+    @property
+    def _sums_up_cases(self) -> bool:
+        """A paragraph that draws a conclusion after a second case may be said of them all."""
+        is_apart = self.block.at_a_break and len(self.block.case_openings) > 1
+        return is_apart and bool(cues.CONCLUDING.match(self.sentence.text))
 
     def _goes_on_along_a_range(self, clauses: Sequence[Clause]) -> bool:
         passing = self.block.facts[Span.SENTENCE]
@@ -214,10 +228,12 @@ class Narration:
             # What holds for some index does not hold for all.
             saying = replace(self._saying(mention), span=Span.CASE)
             self.recorder.single_out(self._particular(mention), saying)
-            if mention.is_witness and mention.formula and not self.block.is_statement:
+            if mention.is_witness and mention.formula:
                 # Each "for some C" has its own.
                 fresh = keys_in(mention.formula.tokens, only_first=True)
-                self.recorder.lift(fresh, self._saying(mention), lambda f: f.kind == "claim")
+                self.witnesses |= fresh
+                if not self.block.is_statement:
+                    self.recorder.lift(fresh, self._saying(mention), lambda f: f.kind == "claim")
         self.blocks.retire(self._quantified_anew(clause))
         ranges = {m.index: self._range(m, clause) for m in clause.givens if m.mood is Mood.FOR}
         self.blocks.retire(self._rival_cases([fact for fs in ranges.values() for fact in fs]))
@@ -230,7 +246,7 @@ class Narration:
             for m in conditional
         }
         supposed = [mention for mention in mentions if self._supposes(mention, clause)]
-        for mention in sorted(filterfalse(self._gives_an_argument, supposed), key=self._comes_late):
+        for mention in sorted(filterfalse(self._gives_an_argument, supposed), key=self._turn):
             saying = self._quantified(mention, clause, ranges, spent)
             under = (
                 facts for m, facts in conditions.items() if m.trails or m.index < mention.index
@@ -265,15 +281,21 @@ class Narration:
         )
         return [f for f in passing if f.kind == "hypothesis" and f.keys and f.keys <= names]
 
-    def _comes_late(self, mention: Mention) -> bool:
-        """In "let `a_t = 1`, where `t > 1`", the range is entered first, and limits the rest."""
+    def _turn(self, mention: Mention) -> bool:
+        """The range in "`a_t = 2/t`, where `t > 1`" is entered first, and so is an `a_1 = 1`."""
         parts = (
             None if isinstance(mention.formula, Display) else self.wording.relations(mention.index)
         )
         earlier = (self.wording.relations(index) or () for index in range(mention.index))
         atoms = shapes.atoms(*(part for each in earlier for part in each)) if parts else ()
         places = free_names(*(place for atom in atoms for place in atom.args[1:]))
-        return not (parts and all(shapes.limits_a_name(part, places) for part in parts))
+        stems = {atom.args[0] for atom in atoms if atom.op == "index" and atom.args[1].free}
+
+        def limits(part: Term) -> bool:
+            is_start = part.op == "eq" and shapes.is_constant_entry(part.args[0])
+            return part.args[0].args[0] in stems if is_start else shapes.limits_a_name(part, places)
+
+        return not (parts and all(map(limits, parts)))
 
     def _particular(self, mention: Mention) -> list[str]:
         if mention.formula is None:
@@ -325,6 +347,7 @@ class Narration:
                     self.recorder, self.wording.relations(mention.index), self._saying(mention)
                 )
             saying = replace(self._saying(mention), general=frozenset(general))
+            saying = replace(saying, witnesses=self.witnesses)
             self._claim(mention, replace(saying, ranged=frozenset(ranged | general)))
 
     def _supposes(self, mention: Mention, clause: Clause) -> bool:
@@ -441,14 +464,19 @@ class Narration:
             self.blocks.retire(self._rival_cases(facts))
         elif not facts and not mention.on_event:
             titled = mention.cue.startswith("case") and len(clause.givens) > 1
-            if mention.cue.startswith(("in ", "for ")):
+            if mention.cue.startswith(("in ", "for ")) or mention.cue.endswith(" case"):
                 # "In the convex setting" ends "in the smooth setting".
                 named = (f for f in self.block.cases if not f.keys and f.term is None)
                 self.blocks.retire(f for f in named if self.ledger.serials[f] < self.start)
             facts = [] if titled else [self.recorder.unread((), saying)]
         if self.block.is_statement and cues.ADDENDUM.match(self.sentence.text):
             self.block.withheld.update(facts)
-        self.block.cases += facts if span is Span.CASE else ()
+        if span is Span.CASE:
+            self.block.cases += facts
+            self.block.case_openings.add(self.sentence.position)
+        if cues.SOME_ROUNDS.search(mention.cue):
+            said = (_names_in(formula.tokens) for formula in self.sentence.formulas)
+            self.recorder.single_out(sorted(frozenset[str]().union(*said)), saying)
         self.denied = [
             fact for fact in self.blocks.supposed if self.ledger.serials[fact] >= self.start
         ]

@@ -117,6 +117,7 @@ class _Reader:
             case Break() if not top.is_statement:
                 self.blocks.end(Span.SENTENCE if top.kind else Span.CASE)
                 top.on_event &= bool(top.kind)
+                top.at_a_break = True
             case Item():
                 self._item(event)
             case Instruction():

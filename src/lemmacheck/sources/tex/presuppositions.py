@@ -237,8 +237,9 @@ def _probabilities(claim: _Claim) -> Iterator[Term]:
 
 
 def _dimension(claim: _Claim) -> Iterator[Term]:
-    """Beside two norms of one vector, a d is its dimension."""
+    """Beside two norms of one vector, or a trace or a determinant, a d is its dimension."""
     normed = Counter(norm.args[0] for norm in claim.parts("norm", "norm1", "norminf"))
+    normed.update({whole.args[0]: 2 for whole in claim.parts("trace", "det")})
     for vector, count in normed.items():
         sizes = (claim.sorts.get(name, NUMBER).kind.all_sizes() for name in vector.free)
         if count > 1 and "d" in claim.term.free - vector.free and not any(map(any, sizes)):

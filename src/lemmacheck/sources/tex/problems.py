@@ -259,6 +259,8 @@ def _sorted(
     random = frozenset[str]().union(*(offer.fact.random for offer in step.offers))
     random |= {name for name, entry in findings.subscripted.items() if entry.args[0].name in random}
     random |= free_names(*(law.args[0] for law in map(core_of, hypotheses) if law.op in LAWS))
+    # A hat marks an estimate.
+    random |= {name for name in general.doubtful if "_hat" in name}
     doubtful = general.doubtful & free_names(claim, *premises) - numbers - random
     narrow = {n: replace(s, random=False) if n in doubtful else s for n, s in sorts.items()}
     usual = conventions(claim, hypotheses, narrow, anything | findings.real)

@@ -11,6 +11,7 @@ from lemmacheck.sources.tex.blocks import Blocks, Span
 from lemmacheck.sources.tex.facts import Fact, Origin
 from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.prose.names import keys_in
+from lemmacheck.sources.tex.prose.notation import RUNNING
 from lemmacheck.syntax.latex.scope import Findings, operators
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.syntax.latex.vocabulary import GREEK
@@ -64,6 +65,8 @@ class Saying:
     lasting: bool = False
     # Whether it is said by the way, so that elsewhere a value or a bound ends with its section.
     incidental: bool = False
+    # The names that its sentence says to exist.
+    witnesses: frozenset[str] = frozenset()
 
 
 class Recorder:
@@ -346,12 +349,14 @@ class Recorder:
             # It may be meant to go on, so no counterexample is fair without it.
             self.blocks.add(Fact(None, saying.place, names=frozenset(keys)), saying.span, hidden)
 
-    def unread(self, names: Iterable[str], saying: Saying, defined: Iterable[str] = ()) -> Fact:
+    def unread(
+        self, names: Iterable[str], saying: Saying, defined: Iterable[str] = (), words: str = ""
+    ) -> Fact:
         """Something was said of the names. Of those in `defined`, it was a new definition."""
         keys = frozenset(defined)
         hidden = [f for key in sorted(keys) for f in self.ledger.about(key) if key in f.names]
         fact = Fact(None, saying.place, names=frozenset(names), supposed=saying.supposed)
-        fact = replace(fact, kind="definition" if keys else "hypothesis")
+        fact = replace(fact, kind="definition" if keys else "hypothesis", words=words)
         self.seen |= fact.names
         self.blocks.add(fact, saying.span, [f for f in hidden if f.origin == "prose"])
         return fact
@@ -392,12 +397,12 @@ class Recorder:
         narrowed = fact.term.free - self._in_known_ranges(fact.term.free)
         general = frozenset(n for n in self._in_known_ranges(general) if not self._is_described(n))
         top = self.blocks.top
-        under_words = top.is_statement and (
-            top.assumes_in_words or any(not f.term for f in top.own)
-        )
-        fact = replace(
-            fact, kind="claim", general=general, narrowed=narrowed, under_words=under_words
-        )
+        unread = [f for f in top.own if f.term is None] if top.is_statement else []
+        unread += [Fact(None, fact.place)] * (top.is_statement and top.assumes_in_words)
+        running = (key for key in fact.keys if RUNNING + key in self.ledger.scope().unusual)
+        witnesses = fact.witnesses | {(key, len(self.ledger.serials)) for key in running}
+        fact = replace(fact, kind="claim", general=general, narrowed=narrowed)
+        fact = replace(fact, unread=tuple(unread), witnesses=witnesses)
         return replace(fact, guards=self._guards(fact, fact.guards, ()))
 
     def _in_known_ranges(self, names: Iterable[str]) -> frozenset[str]:

@@ -55,7 +55,15 @@ def usable(step: Step) -> list[Offer]:
         outdated |= any(f.redefines(fact) and f.term is not fact.term for f in later)
         if not (chancy or outdated) and fact.term.op not in ("declare", "true"):
             found.append(offer)
-    return found
+    return _of_one_witness(found)
+
+
+def _of_one_witness(offers: Sequence[Offer]) -> list[Offer]:
+    """Two facts that each have their own C cannot be used together. The nearer is kept."""
+    chosen: dict[str, int] = {}
+    for offer in sorted(offers, key=lambda offer: not offer.recent):
+        chosen = dict(offer.fact.witnesses) | chosen
+    return [offer for offer in offers if offer.fact.witnesses <= chosen.items()]
 
 
 def _is_value_in_a_case(fact: Fact) -> bool:

@@ -11,6 +11,7 @@ from lemmacheck.syntax.latex.ranges import name_list
 
 # A relation after these words is theirs: "with probability > 1/2".
 _CHANCE = re.compile(r"\b(?:w\.? ?p|prob(?:ability)?)\.?$")
+_SURELY = re.compile(r"-+ ?(?=a\. ?s|almost sure)")
 _AWAITING = {*known.AVERAGES, *known.INTEGRALS, *known.FUNCTIONS, r"\sum", r"\prod"}
 
 
@@ -89,7 +90,17 @@ def _pieces(items: list[Item]) -> list[Statement]:
             gap = set()
         else:
             pieces[-1].items.append(item)
-    return [_as_words(piece, after) for piece, after in zip_longest(pieces, pieces[1:])]
+    pairs = zip_longest(pieces, pieces[1:])
+    kept = [_as_words(piece, after) for piece, after in pairs if not _is_the_law(piece, after)]
+    for piece in kept:
+        piece.words = _SURELY.sub("", piece.words)
+    return kept
+
+
+def _is_the_law(piece: Statement, after: Statement | None) -> bool:
+    """The P of "P-a.s." adds nothing to those words."""
+    is_sure = after is not None and _SURELY.match(after.words)
+    return bool(is_sure) and [node.text for node in piece.nodes] in ([r"\P"], ["P"])
 
 
 def _as_words(piece: Statement, after: Statement | None) -> Statement:
@@ -238,7 +249,8 @@ class _Joiner:
             return last
         if not last.relations and (":" not in piece.before or not self._is_heading(last)):
             # A first row with no relation in it may be the start of this formula's left side.
-            if last is self.statements[-1] and not is_remark(last):
+            ends_a_condition = new_row and last is not self.main and last.before & {"words", ","}
+            if last is self.statements[-1] and not (is_remark(last) or ends_a_condition):
                 # TeX sets the two columns of a pair with no space between them.
                 touches = piece.before == {"&"} and first.column == 1 and not related
                 if touches and "array" not in self.environment and not self._is_heading(last):

@@ -26,6 +26,7 @@ _TRAILING = re.compile(r"[ \t.,;]*(?=%)")
 # How many tokens macros may make without getting any further in the file.
 _MOST_CREDIT = 500_000
 _CREDIT_PER_TOKEN = 50
+_LONG_ARGUMENT, _CREDIT_PER_CHARACTER = 10_000, 20
 _NO_FILE = File(Path(), "", 0)
 
 
@@ -130,6 +131,10 @@ class Stream:
     def renew_credit(self) -> None:
         self.credit = _MOST_CREDIT
 
+    def _allow_for(self, length: int) -> None:
+        """A whole appendix may be one argument, and earns no credit while it is expanded."""
+        self.credit += _CREDIT_PER_CHARACTER * length * (length > _LONG_ARGUMENT)
+
     def push(self, tokens: list[Token]) -> None:
         self.credit -= len(tokens)
         self.top.pending += reversed(tokens)
@@ -185,6 +190,9 @@ class Stream:
             self.top.pending.append(token)
             return None
         self.reached = token.position
+        if token.text == "$" and not in_math and (formula := self.until(("$",), True)) is not None:
+            # TeX would take the dollar alone, and then read on into the formula.
+            return [token, *formula, Token("$", self.reached)]
         inner = self.until(("}",), in_math) if token.text == "{" else [token]
         if inner is None:
             self.top.pending.append(token)
@@ -208,12 +216,14 @@ class Stream:
         """The tokens before `end`, which must stand outside braces. They cannot leave a display."""
         taken: list[Token] = []
         depth = environments = nested = 0
+        start = self.top.offset
         while token := self.raw():
             taken.append(token)
             text = token.text
             if not depth and text == end[-1] and tuple(t.text for t in taken[-len(end) :]) == end:
                 if not nested:
                     self.reached = token.position
+                    self._allow_for(self.top.offset - start)
                     return taken[: -len(end)]
                 nested -= 1
             nested += not depth and text == nesting
@@ -233,7 +243,7 @@ class Stream:
     def body(self, environment: str) -> list[Token] | None:
         """The tokens up to the `\\end` of an environment, which is left to read."""
         taken: list[Token] = []
-        depth = 0
+        depth, start = 0, self.top.offset
         while token := self.raw():
             if token.text in (r"\begin", r"\end"):
                 name = self.argument() or []
@@ -242,6 +252,7 @@ class Stream:
                     depth += 1 if token.text == r"\begin" else -1
                 if depth < 0:
                     self.top.pending += reversed(spelt)
+                    self._allow_for(self.top.offset - start)
                     return taken
                 taken += spelt
             else:

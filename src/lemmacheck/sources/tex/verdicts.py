@@ -215,9 +215,7 @@ class _Judgement:
         used = _distinct([*posed.unfolded, *posed.given.values()])
         trusts = outcome.judgement.trusts if outcome.judgement else ()
         trusts += ("opaque terms are real and finite",) * bool(labels(posed.statement))
-        worded = (
-            p.offer.fact.place.line for p in used if p.offer.label and p.offer.fact.under_words
-        )
+        worded = (p.offer.fact.place.line for p in used if p.offer.label and p.offer.fact.unread)
         trusts += tuple(f"the hypotheses in words of the statement on line {n}" for n in worded)
         whole_numbers = (core_of(term).args[0] for term in posed.integers)
         integers = [f"{show(term)} is taken to be an integer" for term in whole_numbers]

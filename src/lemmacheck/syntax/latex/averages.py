@@ -18,7 +18,7 @@ from lemmacheck.syntax.latex.nodes import (
 )
 from lemmacheck.syntax.latex.opaque import dependencies, opaque, pattern, quoted, unread
 from lemmacheck.syntax.latex.reader import Reader
-from lemmacheck.syntax.latex.scope import HISTORY, UNDER, sequence_stem
+from lemmacheck.syntax.latex.scope import HISTORY, NARROWED, UNDER, sequence_stem
 from lemmacheck.syntax.latex.sets import set_of
 from lemmacheck.syntax.latex.spelling import letters, take_name
 from lemmacheck.terms.errors import InputError
@@ -131,9 +131,12 @@ def average(parser: Reader, cursor: Cursor, op: str) -> Term:
         return call(op, body) ** 2 if squared else call(op, body)
     known_things = _conditions(parser, condition, op) if condition else []
     events = {part.op in PROPOSITIONS for part in known_things or ()}
-    if known_things is None or len(events) > 1 or (scripts and True in events):
+    if known_things is None or len(events) > 1:
         return unread(parser, cursor.since(start), f"a conditional {_NOUNS[op]}")
-    known_things += [_mark(parser, scripts)] if scripts else []
+    if scripts and True in events:
+        known_things, events = [_within(_mark(parser, scripts), known_things)], set()
+    elif scripts:
+        known_things.append(_mark(parser, scripts))
     how = "given_event" if True in events else "given"
     many = conjunction(known_things) if True in events else call("sigma", *known_things)
     given = known_things[0] if len(known_things) == 1 else many
@@ -175,6 +178,12 @@ def _mark(parser: Reader, scripts: Sequence[Node]) -> Term:
     said = " ".join(spelled(script.items) for script in scripts).replace(".", "")
     inner = letters([node for node in descendants(items) if node.kind == "script"])
     return opaque(UNDER + said, [t for t in names if t.name in (*parser.bound, *inner)])
+
+
+def _within(mark: Term, events: Sequence[Term]) -> Term:
+    """Another law that is narrowed to some events is one more law, of which nothing is known."""
+    shown = (call("ind", event) for event in events)
+    return opaque(f"{mark.name}{NARROWED}{','.join('.' * len(events))}", [*mark.args, *shown])
 
 
 def _history(parser: Reader, nodes: Nodes) -> Term | None:
@@ -236,7 +245,7 @@ def _reaches_on(parser: Reader, cursor: Cursor, bracket: Node, start: int) -> bo
         return False
     if not powered and not (multiplied and paired and signed):
         return False
-    if powered and parser.scope.document and _is_centred(bracket, cursor.nodes):
+    if powered and parser.scope.document and _is_a_moment(bracket, cursor.nodes):
         return True
     readings = "the mean of the bracket with what follows it", "the mean of the bracket alone"
     fix = "write E[...] round all of its argument, and (E[...])^2 for a power of it"
@@ -244,8 +253,8 @@ def _reaches_on(parser: Reader, cursor: Cursor, bracket: Node, start: int) -> bo
     return parser.takes_first(cursor.next, written, readings, fix, signed or not square)
 
 
-def _is_centred(bracket: Node, row: Nodes) -> bool:
-    """The mean of `X - m` is mostly 0, so that any bound would hold for its square.
+def _is_a_moment(bracket: Node, row: Nodes) -> bool:
+    """The square of the mean of a sum is smaller, and often 0, so any bound would hold for it.
 
     That is meant only by an author who writes the power of another mean inside its bracket.
     """
@@ -253,7 +262,7 @@ def _is_centred(bracket: Node, row: Nodes) -> bool:
     is_told_apart = any(
         mean.is_bracket and mean.items[-1:] and mean.items[-1].text == "^" for mean in means
     )
-    return has(bracket.items[1:], {"-"}) and not is_told_apart
+    return has(bracket.items[1:], known.SIGNS) and not is_told_apart
 
 
 def _is_weight(node: Node) -> bool:

@@ -14,6 +14,7 @@ from lemmacheck.syntax.latex.scope import (
     GRADIENT,
     HILBERT,
     HISTORY,
+    NARROWED,
     OF_FUNCTIONS,
     OPAQUE,
     UNDER,
@@ -210,6 +211,15 @@ class Customs:
                     None
                 )
 
+        def capped(term: Term) -> Term:
+            """`i <= m` gives its own end, wherever another sum ends."""
+            whole = ranges.get(term.args[1], term) if term.op == "those" else term
+            if whole.op != "range" or whole is term or term.args[0].op != "le":
+                return term
+            index, end = term.args[0].args
+            is_count = index is var(term.name) and end.op == "var" and end.name not in "ij"
+            return call("range", whole.args[0], end) if is_count else term
+
         def ranged(term: Term) -> Term:
             if term.op in ("sup", "inf") and term.args[1] is WHOLE_SPACE and term.name in groups:
                 term = term.with_args((term.args[0], ranges[var(term.name + UNSTATED)]))
@@ -217,6 +227,7 @@ class Customs:
                 return bind(_RANGED[term.op], term.name, term.args[0], *term.args[1].args)
             return ranges.get(term, term)
 
+        self._change(capped)
         self._change(ranged)
 
     def _named_norms(self) -> None:
@@ -248,7 +259,9 @@ class Customs:
             return
         bound = {term.name for term in self._parts(*BINDERS)}
         fixed = all(mark is None or mark.free.isdisjoint(bound) for mark in marks)
-        if len(marks) == 1 and fixed:
+        # What is known of the plain law does not hold on an event.
+        narrowed = any(mark and NARROWED in mark.name for mark in marks)
+        if len(marks) == 1 and fixed and not narrowed:
             self.notes["every E and P has the same subscript, which is dropped"] = None
             self._change(lambda t: _given(t.args[0], *_known(t)[:-1]) if _mark(t) else t)
             return

@@ -1,6 +1,7 @@
 """Patterns with dots. They are read only where the terms shown leave no doubt of the rule."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.nodes import Node, Nodes, spelled
@@ -37,7 +38,8 @@ def spread(parser: Reader, pieces: Sequence[Nodes], op: str, place: Node) -> lis
     if len(gaps) != 1 or not 0 < gaps[0] < len(pieces) - 1:
         return None
     terms = [parser.quantity(piece, place) for piece in pieces if spelled(piece) != r"\dots"]
-    return joined(parser, terms[: gaps[0]], terms[gaps[0] :], op)
+    before, after = terms[: gaps[0]], terms[gaps[0] :]
+    return joined(parser, before, after, op) or joined(parser, after[::-1], before[::-1], op)
 
 
 def joined(parser: Reader, before: list[Term], after: list[Term], op: str) -> list[Term] | None:
@@ -54,7 +56,7 @@ def joined(parser: Reader, before: list[Term], after: list[Term], op: str) -> li
         return None
     ((low, high),) = ends
     start = rational(low)
-    if start is None or start.denominator != 1 or not _is_count(high):
+    if start is None or start.denominator != 1 or not _is_count(high, start):
         return None
     count = 1
     while count < len(heads) and _is_at(rule, index, number(start - count), heads[-count - 1]):
@@ -71,8 +73,10 @@ def joined(parser: Reader, before: list[Term], after: list[Term], op: str) -> li
     return [*before[:-count], whole, *after[1:]]
 
 
-def _is_count(term: Term) -> bool:
-    """`n` or `n - 1`. In `2n` the step may be 2."""
+def _is_count(term: Term, start: Fraction) -> bool:
+    """`n`, `n - 1` or a later whole number. In `2n` the step may be 2."""
+    if (end := rational(term)) is not None:
+        return end.denominator == 1 and end > start + 1
     return bool(term.free) and all(p.op in ("var", "num", "add", "neg") for p in subterms(term))
 
 

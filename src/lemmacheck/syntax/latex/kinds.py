@@ -32,7 +32,7 @@ from lemmacheck.syntax.latex.scope import (
 from lemmacheck.syntax.latex.sets import WHOLE_SPACE
 from lemmacheck.terms.inference import signatures
 from lemmacheck.terms.kinds import REAL, Kind
-from lemmacheck.terms.tree import BINDERS, OVER_SETS, PROPOSITIONS, ZERO, Term, var
+from lemmacheck.terms.tree import BINDERS, ONE, OVER_SETS, PROPOSITIONS, ZERO, Term, var
 from lemmacheck.theory.table import NUMERIC, OPERATORS
 
 _LETTERS = {"P": NUMBERS | VECTORS, "V": LINEAR}
@@ -127,7 +127,8 @@ class Inference:
             self._later(None, partial(cell.join, family), 4)
         if BOLD.search(term.name) and not _is_capital(term.name):
             self._later(None, partial(cell.narrow, VECTORS), 5)
-        if self.scope.matrices and term.name in self.scope.unusual and _is_capital(term.name):
+        is_hinted = bare_letter(term.name) in self.scope.unusual
+        if self.scope.matrices and is_hinted and _is_capital(term.name):
             # Before `exp` or `log` can make a number of it.
             self._later(None, partial(cell.narrow, MATRICES), 2)
         return cell
@@ -184,6 +185,8 @@ class Inference:
             self._later(term, partial(args[0].narrow, NUMBERS | {"set"}), 3)
         elif op == "pow" or (op in NUMERIC and len(args) == 1):
             self._later(term, partial(self._raise, term, own, args), 3)
+            if op == "pow" and _is_gram(term.args[0]) and term.args[1] is -ONE:
+                self._later(None, partial(self.cells[term.args[0].args[1]].narrow, MATRICES), 0)
         elif op == "occurs":
             self._later(term, partial(args[0].narrow, {"event"}))
         elif op == "listed" and any(arg.op in PROPOSITIONS for arg in term.args):
@@ -289,6 +292,12 @@ class Inference:
     def _given(self) -> list[Term]:
         known = [term.args[1] for term in self.cells if term.op in ("given", "measurable")]
         return [part for term in known for part in (term.args if term.op == "sigma" else [term])]
+
+
+def _is_gram(product: Term) -> bool:
+    """`X^\\top X`, with a capital."""
+    first, last = product.args if product.op == "mul" and len(product.args) == 2 else (ZERO, ZERO)
+    return first.op == "transpose" and first.args[0] is last and _is_capital(_name_of(last))
 
 
 def _stem(factor: Term) -> str:

@@ -259,6 +259,9 @@ class Parser(Reader):
                     return unread(self, cursor.since(start), "a difference between two limits")
                 term = self._lowered(term, below, cursor.since(start)) if below else term
             term = self._raised(term, script, cursor, start) if script else term
+            if cursor.at_script("^") and is_transposition(cursor.next):
+                cursor.take()
+                term = call("transpose", term)
         if cursor.accept("!"):
             if cursor.next.symbol == "!":
                 raise refuse("a double factorial is not read", node)

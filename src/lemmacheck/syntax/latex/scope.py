@@ -17,6 +17,8 @@ OPAQUE = ("opaque", "opaque_vector")
 UNDER = "under "
 # `\sum_i` runs over the set whose name is the letter and this.
 UNSTATED = "_range"
+# In the label of a law, before the events that it is narrowed to.
+NARROWED = " given "
 # The gradient of a function of several arguments is a function of its own, whose name starts so.
 GRADIENT = "nabla_"
 # The subscripts of a norm that name a Hilbert space.

@@ -8,6 +8,7 @@ from lemmacheck.syntax.latex.nodes import (
     Node,
     Nodes,
     braced,
+    has,
     spelled,
     typed,
 )
@@ -42,6 +43,8 @@ def merged(nodes: list[Node]) -> list[Node]:
             joined[-1] = replace(joined[-1], text=r"\approx")
         elif last in CHAINED and node.kind == "script":
             joined[-1] = annotated(joined[-1], node.items)
+        elif node.text == "^" and node.kind == "script":
+            joined += _transposition_apart(node)
         else:
             joined.append(node)
     for index, node in enumerate(joined):
@@ -50,6 +53,20 @@ def merged(nodes: list[Node]) -> list[Node]:
             name = r"\frac" if node.symbol == r"\over" else r"\binom"
             return [Node("command", name, joined[0].position, tuple(parts))]
     return joined
+
+
+def _transposition_apart(script: Node) -> list[Node]:
+    """`u^{(1)T}` has a label, and then a transposition."""
+    if len(script.items) < 2:
+        return [script]
+    *label, last = script.items
+    is_label = label[0].text == "(" and (label[-1].text == ")" or len(label) == 1)
+    # `a^{(n - 1)T}` may well be a power.
+    is_turned = last.symbol == r"\top" or (last.text == "T" and not has(label, known.SIGNS))
+    if not (is_label and is_turned):
+        return [script]
+    sign = Node("symbol", r"\top", last.position)
+    return [replace(script, items=tuple(label)), Node("script", "^", last.position, (sign,))]
 
 
 def annotated(relation: Node, mark: Nodes) -> Node:

@@ -262,7 +262,7 @@ def _hinted_matrices(nodes: Nodes, scope: Scope) -> Iterator[str]:
     for node, after in zip_longest(nodes, nodes[1:]):
         is_entry = after is not None and after.text in ("_", "(") and has(after.items, {","})
         if node.text in scope.unusual and _is_capital(node, scope) and not is_entry:
-            yield node.text
+            yield spelled([node, after] if after and after.text == "_" else [node])
 
 
 def _is_adjoint(starred: Name, cursor: Cursor) -> bool:

@@ -56,6 +56,7 @@ _NAMED_SETTING = (
     r"|(?:^|(?<=[,;] ))(?:on (?:a|each|every) mistake|every \$\d+\$ \w+|after the first \w+)(?=,)"
     r"|^for (?:the |an? )?(?!th(?:is|at|e)\b|each|every|any|all|our|general)(?:[\w-]+ ){1,2}"
     r"(?:loss|kernel|algorithm|regression|estimator|descent|ascent|prior|penalty)(?=,| we\b)"
+    r"|(?:(?:start|begin) with|(?:turn|move on) to) the (?:[\w-]+ ){1,2}case(?=\W*$)"
     r"|at (?:convergence|equilibrium|(?:the )?steady state)(?=,| we\b)"
     r"|(?:^|(?<=[,;] ))under (?:the (?:null|alternative)(?: hypothesis)?(?=,| we\b| \$))"
     r"|(?:^|(?<=[,;] ))under(?= \$\d+\$(?:,| we\b))"
@@ -134,7 +135,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|we (?:want|need|require|claim)|suffices|it is enough|requires?"),
     (Mood.CLAIM, rf"{TASK}|to (?:obtain|get|find|conclude|deduce|arrive)"
      r"|(?:can|may) (?:be )?(?:re)?writ(?:e|ten)|we rewrite|way (?:of|to) (?:re)?writ\w+"),
-    ("exists", r"there (?:exists?|is|are|must (?:be|exist))"),
+    ("exists", r"there (?:also |then |always |thus )?(?:exists?|is|are|must (?:be|exist))"),
     ("some", r"for (?:some|at least one|a suitable|an? (?:absolute|universal))"),
     ("such", r"such that|s\.t\.|so that|for which|satisfying|that satisf(?:y|ies)"),
     ("satisfies", r"satisf(?:y|ies)|obeys?|verif(?:y|ies)"),
@@ -260,6 +261,12 @@ INDUCTION = re.compile(
 # What follows holds only on that event.
 SUPPOSING_AN_EVENT = re.compile(
     r"\bevent\b.*\b(?:holds|occurs|happens)\b|\$ (?:occurs|happens)\b(?! (?:in|at|as)\b)"
+)
+HOLDING = re.compile(r"\b(?:since|if|when|assum\w+|suppose)(?: that)? \$(\d+)\$ holds\b(?! for)")
+# A condition in these words holds in some rounds, so that nothing under it is of every round.
+SOME_ROUNDS = re.compile(r"\b(?:phase|stage|rounds|mistake)$|^every |^after the first")
+CONCLUDING = re.compile(
+    r"\W*(?:therefore|hence|thus|consequently|combining|finally|we conclude|this (?:shows|proves))"
 )
 # Only these go on with a condition that came after its clause: "a round is good if ...".
 GOING_ON_UNDER = re.compile(r"\W*(?:then|in (?:this|that) case)\b")

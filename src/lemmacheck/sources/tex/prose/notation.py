@@ -8,6 +8,8 @@ from lemmacheck.sources.tex.prose.predicates import words_for
 from lemmacheck.sources.tex.prose.sentences import Sentence
 from lemmacheck.syntax.latex.scope import OTHER_NORM, REDEFINED
 
+# Before a constant that may have another value wherever it is written.
+RUNNING = "running "
 _BASE = re.compile(r"log(?:arithm)?s?\b[^$]*(?:\$\d+\$[^$]*)?\bbase[ -](?:(2|two|10)\b|\$(\d+)\$)")
 _BAR = r"(?:\\\||\\[lr]?Vert|\|\|)"
 _PLAIN_NORM = re.compile(rf"(?:\(\S+?,)?{_BAR}(?:\\cdot|\.|[a-z]){_BAR}(?:\)?$|:?=(?=\\max|\\sum))")
@@ -62,6 +64,12 @@ _AS_A_MEAN = re.compile(
     r"(?<![A-Z|])E\((?:E\(|e\^|\\exp|\(?(?:\\bar|\\overline)?[X-Z](?:_\w)?(?:\^\d|\||\\mid))"
 )
 _OTHER_MEANING = re.compile(r"energ|error|edges?\b|perimeter|polynomial")
+_CONTINUOUS = re.compile(
+    r"differential entrop|continuous random v|jointly (?:gaussian|normal|continuous)"
+)
+_VARYING = re.compile(
+    r"line to line|(?:change|differ|var)\w+ (?:\w+ ){1,2}(?:occurrence|appearance|place)"
+)
 _SHAPED = re.compile(r"(?:an? )?\$(\d+)\$")
 
 
@@ -113,7 +121,7 @@ def departures(sentence: Sentence) -> Iterator[str]:
         yield OTHER_NORM
     if re.search(r"\bconvol(?!utional)", text):
         yield REDEFINED + "*"
-    if "differential entrop" in text:
+    if _CONTINUOUS.search(text):
         yield from (REDEFINED + op for op in ("entropy", "entropy_given"))
     for index, formula in enumerate(spelled):
         is_inline = not isinstance(sentence.formulas[index], Display)
@@ -126,6 +134,10 @@ def departures(sentence: Sentence) -> Iterator[str]:
                 yield from (name.lstrip("\\") for name in re.findall(_CAPITAL, subjects[0]))
         if is_inline and (value := _A_VALUE.fullmatch(formula)):
             yield value[1] + value[2]
+        if is_inline and _VARYING.search(text):
+            yield from (
+                RUNNING + letter for letter in re.findall(r"(?<![\\a-z])[CcK](?![_a-z])", formula)
+            )
         if listed := _RAISED_LIST.match(formula):
             yield f"{listed[1]}^"
         if is_inline and (counted := _RAISED.match(formula)) and _OF_STEPS.search(text):

@@ -58,7 +58,8 @@ _END = re.compile(
 )
 _NOUN = re.compile(
     r"(?:(?:\$\d+\$ ?)?[\w-]+,? ){0,5}?(?:integers?|reals?|numbers?|constants?|scalars?|vectors?"
-    r"|matri(?:x|ces)|functions?|sets?|variables?|parameters?|positive|non-?negative|sequence) $"
+    r"|matri(?:x|ces)|functions?|sets?|variables?|parameters?|positive|non-?negative|sequence"
+    r"|hessians?|jacobians?|estimators?) $"
 )
 _NEW_PHRASE = re.compile(
     r"(?<![\w-])(?:that|has|have|is|are|on|over|in|from|to|at|with|of(?= the)) "

@@ -104,7 +104,11 @@ class RunningText:
         self.output.emit(Citation(keys, " ".join(filter(None, notes)), token.position))
 
     def _verbatim(self, token: Token) -> None:
-        if self.stream.top.pending:
+        if self.stream.top.pending and self.stream.peek() in ("$", "|", "!", "+"):
+            fence = self.stream.peek()
+            self.stream.accept(fence)
+            text = "".join(part.text for part in self.stream.until((fence,), True) or ())
+        elif self.stream.top.pending:
             text = self.stream.name() if token.text != r"\verb" else ""
         else:
             text = (self.stream.verbatim(_VERBATIM[token.text]) or "").lstrip("*")[1:-1]

@@ -10,9 +10,12 @@
 | `formulas` | Reads links as terms. |
 | `prose/` | Sentences, and what their words say of each formula. |
 | `paper`, `record` | Read the events once, into steps. |
-| `narration`, `entering`, `wording`, `comments` | What a sentence or a comment puts in force. |
+| `narration`, `speech` | A sentence, clause by clause. |
+| `qualifying`, `supposing`, `lapsing` | Its conditions; what it lays down; what it ends. |
+| `entering`, `wording`, `comments` | What its words, or a comment, put in force. |
 | `chains`, `steps` | The steps of a formula, and the facts that they claim. |
-| `facts`, `recording`, `ledger`, `blocks` | Facts: what they hold for, and how long. |
+| `facts`, `saying`, `recording`, `reach` | Facts, and the values and guards that they hold for. |
+| `ledger`, `blocks` | How long they hold. |
 | `outdating` | The facts that a new law, range or introduction ends. |
 | `topics` | Where an exercise or an example of the running text ends. |
 | `derivatives` | What a prime, a gradient or `dy/dx` means for what the paper defines. |

@@ -23,7 +23,8 @@ from lemmacheck.sources.tex.prose.alternatives import is_under_test
 from lemmacheck.sources.tex.prose.names import ASSIGNING, keys_in, quantified
 from lemmacheck.sources.tex.prose.reasons import reason_for
 from lemmacheck.sources.tex.record import Paper
-from lemmacheck.sources.tex.recording import Recorder, Saying
+from lemmacheck.sources.tex.recording import Recorder
+from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.source import Source
 from lemmacheck.sources.tex.steps import Role, Step
 from lemmacheck.syntax.latex import vocabulary as known
@@ -246,7 +247,7 @@ class Chains:
             own = {number for number, _ in self.chain if not self.paper.steps[number].cited}
             terms = (shapes.indexed(ground, step.findings) for ground in reading.grounds)
             facts = [Fact(term, step.place, findings=step.findings) for term in terms]
-            grounds = (Offer(self.recorder.claimed(fact), recent=True) for fact in facts)
+            grounds = (Offer(self.recorder.reach.claimed(fact), recent=True) for fact in facts)
             offers = (*grounds, *self.offering.offers(step, telling.labels, own))
             step = replace(step, offers=offers)
         self.paper.steps.append(step)
@@ -311,11 +312,9 @@ class Chains:
             guards=guards,
             steps=(step.number,),
             on_event=step.on_event,
-            witnesses=frozenset(
-                (name, telling.saying.start) for name in telling.saying.witnesses & step.keys
-            ),
+            witnesses=frozenset(w for w in telling.saying.witnesses if w[0] in step.keys),
         )
-        fact = self.recorder.claimed(fact)
+        fact = self.recorder.reach.claimed(fact)
         self.chain.append((step.number, fact))
         if step.cited:
             self.keep(fact)

@@ -7,7 +7,8 @@ from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.document import Document
 from lemmacheck.sources.tex.events import Comment
 from lemmacheck.sources.tex.record import Paper
-from lemmacheck.sources.tex.recording import Recorder, Saying
+from lemmacheck.sources.tex.recording import Recorder
+from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.syntax.latex.formula import read_formula, read_hypotheses
 from lemmacheck.syntax.latex.scope import Findings
 from lemmacheck.syntax.printer import show

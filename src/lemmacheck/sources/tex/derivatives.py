@@ -8,7 +8,8 @@ import re
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.files import Place
-from lemmacheck.sources.tex.recording import Recorder, Saying
+from lemmacheck.sources.tex.recording import Recorder
+from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.syntax.latex.scope import bare_letter
 from lemmacheck.terms.tree import SCALAR_OPS, Term, bind, call, fresh_name, subterms, var
 

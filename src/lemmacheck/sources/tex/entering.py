@@ -21,7 +21,7 @@ from lemmacheck.sources.tex.prose.lists import as_entry, has_dots, length_of_lis
 from lemmacheck.sources.tex.prose.names import has_relation, in_other_fields, keys_in, quantified
 from lemmacheck.sources.tex.prose.predicates import is_restricted
 from lemmacheck.sources.tex.prose.sentences import Sentence
-from lemmacheck.sources.tex.recording import Saying
+from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.wording import Wording
 from lemmacheck.syntax.latex.scope import Findings, letter_of
 from lemmacheck.terms.declarations import sort_declared
@@ -186,7 +186,7 @@ class Entering:
                 self.recorder.state(term, findings, saying)
             elif not any(_says(fact, term) for fact in known):
                 fact = Fact(term, saying.place, findings=findings, on_event=saying.on_event)
-                self.chains.keep(self.recorder.claimed(replace(fact, general=saying.general)))
+                self.chains.keep(self.recorder.reach.claimed(replace(fact, general=saying.general)))
 
 
 def _is_independent(term: Term) -> bool:

@@ -13,7 +13,8 @@ from lemmacheck.sources.tex.prose.names import has_relation, keys_in, signs_in
 from lemmacheck.sources.tex.prose.predicates import words_for
 from lemmacheck.sources.tex.prose.qualifiers import is_vague
 from lemmacheck.sources.tex.prose.sentences import Sentence
-from lemmacheck.sources.tex.recording import FEW_LINES, Recorder, Saying
+from lemmacheck.sources.tex.recording import FEW_LINES, Recorder
+from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.syntax.latex.chance import LAWS
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.tree import Term, core_of, free_names

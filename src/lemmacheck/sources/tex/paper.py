@@ -33,7 +33,9 @@ from lemmacheck.sources.tex.prose.notation import is_no_chance, log_base, plain_
 from lemmacheck.sources.tex.prose.quantifiers import spell_out_quantifiers
 from lemmacheck.sources.tex.prose.sentences import Sentence, in_sentences, phrase
 from lemmacheck.sources.tex.record import Paper
-from lemmacheck.sources.tex.recording import Recorder, Saying
+from lemmacheck.sources.tex.recording import Recorder
+from lemmacheck.sources.tex.saying import Saying
+from lemmacheck.sources.tex.speech import Speech
 from lemmacheck.sources.tex.topics import Topics
 from lemmacheck.syntax.latex.tokens import Token
 
@@ -196,7 +198,7 @@ class _Reader:
         if any(self.instructions):
             place = self.document.files.place(sentence.position)
             branch = [self.recorder.unread((), Saying(place, Span.CASE, supposed=True))]
-        Narration(sentence, self.chains, labels, self.section).tell(branch)
+        Narration(Speech(sentence, self.chains, labels, self.section)).tell(branch)
         blocks.retire(branch)
 
     def _heading(self, heading: Heading) -> None:

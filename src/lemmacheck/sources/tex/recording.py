@@ -1,17 +1,17 @@
-"""Enters a formula in the ledger: what it holds for, what it rests on, and what it replaces."""
+"""Enters a formula in the ledger, and takes out what it replaces."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from lemmacheck.kernel.asymptotics.orders import has_orders
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Blocks, Span
-from lemmacheck.sources.tex.facts import Fact, Origin
-from lemmacheck.sources.tex.files import Place
+from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.prose.names import keys_in
-from lemmacheck.sources.tex.prose.notation import RUNNING
+from lemmacheck.sources.tex.reach import COUNTER, Reach
+from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.syntax.latex.scope import Findings, operators
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.syntax.latex.vocabulary import GREEK
@@ -31,50 +31,19 @@ from lemmacheck.terms.tree import (
 
 # Labels, if what has one below it is defined from what has another.
 _AXES = frozenset("xyz")
-_COUNTER = re.compile(r"(?:[ijklst]|ell)(?:_prime)?")
 _INDEX = re.compile(r"(?:[a-zKMNT]|ell|tau)(?:_prime)?")
 _VARIABLE = re.compile("[ijkmnstuvxyz]|ell")
-_POINT = re.compile(r"(?:[uvwxyz]|theta)(?:_bf)?(?:_prime)?")
 _SCRATCH = re.compile("[uvwxyzC](?:_bf)?")
-FEW_LINES = 5
 _FAMILIES = {"concave": "convex", "decreasing": "increasing", "lt": "le", "gt": "ge"}
 _USUALLY_RANDOM = re.compile(r"[SUVWXYZ]|xi|zeta|tau")
-
-
-@dataclass(frozen=True)
-class Saying:
-    """How a formula is said."""
-
-    place: Place
-    span: Span = Span.BLOCK
-    origin: Origin = "prose"
-    # Whether an equation defines its left side, and whether a range is of a new name.
-    defining: bool = False
-    introducing: bool = False
-    supposed: bool = False
-    on_event: bool = False
-    # The names that are quantified, and the ranges and conditions that are said with it.
-    general: frozenset[str] = frozenset()
-    ranged: frozenset[str] = frozenset()
-    guards: tuple[Fact, ...] = ()
-    # The index at which the list that it is said of ends.
-    last: Term | None = None
-    # The facts with a lower serial were said in earlier sentences.
-    start: int = 0
-    # Whether it is said in the paper's set-up, or of all that follows.
-    lasting: bool = False
-    # Whether it is said by the way, so that elsewhere a value or a bound ends with its section.
-    incidental: bool = False
-    # The names that its sentence says to exist.
-    witnesses: frozenset[str] = frozenset()
+FEW_LINES = 5
 
 
 class Recorder:
     def __init__(self, blocks: Blocks) -> None:
-        self.blocks, self.ledger = blocks, blocks.ledger
+        self.blocks, self.ledger, self.reach = blocks, blocks.ledger, Reach(blocks)
         # The keys of every name that the paper has used so far.
         self.seen: set[str] = set()
-        self.unread_ranges: set[Fact] = set()
 
     def is_defined(self, key: str) -> bool:
         return any(f.kind == "definition" and key in f.names for f in self.ledger.about(key))
@@ -121,12 +90,12 @@ class Recorder:
             fact, hidden = self._definition(replace(fact, term=equation), equation, saying)
         else:
             fact, hidden = self._hypothesis(replace(fact, term=equation or term), term, saying)
-        fact = replace(fact, general=self._in_known_ranges(fact.general))
+        fact = replace(fact, general=self.reach.in_known_ranges(fact.general))
         related: Iterable[Fact] = (
             g for g in saying.guards if g.supposed or not g.keys.isdisjoint(term.free)
         )
-        related = chain(related, self._ranges_beside(fact, saying))
-        fact = replace(fact, guards=self._guards(fact, related, hidden))
+        related = chain(related, self.reach.ranges_beside(fact, saying))
+        fact = replace(fact, guards=self.reach.guards(fact, related, hidden))
         self.seen |= fact.keys
         rivals = [old for old in hidden if self._is_one_of_a_list(fact, old)]
         self.blocks.retire(rivals)
@@ -138,28 +107,6 @@ class Recorder:
             span = Span.SECTION
         self.blocks.add(fact, span, hidden)
         return fact
-
-    def _ranges_beside(self, fact: Fact, saying: Saying) -> Iterator[Fact]:
-        """What its sentence, its case or its loop says of the names that it holds for all of."""
-        spans = self.blocks.top.facts
-        for name in sorted(fact.general) if saying.origin == "prose" else ():
-            for other in self.ledger.about(name):
-                is_near = self.ledger.serials[other] >= saying.start
-                is_near = is_near or other in spans[Span.SENTENCE] or other in spans[Span.CASE]
-                if is_near and other.term and shapes.limits_a_name(other.term, [name]):
-                    yield other
-        yield from self._after_its_start(fact, saying)
-
-    def _after_its_start(self, fact: Fact, saying: Saying) -> Iterator[Fact]:
-        """In "let `a_1 = 1` and `a_t = 2/t`", t is not 1."""
-        head = fact.term.args[0] if fact.term and fact.kind == "definition" else TRUE
-        if head.op != "index" or len(head.args) != 2 or head.args[1].name not in fact.general:
-            return
-        for other in self.ledger.about(shapes.key_of(head)):
-            start = other.term.args[0] if other.term and other.kind == "definition" else TRUE
-            is_its_start = start.args[:1] == head.args[:1] and start.args[1:] in ((ZERO,), (ONE,))
-            if is_its_start and self.ledger.serials[other] >= saying.start:
-                yield Fact(call("gt", head.args[1], start.args[1]), saying.place)
 
     def _is_one_of_a_list(self, new: Fact, old: Fact) -> bool:
         """A function that running text defines twice within a few lines is only an example."""
@@ -193,8 +140,9 @@ class Recorder:
         general = saying.general & head.free | {
             name
             for name in free_names(*arguments)
-            if name in body.free or (is_constant and name in indices and _COUNTER.fullmatch(name))
-            if (name not in indices or _INDEX.fullmatch(name)) and not self._is_particular(name)
+            if name in body.free or (is_constant and name in indices and COUNTER.fullmatch(name))
+            if (name not in indices or _INDEX.fullmatch(name))
+            and not self.reach.is_particular(name)
             if not _is_a_word(name)
             if not saying.supposed and "[" not in name and not self._is_given_object(name)
             if not (name in indices and self.blocks.top.is_inductive and key in self.seen)
@@ -233,7 +181,7 @@ class Recorder:
                 *(f.term for f in self.blocks.hypotheses() if f.term and not f.general)
             )
             fixed |= {name for f in self.blocks.hypotheses() for name in f.arbitrary}
-            general |= self.counters(term) - fixed
+            general |= self.reach.counters(term) - fixed
         subject, hidden = shapes.subject_of(term), list[Fact]()
         numbers = arbitrary = frozenset[str]()
         if saying.origin == "annotated":
@@ -375,7 +323,7 @@ class Recorder:
 
     def single_out(self, names: Iterable[str], saying: Saying) -> None:
         """The indices among the names stand for particular values."""
-        if indices := [name for name in names if _COUNTER.fullmatch(name)]:
+        if indices := [name for name in names if COUNTER.fullmatch(name)]:
             self.unread(indices, saying, indices)
 
     def reassigned(self, tokens: Sequence[Token], facts: Sequence[Fact], saying: Saying) -> None:
@@ -388,105 +336,9 @@ class Recorder:
             self.blocks.retire(heads)
             self.unread(keys, saying, keys)
 
-    def claimed(self, fact: Fact) -> Fact:
-        """With the indices that it holds for all values of, and with its guards."""
-        assert fact.term is not None
-        general = fact.general & fact.term.free | self.counters(fact.term) | self._points(fact.term)
-        if self.blocks.top.is_statement and self._is_closed(fact):
-            general |= fact.term.free
-        narrowed = fact.term.free - self._in_known_ranges(fact.term.free)
-        general = frozenset(n for n in self._in_known_ranges(general) if not self._is_described(n))
-        top = self.blocks.top
-        unread = [f for f in top.own if f.term is None] if top.is_statement else []
-        unread += [Fact(None, fact.place)] * (top.is_statement and top.assumes_in_words)
-        running = (key for key in fact.keys if RUNNING + key in self.ledger.scope().unusual)
-        witnesses = fact.witnesses | {(key, len(self.ledger.serials)) for key in running}
-        fact = replace(fact, kind="claim", general=general, narrowed=narrowed)
-        fact = replace(fact, unread=tuple(unread), witnesses=witnesses)
-        return replace(fact, guards=self._guards(fact, fact.guards, ()))
-
-    def _in_known_ranges(self, names: Iterable[str]) -> frozenset[str]:
-        """What is said "for all large n" is taken at no other n, which might not be large."""
-        return frozenset(n for n in names if self.unread_ranges.isdisjoint(self.ledger.about(n)))
-
-    def _is_described(self, name: str) -> bool:
-        """What a proof shows of a state i that it has called recurrent is not of every state."""
-        unread = (f for f in self.ledger.about(name) if f.term is None and f.names == {name})
-        return self.blocks.in_proof and any(map(self._is_local, unread))
-
-    def _is_local(self, fact: Fact) -> bool:
-        home = self.blocks.homes.get(fact)
-        return home is not None and home in (self.blocks.top, self.blocks.top.statement)
-
-    def _is_closed(self, fact: Fact) -> bool:
-        """Whether a statement introduces every name of its claim, which then holds for all."""
-        own = self.blocks.hypotheses()
-        told = fact.general.union(*(f.keys for f in own if f.term is not None))
-        outside = (f for key in fact.keys for f in self.ledger.about(key))
-        plain = all(f in own and f.term is not None and f.kind == "hypothesis" for f in outside)
-        return plain and fact.keys <= told and fact.term is not None and fact.term.scalar
-
-    def counters(self, term: Term) -> frozenset[str]:
-        """A fact about `x_t` is usually meant for every t, but not that it is 0."""
-        is_zero = term.op == "eq" and term.args[1] is ZERO and term.args[0].op in ("index", "apply")
-        if is_zero or self.blocks.top.is_inductive:
-            return frozenset()
-        names = (name for name in shapes.index_names(term) if _COUNTER.fullmatch(name))
-        usual = (name for name in names if not _only_looks_back(term, var(name)))
-        return frozenset(name for name in usual if not self._is_particular(name))
-
-    def _points(self, term: Term) -> frozenset[str]:
-        """What is said of `f(x)` and `f(y)` is meant for all points, if neither has a meaning."""
-        values = (part for part in subterms(term) if part.op == "apply")
-        names = {arg.name for value in values for arg in value.args[1:] if arg.op == "var"}
-        names = {name for name in names & term.free if _POINT.fullmatch(name)}
-        homes, paper = self.blocks.homes, self.blocks.open[0]
-        told = (fact for name in names for fact in self.ledger.about(name))
-        here = (f for f in told if f.kind == "definition" or homes.get(f) is not paper)
-        plain = all(f.term is not None and f.term.op in ("true", "declare") for f in here)
-        return frozenset(names if plain and len(names) > 1 else ())
-
     def _is_given_object(self, name: str) -> bool:
         """In a statement that has brought in a set S, `m(S) = n(S)` is of that S alone."""
         return self.blocks.top.is_statement and name[0].isupper() and name in self.seen
-
-    def _is_particular(self, name: str) -> bool:
-        return any(f.kind == "definition" and name in f.names for f in self.ledger.about(name))
-
-    def _bears(self, hypothesis: Fact, names: frozenset[str]) -> bool:
-        """The range `k <= n` of a quantifier is no condition of a claim without k."""
-        if hypothesis not in self.blocks.top.facts[Span.SENTENCE]:
-            return True
-        others = sorted(hypothesis.keys - names)
-        return not any(name in f.arbitrary for name in others for f in self.ledger.about(name))
-
-    def _guards(
-        self, fact: Fact, given: Iterable[Fact], hidden: Sequence[Fact]
-    ) -> tuple[Fact, ...]:
-        assert fact.term is not None
-        names = fact.keys | fact.term.free
-        given = list(given)
-        guards = [*given, *self.ledger.definitions(names - fact.names - fact.general)]
-        if fact.kind == "definition":
-            # An update holds of a sequence however that is made, as by a later line.
-            guards = [guard for guard in guards if guard in given or not _is_update(guard)]
-        near = [
-            f for key in sorted(names) for f in self.ledger.about(key) if f.kind == "hypothesis"
-        ]
-        if fact.kind == "claim":
-            guards += [*self.blocks.supposed, *self.blocks.hypotheses()]
-            guards += [f for f in near if f not in self.blocks.lasting and self._bears(f, names)]
-            guards += self.ledger.definitions({k for f in guards for k in f.keys})
-            # "Since i is in S" is no less a limit for being claimed.
-            recalled = (f for f in self.blocks.top.recent if f.term and self.ledger.holds(f))
-            guards += [f for f in recalled if shapes.limits_a_name(f.term or TRUE, fact.general)]
-        for other in near if fact.general else ():
-            free = other.term.free - other.general if other.term else frozenset()
-            # Where i is not k, nothing that is said of i is said of k.
-            limits = fact.kind == "claim" or (other.term is not None and other.term.op == "ne")
-            guards += [other] * (limits and not fact.general.isdisjoint(free))
-        kept = (f for f in guards if f not in hidden and (f.term is not None or f.supposed))
-        return tuple(dict.fromkeys(f for f in kept if f.term is not TRUE or f.numbers))
 
 
 def _named(term: Term, findings: Findings) -> Term:
@@ -502,13 +354,6 @@ def _is_of_a_variable(fact: Fact) -> bool:
     return subject.name not in fact.general and bool(_SCRATCH.fullmatch(subject.name))
 
 
-def _only_looks_back(term: Term, counter: Term) -> bool:
-    """What held for every l would not be said of `x_{l-1}` alone."""
-    places = (index for part in subterms(term) if part.op == "index" for index in part.args[1:])
-    shifts = [shift for base, shift in map(shapes.offset, places) if base is counter]
-    return bool(shifts) and max(shifts) < 0
-
-
 def _is_a_word(name: str) -> bool:
     r"""The argument of `m(\text{fair})` is a value, and no parameter."""
     return len(name) > 2 and name.isalpha() and name != "ell" and f"\\{name}" not in GREEK
@@ -518,10 +363,6 @@ def _is_assignment(term: Term) -> bool:
     """`x = x + h` gives x a new value, and does not say that h is 0."""
     is_named = term.op == "eq" and term.args[0].op == "var"
     return is_named and term.args[1].op == "add" and term.args[0] in term.args[1].args
-
-
-def _is_update(fact: Fact) -> bool:
-    return fact.term is not None and fact.term.op == "eq" and shapes.is_update(fact.term)
 
 
 def _is_plain_range(term: Term) -> bool:

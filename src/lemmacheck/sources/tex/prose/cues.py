@@ -149,7 +149,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?:substituting|plugging(?: in)?|inserting)(?= \$)"),
     ("event", r"(?:on|under) (?:the|this|that) (?:\w+ )?event|condition(?:ed|ing|al|ally) on"
      r"|^given(?= \$\d+\$, (?:the \w+ )?\$\d+\$(?: and \$\d+\$)?(?: (?:is|are|has|have) |\W*$))"),
-    (Mood.IF, r"if|when(?:ever)?|provided|(?:as|so) (?:long|soon) as|once|otherwise"
+    (Mood.IF, r"if|when(?:ever)?|(?<!is )(?<!be )(?<!are )provided(?! (?:by|in|later)\b)"
+     r"|(?:as|so) (?:long|soon) as|(?<!at )once(?! again| more)|otherwise"
      r"|(?:(?<=or )|(?<=[,;] )|^)else|in the (?:region|regime|range)(?= \$)"
      r"|(?:in|for) (?:the )?(?!this|that|which)(?:\w+ )?case(?: (?:that|where|when|of))?(?= \$)"
      r"|case(?: \w{1,3})? ?[:.(]|(?:in|for) the(?= \$\d+\$ (?:case|setting|regime)\b)"
@@ -200,6 +201,9 @@ STATIONARY = re.compile(
     r"|\bat (?:the|an?|this) (?:optimum|m(?:in|ax)imum|(?:stationary|critical|fixed) point)\b"
     r"|\b(?:first[- ]order|optimality|stationarity|kkt) condition"
 )
+SUPPOSING = re.compile(r"assum|suppos|such that|satisf")
+# A cue that goes on with what is being laid down.
+REQUIRING = re.compile(r"such|so that|s\.t|for which|(?:that )?satisf")
 # An assumption that is made so is only one case.
 PROVISIONAL = re.compile(
     r"\b(?:first,? (?:we )?(?:assume|suppose)|(?:assume|suppose) first|for (?:now|the moment)"

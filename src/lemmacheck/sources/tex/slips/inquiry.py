@@ -120,11 +120,16 @@ class Inquiry:
         So do two rows of one display, and a lone equation that the fix makes a copy of the fact.
         """
         step, facts = bench.step, [premise.offer.fact for premise in fix.decision.used]
-        rows = (self.paper.steps[n] for f in facts if f.kind == "claim" for n in f.steps)
+        near = self.paper.steps[max(step.number - len(step.links), 0) : step.number]
+        # What a chain starts by defining is meant to hold along it.
+        rows = {r.place for r in near if r.tokens is step.tokens and r.number not in step.chain}
+        claims = (self.paper.steps[n] for f in facts if f.kind == "claim" for n in f.steps)
+        is_beside = any(fact.place in rows and fact.general for fact in facts)
+        is_beside |= any(row.tokens is step.tokens for row in claims)
         sides = {*map(canonical, fix.decision.step.claim.args)}
         copied = (f.term for f in facts if f.term and f.term.op == "eq")
         is_copy = any({*map(canonical, term.args)} == sides for term in copied)
-        return (is_copy and len(step.chain) < 2) or any(row.tokens is step.tokens for row in rows)
+        return (is_copy and len(step.chain) < 2) or is_beside
 
     def may_hold(self, bench: Bench, link: Link) -> bool:
         return self.glance(bench, link) is Verdict.PROVED

@@ -1,0 +1,95 @@
+"""What a sentence ends: the conditions of those before it, and the values that it changes."""
+
+from collections.abc import Sequence
+
+from lemmacheck.sources.tex.blocks import Span
+from lemmacheck.sources.tex.events import Display
+from lemmacheck.sources.tex.facts import Fact
+from lemmacheck.sources.tex.outdating import outdate_rival_numbers
+from lemmacheck.sources.tex.prose import cues
+from lemmacheck.sources.tex.prose.clauses import Clause
+from lemmacheck.sources.tex.prose.cues import Mood
+from lemmacheck.sources.tex.prose.names import (
+    keys_in,
+    signs_in,
+)
+from lemmacheck.sources.tex.prose.sentences import FORMULA
+from lemmacheck.sources.tex.saying import Saying
+from lemmacheck.sources.tex.speech import Speech
+
+
+class Lapsing:
+    def __init__(self, speech: Speech) -> None:
+        self.speech, self.sentence, self.block = speech, speech.sentence, speech.block
+        self.recorder, self.blocks = speech.chains.recorder, speech.chains.blocks
+        self.ledger, self.wording, self.start = self.blocks.ledger, speech.wording, speech.start
+
+    def end_conditions(self, clauses: Sequence[Clause]) -> None:
+        """Those of earlier sentences that this one does not go on under."""
+        if self._goes_on_along_a_range(clauses):
+            return
+        if cues.TURNING.match(self.sentence.text) and not self.block.is_statement:
+            self.blocks.end(Span.CASE)
+        elif self.block.case_is_over or self._sums_up_cases:
+            self._lapse(Span.CASE)
+        elif not self._goes_on(clauses):
+            self._lapse()
+
+    def _goes_on(self, clauses: Sequence[Clause]) -> bool:
+        """In a statement, a condition holds until a sentence brings conditions of its own."""
+        if self.block.has_afterthought and not cues.GOING_ON_UNDER.match(self.sentence.text):
+            return False
+        if cues.GOING_ON.match(self.sentence.text) or not clauses[0].mentions:
+            return True
+        moods = {mention.mood for clause in clauses for mention in clause.givens}
+        return self.block.kind == "theorem" and moods.isdisjoint((Mood.IF, Mood.FOR))
+
+    def _goes_on_along_a_range(self, clauses: Sequence[Clause]) -> bool:
+        passing = self.block.facts[Span.SENTENCE]
+        moods = {mention.mood for clause in clauses for mention in clause.givens}
+        is_ranged = any(map(self.ledger.holds, passing)) and not self.blocks.supposed
+        is_bare = moods.isdisjoint((Mood.IF, Mood.FOR))
+        return is_ranged and is_bare and bool(cues.GOING_ON_ALONG.match(self.sentence.text))
+
+    @property
+    def _sums_up_cases(self) -> bool:
+        """A paragraph that draws a conclusion after a second case may be said of them all."""
+        is_apart = self.block.at_a_break and len(self.block.case_openings) > 1
+        return is_apart and bool(cues.CONCLUDING.match(self.sentence.text))
+
+    def _lapse(self, span: Span = Span.SENTENCE) -> None:
+        """A condition may be meant to go on, so what comes next cannot be called a slip."""
+        ending = (fact for s in Span if s.value <= span.value for fact in self.block.facts[s])
+        lapsed = [fact for fact in ending if self.ledger.holds(fact)]
+        self.blocks.end(span)
+        for fact in lapsed:
+            if fact.supposed and fact.keys:
+                self.recorder.unread(fact.keys, Saying(fact.place, Span.CASE))
+
+    def forget(self) -> None:
+        """A value that is changed, and an assumption that is dropped."""
+        text, formulas = self.sentence.text, self.sentence.formulas
+        for index in map(int, cues.CHANGING.findall(text)):
+            tokens = formulas[index].tokens
+            if "=" not in signs_in(tokens) and (keys := keys_in(tokens, only_first=True)):
+                self.recorder.unread(
+                    keys, self.speech.saying(), filter(self.recorder.is_defined, keys)
+                )
+        for index in map(int, FORMULA.findall(" ".join(cues.LIFTING.findall(text)))):
+            # We cannot tell which assumption is meant.
+            lifted = keys_in(formulas[index].tokens, only_first=True)
+            self.recorder.lift(lifted, self.speech.saying(), _is_assumed)
+
+    def end_rival_values(self) -> None:
+        """A name to which the running text gives two numbers is a variable, or has two meanings."""
+        formulas = self.sentence.formulas if not self.block.kind else ()
+        if formulas and self.sentence.has_display:
+            outdate_rival_numbers(self.blocks, self.start)
+        inline = (n for n, formula in enumerate(formulas) if not isinstance(formula, Display))
+        for index in (n for n in inline if signs_in(formulas[n].tokens) == ["="]):
+            for part in self.wording.relations(index) or ():
+                self.recorder.revalue(part, self.start)
+
+
+def _is_assumed(fact: Fact) -> bool:
+    return fact.kind == "hypothesis" and fact.term is not None and fact.term.op != "declare"

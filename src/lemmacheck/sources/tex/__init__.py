@@ -26,6 +26,7 @@
 | `problems`, `conventions` | The problem that the engine gets; the usual signs and ranges. |
 | `presuppositions` | What a notation or a reason takes for granted. |
 | `attempts` | Looks for a proof, and then for one that needs less. |
+| `misreadings` | The signs that a step is not to be read as usual. |
 | `verdicts`, `reservations`, `named` | The verdict of a step, and its words. |
 | `recall`, `fingerprints` | What a rerun need not try again. |
 | `reliance` | What each proof rests on and takes on trust. |

@@ -314,7 +314,7 @@ class Chains:
             on_event=step.on_event,
             witnesses=frozenset(w for w in telling.saying.witnesses if w[0] in step.keys),
         )
-        fact = self.recorder.reach.claimed(fact)
+        fact = self.recorder.reach.claimed(fact, telling.saying.pointwise)
         self.chain.append((step.number, fact))
         if step.cited:
             self.keep(fact)

@@ -186,7 +186,8 @@ class Entering:
                 self.recorder.state(term, findings, saying)
             elif not any(_says(fact, term) for fact in known):
                 fact = Fact(term, saying.place, findings=findings, on_event=saying.on_event)
-                self.chains.keep(self.recorder.reach.claimed(replace(fact, general=saying.general)))
+                fact = replace(fact, general=saying.general)
+                self.chains.keep(self.recorder.reach.claimed(fact, saying.pointwise))
 
 
 def _is_independent(term: Term) -> bool:

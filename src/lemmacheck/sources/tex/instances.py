@@ -259,6 +259,9 @@ def _instance(
             return None
         term = wider
     under = shapes.averaged(body)
+    if any(shapes.is_drawn(name, values[name], bound) for name in moved & under):
+        # What holds of each mean does not hold at an index that is itself random.
+        return None
     fixed = free_names(*(values[name] for name in moved & under)) - bound
     fixed |= under - moved & frozenset[str]().union(*(guard.numbers for guard in offer.unmet))
     return Premise(term, offer, bool(moved), fixed, overlap)

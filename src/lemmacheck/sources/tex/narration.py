@@ -185,6 +185,7 @@ class Narration:
                 )
             saying = replace(self.speech.saying(mention), general=frozenset(general))
             saying = replace(saying, witnesses=frozenset(self.witnesses.items()))
+            saying = replace(saying, pointwise=self.qualifying.pointwise(mention, clause))
             self._claim(mention, replace(saying, ranged=frozenset(ranged | general)))
 
     def _claim(self, mention: Mention, saying: Saying) -> None:

@@ -247,7 +247,7 @@ def _sorted(
         guarded = _guarded(term, sorts) if premise.offer.fact.guards or premise.moved else term
         if premise.offer.fact.kind == "claim" and any(t.op == "finite" for t in subterms(claim)):
             guarded = provided(list(finiteness(guarded)), guarded)
-        if _has_its_sorts(premise.offer, step):
+        if _has_its_sorts(premise.offer, step) and premise.fixed.isdisjoint(step.random):
             given.update({part: given.get(part, premise) for part in conjuncts(guarded)})
     if not _fits(conjunction(given), [claim, *premises], sorts):
         kept: list[Term] = []
@@ -256,11 +256,7 @@ def _sorted(
         given = {term: given[term] for term in kept}
     hypotheses = [*premises, *given]
     anything = frozenset[str]().union(*(offer.fact.findings.real for offer in step.offers))
-    random = frozenset[str]().union(*(offer.fact.random for offer in step.offers))
-    random |= {name for name, entry in findings.subscripted.items() if entry.args[0].name in random}
-    random |= free_names(*(law.args[0] for law in map(core_of, hypotheses) if law.op in LAWS))
-    # A hat marks an estimate.
-    random |= {name for name in general.doubtful if "_hat" in name}
+    random = _surely_random(step, hypotheses, sorts, general.doubtful, findings.subscripted)
     doubtful = general.doubtful & free_names(claim, *premises) - numbers - random
     narrow = {n: replace(s, random=False) if n in doubtful else s for n, s in sorts.items()}
     usual = conventions(claim, hypotheses, narrow, anything | findings.real)
@@ -286,6 +282,29 @@ def _sorted(
         (*general.added, *granted),
         general.inexact,
     )
+
+
+def _surely_random(
+    step: Step,
+    hypotheses: Sequence[Term],
+    sorts: Sorts,
+    doubtful: frozenset[str],
+    entries: Mapping[str, Term],
+) -> set[str]:
+    """What is called so, has a law or a hat, or is defined from what is averaged."""
+    said = frozenset[str]().union(*(offer.fact.random for offer in step.offers))
+    said |= free_names(*(law.args[0] for law in map(core_of, hypotheses) if law.op in LAWS))
+    written = {name: entries.get(name, var(name)) for name in sorts}
+    varying = (n for n, sort in sorts.items() if sort.random and sort.kind.name != "function")
+    drawn = {letter_of(shapes.key_of(written[name])) for name in varying if name not in doubtful}
+    return {
+        name
+        for name, term in written.items()
+        if name in said
+        or shapes.key_of(term) in said
+        or "_hat" in name
+        or not drawn.isdisjoint(map(letter_of, step.origins.get(term, ())))
+    }
 
 
 def _is_over_a_set(need: Term) -> bool:

@@ -22,6 +22,8 @@ from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.tree import RELATIONS, TRUE, negation
 
 _QUALIFYING = re.compile(r"\$ (?:such that|satisfying|for which|s\.t\.) $")
+_CONSTANTS = frozenset("cCKLM")
+_HYPOTHESES = frozenset({*"fghwx", "theta"})
 Ranges = dict[int, list[Fact]]
 
 
@@ -103,6 +105,25 @@ class Qualifying:
             f for f in self.block.facts[Span.SENTENCE] if self.ledger.serials[f] < self.start
         )
         return [f for f in passing if f.kind == "hypothesis" and f.keys and f.keys <= names]
+
+    def pointwise(self, claim: Mention, clause: Clause) -> frozenset[str]:
+        """The names on which its witness or its event may depend.
+
+        In "for each i there is a C", no C does for all i; in "for each h, with probability ...",
+        no event does for all h. An index is let pass there, as a union bound is usual.
+        """
+        named = [(m, _names_in(m.formula.tokens)) for m in clause.givens if m.formula]
+        ranging = [(m, names) for m, names in named if m.mood is Mood.FOR and not m.trails]
+        found = set[str]()
+        for witness, own in ((m, names) for m, names in named if m.is_witness):
+            found.update(*(names for m, names in ranging if m.index < witness.index))
+            is_constant = own & _CONSTANTS or "constant" in self.sentence.text
+            if witness.trails and not is_constant and claim.formula:
+                found |= _names_in(claim.formula.tokens)
+        for quantifier, names in ranging if claim.on_event else ():
+            if re.search(rf"\${quantifier.index}\$.*(?:with prob|w\.p)", self.sentence.text):
+                found |= names & _HYPOTHESES
+        return frozenset(found)
 
     def is_led(self, mention: Mention) -> bool:
         """Whether it stands inside what is being supposed."""

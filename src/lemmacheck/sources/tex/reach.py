@@ -28,12 +28,13 @@ class Reach:
         self.blocks, self.ledger = blocks, blocks.ledger
         self.unread_ranges: set[Fact] = set()
 
-    def claimed(self, fact: Fact) -> Fact:
+    def claimed(self, fact: Fact, pointwise: frozenset[str] = frozenset()) -> Fact:
         """With the indices that it holds for all values of, and with its guards."""
         assert fact.term is not None
         general = fact.general & fact.term.free | self.counters(fact.term) | self._points(fact.term)
         if self.blocks.top.is_statement and self._is_closed(fact):
             general |= fact.term.free
+        general -= pointwise
         narrowed = fact.term.free - self.in_known_ranges(fact.term.free)
         general = frozenset(n for n in self.in_known_ranges(general) if not self._is_described(n))
         top = self.blocks.top

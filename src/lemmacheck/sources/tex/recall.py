@@ -12,6 +12,7 @@ from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Outcome
 from lemmacheck.sources.tex.attempts import Route
 from lemmacheck.sources.tex.fingerprints import Fingerprints
+from lemmacheck.sources.tex.misreadings import misreading
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.sources.tex.verdicts import Decision, decide, row_of
 from lemmacheck.store.encoding import key_of
@@ -41,7 +42,7 @@ class Recall:
         if decision.holds and (route is None or decision.route != route):
             self._store.keep(key, self._way(step, decision), for_this_engine=True)
         elif decision.posed and not (
-            decision.holds or decision.timed_out or step.misreading or step.ignored is not None
+            decision.holds or decision.timed_out or misreading(step) or step.ignored is not None
         ):
             note = self._note(decision.result)
             if _is_same(self._row(step, note), decision.result):

@@ -23,6 +23,8 @@ class Saying:
     # The names that are quantified, and the ranges and conditions that are said with it.
     general: frozenset[str] = frozenset()
     ranged: frozenset[str] = frozenset()
+    # The names that it is said of only one value at a time.
+    pointwise: frozenset[str] = frozenset()
     guards: tuple[Fact, ...] = ()
     # The index at which the list that it is said of ends.
     last: Term | None = None

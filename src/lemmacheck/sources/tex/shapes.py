@@ -17,6 +17,7 @@ from lemmacheck.syntax.latex.scope import (
     Findings,
     labels,
     letter_of,
+    names_outside,
     sequence_stem,
 )
 from lemmacheck.terms.rational import rational
@@ -45,6 +46,7 @@ ORDERS = ("le", "lt", "ge", "gt")
 ANY_POINT, ANY_POINTS = var("cdot"), var("cdots")
 # The index of the entry that stands for a whole list.
 ANY_INDEX = var("i")
+_RANDOM = re.compile(r"[AIJXYZ]|tau|\w+_hat(?:_\w+)?")
 _ARGUMENTS = "arguments"
 # A gradient, a limit, and the derivative or the increment of a formula have their meanings already.
 _WORKED_OUT = re.compile(
@@ -208,6 +210,13 @@ def index_names(*terms: Term) -> frozenset[str]:
 def averaged(*terms: Term) -> frozenset[str]:
     """The names under an expectation or a probability."""
     return free_names(*(part for part in subterms(*terms) if part.op in AVERAGES))
+
+
+def is_drawn(name: str, value: Term, bound: Collection[str]) -> bool:
+    """Whether what is put in for a small letter looks random: `X`, an estimate, the arm `a_t`."""
+    names = names_outside(value, AVERAGES).difference(bound)
+    is_chosen = name in tuple("aijkns") and value.op in ("index", "apply")
+    return name[0].islower() and (is_chosen or any(_RANDOM.fullmatch(letter_of(n)) for n in names))
 
 
 def bound_on(fact: Term) -> tuple[Term, str, Term] | None:

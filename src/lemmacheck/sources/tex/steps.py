@@ -1,9 +1,9 @@
 """One relation of a paper, with all that may be used to show it."""
 
-from collections import Counter
+import re
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from lemmacheck.sources.tex import shapes
@@ -11,13 +11,20 @@ from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.formulas import Reading, read_links
 from lemmacheck.sources.tex.layout import Link
-from lemmacheck.syntax.latex.scope import Findings, Scope, bare_letter, letter_of, limits
+from lemmacheck.syntax.latex.scope import (
+    AVERAGES,
+    Findings,
+    Scope,
+    bare_letter,
+    letter_of,
+    names_outside,
+)
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.declarations import Sort, Sorts, sort_declared
-from lemmacheck.terms.tree import TRUE, Term, call, conjunction, conjuncts, subterms
+from lemmacheck.terms.tree import TRUE, Term, call, conjunction, conjuncts
 
 Role: TypeAlias = Literal["step", "statement", "definition", "assumption"]
-_SCALARS = (*"abcknstxyz", "alpha", "beta", "gamma", "eta", "lambda")
+_DRAWN = re.compile(r"[AIXYZ]\[\]|[XYZ]")
 # In lines.
 _FRESH = 20
 
@@ -103,61 +110,24 @@ class Step:
         names = self.keys | self.statement.free
         return {name: fact.place for fact in facts for name in sorted(fact.names & names)}
 
-    @property
-    def misreading(self) -> str:
-        """Why it cannot be decided, if it calculates with a name that is not what it is read as."""
-        declared = (fact.term for fact in self.facts if fact.term and fact.term.op == "declare")
-        sets = {term.args[0] for term in declared if sort_declared(term).kind.name == "set"}
-        sets.update(*(f.term.args for f in self.facts if f.term and f.term.op == "subset"))
-        for part in subterms(self.claim):
-            if part.op == "trace" and (state := self._state_in(part.args[0])):
-                return f"{state} stands among matrices, and may be one"
-            if part.op == "add" and sum(not sets.isdisjoint(_scaled(a)) for a in part.args) > 1:
-                return "a sum of sets is not read"
-            if part.op == "abs" and (matrix := self._matrix_in(part.args[0])):
-                return f"the bars round {matrix} may be a determinant"
-            if part.op == "E" and (count := self._random_limit_in(part)):
-                return f"the text makes {count} random, and it is the limit of a sum"
-            own = [arg.op for arg in part.args if arg.op in self.scope.unusual & {"e", "pi"}]
-            is_multiple = part.op == "mul" and part.args[0].op == "num"
-            if own and part.op not in shapes.ATOMS and not is_multiple:
-                return f"the text uses {own[0]} as a name, so it may not be the constant"
-        if self._only_commutes:
-            return "it only changes the order of a product, so its factors may not be numbers"
-        applied = {shapes.key_of(atom) for atom in shapes.atoms(self.claim) if atom.op == "apply"}
-        for fact in (offer.fact for offer in self.offers if offer.fact.not_real):
-            for name in fact.names & self.keys - applied:
-                return f"line {fact.place.line} makes {letter_of(name)} something other than real"
-        return ""
+    @cached_property
+    def origins(self) -> dict[Term, frozenset[str]]:
+        """What the prose has defined, with the names that it is made from, also through others."""
+        said = (f.term for f in self.facts if f.origin == "prose" and _determines(f))
+        sides = [term.args for term in said if term and term.args[0].op in ("var", "index")]
+        found = {h: frozenset(names_outside(body, AVERAGES) - h.free) for h, body in sides}
+        plain = {head.name: names for head, names in found.items() if head.op == "var"}
+        return {h: names.union(*(plain.get(n, ()) for n in names)) for h, names in found.items()}
 
-    def _matrix_in(self, product: Term) -> str:
-        told = {*self.scope.numbers, *self.scope.sorts}
-        factors = (f.name for f in product.args if product.op == "mul" and f.name not in told)
-        return next((name for name in factors if name in ("Sigma", "Lambda")), "")
-
-    def _random_limit_in(self, mean: Term) -> str:
-        """One that is not declared so would be taken for a number."""
-        ends = frozenset[str]().union(*map(shapes.keys, limits([mean])))
-        said = frozenset[str]().union(*(offer.fact.random for offer in self.offers))
-        return min(map(letter_of, ends & said), default="")
-
-    def _state_in(self, product: Term) -> str:
-        """The `rho` of `A rho B`: a number would be written first."""
-        factors = (f.name if f.op == "var" else "" for f in product.args if product.op == "mul")
-        told = {*self.scope.numbers, *self.scope.sorts}
-        later = (b for a, b in pairwise(factors) if a[:1].isupper() and b not in told)
-        return next((name for name in later if bare_letter(name) in ("rho", "sigma")), "")
-
-    @property
-    def _only_commutes(self) -> bool:
-        """Nobody says `RA = AR` of numbers. With a sort for each name, it is read as that says."""
-        if self.claim.op != "eq" or any(side.op != "mul" for side in self.claim.args):
-            return False
-        left, right = ([f for f in side.args if shapes.keys(f)] for side in self.claim.args)
-        told = {*self.scope.numbers, *self.scope.sorts, *self.scope.valued, *self.families}
-        told.update(_SCALARS, *(offer.fact.keys for offer in self.offers))
-        is_turned = left != right and Counter(left) == Counter(right)
-        return is_turned and not self.scope.matrices and not self.keys <= told
+    @cached_property
+    def random(self) -> frozenset[str]:
+        """The names that the prose calls random, or makes from an X, Y or Z or from a choice."""
+        made = (
+            head.name
+            for head, names in self.origins.items()
+            if head.op == "var" and any(_DRAWN.fullmatch(name) for name in names)
+        )
+        return frozenset(made).union(*(offer.fact.random for offer in self.offers))
 
     @property
     def arbitrary(self) -> frozenset[str]:
@@ -243,9 +213,10 @@ class Step:
         return step.reading(readings[place])
 
 
-def _scaled(term: Term) -> tuple[Term, ...]:
-    """It, and what it is the negative or a multiple of."""
-    return (term, *term.args) if term.op in ("neg", "mul") else (term,)
+def _determines(fact: Fact) -> bool:
+    is_member = fact.term is not None and fact.term.op == "member"
+    is_best = is_member and fact.term and fact.term.args[1].op in ("argmin", "argmax")
+    return fact.kind == "definition" or bool(is_best)
 
 
 def _kind_told(fact: Fact) -> str:

@@ -7,6 +7,7 @@ from lemmacheck.kernel.asymptotics.orders import has_orders
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.instances import Values, guards_of, is_met, match
+from lemmacheck.syntax.latex.scope import AVERAGES, names_outside
 from lemmacheck.terms.tree import (
     BINDERS,
     Term,
@@ -84,22 +85,26 @@ class Unfolding:
         rules = [rule for key in sorted(shapes.keys(term)) for rule in self.rules.get(key, ())]
         taken = frozenset[str]().union(*(free_names(*_sides(r)) - r.fact.general for r in rules))
 
-        def visit(node: Term, binders: tuple[Term, ...]) -> Term:
+        def visit(node: Term, binders: tuple[Term, ...], averaged: bool) -> Term:
             if node.op in shapes.ATOMS and node not in done:
                 key = shapes.key_of(node)
                 is_bound = any(binder.name == key for binder in binders)
                 for rule in () if is_bound else self.rules.get(key, ()):
+                    if _captures(rule, node, binders, averaged):
+                        continue
                     if (value := self._value(rule, node, binders, present)) is not None:
                         return value
             inner = (*binders, node) if node.op in BINDERS else binders
+            averaged |= node.op in AVERAGES
             return node.with_args(
-                visit(arg, binders if place else inner) for place, arg in enumerate(node.args)
+                visit(arg, binders if place else inner, averaged)
+                for place, arg in enumerate(node.args)
             )
 
         if not rules:
             return term
         renamed = _clear_of(term, taken)
-        unfolded = visit(renamed, ())
+        unfolded = visit(renamed, (), False)
         return term if unfolded is renamed else unfolded
 
     def _value(
@@ -138,6 +143,29 @@ class Unfolding:
         if value.free.isdisjoint(bound):
             self.bodies[value] = rule.fact
         return value
+
+
+def _captures(rule: Offer, atom: Term, binders: Sequence[Term], averaged: bool) -> bool:
+    """With `g(c) = E[(X - c)^2]`, `g(X)` is not 0: a random argument stays outside that mean."""
+    head, body = _sides(rule)
+    values: Values = {}
+    if body.scalar or not match(head, atom, rule.fact.general, values):
+        return False
+    indices, bound = shapes.index_names(head), {binder.name for binder in binders}
+    for mean in (part for part in subterms(body) if part.op in AVERAGES):
+        for name in values.keys() & mean.free:
+            value = values[name]
+            names = shapes.keys(value) & names_outside(value, AVERAGES) - bound
+            if name in indices:
+                is_random = shapes.is_drawn(name, value, bound)
+            elif names & (mean.free - rule.fact.general):
+                return True
+            else:
+                is_random = averaged and bool(names)
+            # A subscript or a condition says what is held fixed.
+            if is_random and mean.op != "given":
+                return True
+    return False
 
 
 def _is_latest(atom: Term, present: set[Term]) -> bool:

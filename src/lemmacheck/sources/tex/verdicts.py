@@ -13,6 +13,7 @@ from lemmacheck.sources.tex.attempts import FAILED, LOOK, Attempt, Route, Search
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.instances import Premise
+from lemmacheck.sources.tex.misreadings import misreading
 from lemmacheck.sources.tex.named import excess, theorems_named
 from lemmacheck.sources.tex.problems import Posed, pose
 from lemmacheck.sources.tex.reservations import reservation
@@ -91,7 +92,7 @@ def row_of(step: Step, verdict: Verdict | None, **fields: Any) -> Result:
 
 def undecided(step: Step) -> Decision:
     """The row of a dry run, or of a step that there is nothing to decide of."""
-    if cause := step.misreading:
+    if cause := misreading(step):
         step = replace(step, claim=TRUE, others=(), skipped=cause)
     posed, skipped = None, step.skipped
     try:

@@ -185,6 +185,7 @@ class Parser(Reader):
                     first = cursor.nodes[below]
                     touches = later[0].position == first.position + len(first.text)
                     is_sure = usual and top.free and first.kind == "number" and touches
+                    is_sure = is_sure and not any(node.is_bracket for node in later)
                     if (self.scope.document and is_sure) or self.takes_first(
                         sign, cursor.since(start), readings, fix, usual
                     ):

@@ -296,7 +296,7 @@ class _Scan:
         is_asked = mood in (Mood.PLAIN, Mood.CLAIM) and self.sentence.is_question
         is_aside = is_weakened or is_asked or self._is_hedged(formula, mood, *match.span())
         if cues.DISOWNING.match(after) or self._is_alternative(index, mood, gap) or is_aside:
-            if mood is Mood.IF:
+            if mood is Mood.IF or (mood is Mood.FOR and has_relation(formula.tokens)):
                 self.mentions.append(Mention(index, None, Mood.IF, self.cue, self.trails))
             mood = Mood.MENTION
         elif mood in (Mood.IF, Mood.FOR) and not is_last and self._is_dismissed(match):

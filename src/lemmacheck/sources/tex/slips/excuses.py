@@ -6,14 +6,14 @@ from functools import partial
 from itertools import combinations, cycle, pairwise
 
 from lemmacheck.sources.tex import shapes
-from lemmacheck.sources.tex.slips.bench import Bench
+from lemmacheck.sources.tex.slips.bench import Bench, Sides
 from lemmacheck.sources.tex.slips.edits import Edit
 from lemmacheck.sources.tex.slips.inquiry import Inquiry
 from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.sources.tex.slips.screen import Question
 from lemmacheck.syntax.latex.nodes import Node, descendants, spelled
 from lemmacheck.syntax.latex.scope import bare_letter
-from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, call, rewrite, subterms
+from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, call, conjuncts, rewrite, subterms
 
 _MOST_TERMS, _MOST_DROPPED = 12, 2
 _MOST_DIGITS = 9
@@ -30,6 +30,8 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         or _may_be_a_tower(bench)
         or _holds_in_another_base(bench)
         or _holds_rewritten(bench, _centred)
+        or _holds_rewritten(bench, _from_zero)
+        or _holds_under_its_condition(bench)
         or _holds_for_one_parity(bench)
         or _holds_for_two_values(bench)
         or _holds_at_a_fixed_point(bench)
@@ -74,14 +76,33 @@ def _may_be_a_tower(bench: Bench) -> bool:
     return any(len(pair) > 1 and pair not in nested for pair in pairs)
 
 
-def _holds_rewritten(bench: Bench, rule: Callable[[Term], Term]) -> bool:
-    sides = rewrite(bench.sides[0], rule), rewrite(bench.sides[1], rule)
-    return bench.op == "eq" and sides != bench.sides and bench.agree(sides)
+def _holds_rewritten(bench: Bench, rule: Callable[[Term], Term], view: Sides | None = None) -> bool:
+    left, right = view or bench.sides
+    sides = rewrite(left, rule), rewrite(right, rule)
+    return bench.op == "eq" and sides != (left, right) and bench.agree(sides)
 
 
 def _centred(term: Term) -> Term:
     """That a noise has mean zero often goes without saying."""
     return call("E", term.args[0] ** 2) if term.op == "Var" else term
+
+
+def _holds_under_its_condition(bench: Bench) -> bool:
+    """Given `N = n`, either name may be written."""
+
+    def put_in(term: Term) -> Term:
+        if term.op != "given_event":
+            return term
+        values = {e.args[0]: e.args[1] for e in conjuncts(term.args[1]) if e.op == "eq"}
+        return term.with_args((shapes.replaced(term.args[0], values), term.args[1]))
+
+    return any(_holds_rewritten(bench, put_in, view) for view in bench.views(bench.sides))
+
+
+def _from_zero(term: Term) -> Term:
+    """A sequence often starts with 0, which its sum then leaves out."""
+    is_plain = term.op == "sum" and term.args[0].op == "index" and term.args[1] is ONE
+    return term.with_args((term.args[0], ZERO, term.args[2])) if is_plain else term
 
 
 def _holds_in_another_base(bench: Bench) -> bool:

@@ -153,6 +153,8 @@ def _idleness(term: Term) -> int:
         is_unused = term.name not in term.args[0].free
         # An index in its own limit is no cure for one that is unused.
         return 2 if term.name in free_names(*term.args[1:]) else is_single or is_unused
+    if term.op == "eq":
+        return term.args[0] is term.args[1]
     if term.op == "add":
         return any(arg.op == "neg" and arg.args[0] in term.args for arg in term.args)
     if term.op != "div":

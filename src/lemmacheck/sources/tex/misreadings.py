@@ -1,0 +1,105 @@
+"""Why a step cannot be decided: it calculates with a name that is not what it is read as."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from lemmacheck.sources.tex import shapes
+from lemmacheck.sources.tex.steps import Step
+from lemmacheck.syntax.latex.scope import bare_letter, letter_of, limits
+from lemmacheck.terms.declarations import sort_declared
+from lemmacheck.terms.tree import BINDERS, Term, subterms
+
+_SCALARS = (*"abcknstxyz", "alpha", "beta", "gamma", "eta", "lambda")
+
+
+def misreading(step: Step) -> str:
+    """The first cause, if there is one."""
+    return next((cause for causes in _CHECKS for cause in causes(step)), "")
+
+
+def _parts(step: Step, *ops: str) -> list[Term]:
+    return [part for part in subterms(step.claim) if part.op in ops]
+
+
+def _untold_factors(step: Step, product: Term) -> list[str]:
+    """Their names in order, with "" for one that is no plain name, or has a sort."""
+    told = {*step.scope.numbers, *step.scope.sorts}
+    factors = product.args if product.op == "mul" else ()
+    return [f.name if f.op == "var" and f.name not in told else "" for f in factors]
+
+
+def _matrices(step: Step) -> Iterator[str]:
+    """The `rho` of `tr(A rho B)`, where a number would stand first; the `Sigma` of `|c Sigma|`."""
+    for trace in _parts(step, "trace"):
+        pairs = zip(trace.args[0].args, _untold_factors(step, trace.args[0])[1:], strict=False)
+        for before, name in pairs:
+            if before.name[:1].isupper() and bare_letter(name) in ("rho", "sigma"):
+                yield f"{name} stands among matrices, and may be one"
+    for bars in _parts(step, "abs"):
+        for name in _untold_factors(step, bars.args[0]):
+            if name in ("Sigma", "Lambda"):
+                yield f"the bars round {name} may be a determinant"
+
+
+def _sums_of_sets(step: Step) -> Iterator[str]:
+    declared = (fact.term for fact in step.facts if fact.term and fact.is_declaration)
+    sets = {term.args[0] for term in declared if sort_declared(term).kind.name == "set"}
+    sets.update(*(f.term.args for f in step.facts if f.term and f.term.op == "subset"))
+    for total in _parts(step, "add"):
+        scaled = ((t, *t.args) if t.op in ("neg", "mul") else (t,) for t in total.args)
+        if sum(not sets.isdisjoint(term) for term in scaled) > 1:
+            yield "a sum of sets is not read"
+
+
+def _random_limits(step: Step) -> Iterator[str]:
+    """One that is not declared so would be taken for a number."""
+    ends = frozenset[str]().union(*map(shapes.keys, limits(_parts(step, "E"))))
+    for count in sorted(map(letter_of, ends & step.random)):
+        yield f"the text makes {count} random, and it is the limit of a sum"
+
+
+def _hidden_variables(step: Step) -> Iterator[str]:
+    """After `y = x^2`, the y under an integral over x is no constant."""
+    for binder in _parts(step, *BINDERS):
+        for atom in shapes.atoms(binder.args[0]):
+            if binder.name in step.origins.get(atom, ()) and atom.free <= binder.free:
+                name = letter_of(shapes.key_of(atom))
+                yield f"{name} is defined from {binder.name}, which varies here"
+
+
+def _own_constants(step: Step) -> Iterator[str]:
+    for part in subterms(step.claim):
+        own = [arg.op for arg in part.args if arg.op in step.scope.unusual & {"e", "pi"}]
+        is_multiple = part.op == "mul" and part.args[0].op == "num"
+        if own and part.op not in shapes.ATOMS and not is_multiple:
+            yield f"the text uses {own[0]} as a name, so it may not be the constant"
+
+
+def _commuting(step: Step) -> Iterator[str]:
+    """Nobody says `RA = AR` of numbers. With a sort for each name, it is read as that says."""
+    if step.claim.op != "eq" or any(side.op != "mul" for side in step.claim.args):
+        return
+    left, right = ([f for f in side.args if shapes.keys(f)] for side in step.claim.args)
+    told = {*step.scope.numbers, *step.scope.sorts, *step.scope.valued, *step.families}
+    told.update(_SCALARS, *(offer.fact.keys for offer in step.offers))
+    is_turned = left != right and Counter(left) == Counter(right)
+    if is_turned and not step.scope.matrices and not step.keys <= told:
+        yield "it only changes the order of a product, so its factors may not be numbers"
+
+
+def _not_real(step: Step) -> Iterator[str]:
+    applied = {shapes.key_of(atom) for atom in shapes.atoms(step.claim) if atom.op == "apply"}
+    for fact in (offer.fact for offer in step.offers if offer.fact.not_real):
+        for name in sorted(fact.names & step.keys - applied):
+            yield f"line {fact.place.line} makes {letter_of(name)} something other than real"
+
+
+_CHECKS = (
+    _matrices,
+    _sums_of_sets,
+    _random_limits,
+    _hidden_variables,
+    _own_constants,
+    _commuting,
+    _not_real,
+)

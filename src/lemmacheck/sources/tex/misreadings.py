@@ -9,6 +9,8 @@ from lemmacheck.syntax.latex.scope import bare_letter, letter_of, limits
 from lemmacheck.terms.declarations import sort_declared
 from lemmacheck.terms.tree import BINDERS, Term, subterms
 
+# In lines: after that, a letter that runs is another than the one in a definition.
+_REMEMBERED = 30
 _SCALARS = (*"abcknstxyz", "alpha", "beta", "gamma", "eta", "lambda")
 
 
@@ -60,8 +62,11 @@ def _random_limits(step: Step) -> Iterator[str]:
 
 def _hidden_variables(step: Step) -> Iterator[str]:
     """After `y = x^2`, the y under an integral over x is no constant."""
+    near = (f.term for f in step.facts if f.place.is_near(step.place, _REMEMBERED))
+    defined = {term.args[0] for term in near if term and term.args}
     for binder in _parts(step, *BINDERS):
-        for atom in shapes.atoms(binder.args[0]):
+        inside = (a for a in shapes.atoms(binder.args[0]) if a not in binder.args[1:])
+        for atom in filter(defined.__contains__, inside):
             if binder.name in step.origins.get(atom, ()) and atom.free <= binder.free:
                 name = letter_of(shapes.key_of(atom))
                 yield f"{name} is defined from {binder.name}, which varies here"

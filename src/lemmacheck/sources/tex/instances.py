@@ -1,5 +1,6 @@
 """Takes a fact at the indices and values at which a step speaks of the same things."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -9,7 +10,7 @@ from lemmacheck.kernel.operators.law import within
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.conventions import weakened
 from lemmacheck.sources.tex.facts import Offer
-from lemmacheck.syntax.latex.scope import GRADIENT
+from lemmacheck.syntax.latex.scope import GRADIENT, bare_letter
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.tree import (
     BINDERS,
@@ -31,6 +32,8 @@ from lemmacheck.terms.tree import (
 _MOST_INSTANCES = 8
 _MOST_TRIES = 100
 _SMALL = 4
+_NAMES = ("var", "index")
+_DENSITY = re.compile(r"[pq](?:_given\d?)?(?:_of_\d)?")
 _COUNTS = (*"dmnpKMNT",)
 _OVER_INTEGERS = ("sum", "prod", "maxof", "minof", "exists", "all")
 _THROUGH = ("sum", "sum_over", "E", "given", "norm", "dot")
@@ -119,7 +122,15 @@ def match(pattern: Term, term: Term, names: frozenset[str], values: Values) -> b
         return within and match(base, shapes.shifted(other, by - shift), names, values)
     if (pattern.op, pattern.value, len(pattern.args)) != (term.op, term.value, len(term.args)):
         return False
-    return all(match(*pair, names, values) for pair in zip(pattern.args, term.args, strict=True))
+    parts = list(zip(pattern.args, term.args, strict=True))
+    if pattern.op == "apply" and _DENSITY.fullmatch(pattern.args[0].name):
+        # The p of `p(x)` and that of `p(y)` are two densities.
+        letters = (
+            {bare_letter(shapes.key_of(a)) for a in pair if a.op in _NAMES} for pair in parts
+        )
+        if any(len(each - {"cdot", "cdots"}) > 1 for each in letters):
+            return False
+    return all(match(*pair, names, values) for pair in parts)
 
 
 @lru_cache(maxsize=2000)

@@ -25,7 +25,6 @@ from lemmacheck.terms.tree import (
     call,
     conjuncts,
     free_names,
-    subterms,
     var,
 )
 
@@ -79,7 +78,11 @@ class Recorder:
 
     def _stated(self, term: Term, findings: Findings, saying: Saying) -> Fact:
         equation = self.oriented(term)
-        if equation is not None and saying.origin == "prose" and _is_fresh_each_time(equation):
+        if (
+            equation is not None
+            and saying.origin == "prose"
+            and shapes.is_fresh_each_time(equation)
+        ):
             key = [shapes.key_of(equation.args[0])]
             return self.unread(key, saying, key * saying.defining)
         if saying.defining and saying.origin == "prose" and _is_assignment(term):
@@ -382,15 +385,3 @@ def _is_property(fact: Fact, head: Term) -> bool:
     if head.op != "apply" or fact.term is None or fact.kind != "hypothesis":
         return False
     return fact.term.op != "declare" and shapes.bearer_of(fact.term) == shapes.key_of(head)
-
-
-def _is_fresh_each_time(equation: Term) -> bool:
-    """`+ const` and `+ N(0, 1)` stand for another value wherever they are written."""
-    terms = (part for part in subterms(equation) if part.op in ("add", "eq"))
-    return any(
-        arg is var("const")
-        or (arg.op == "apply" and arg.args[0].name in ("Lap", "Laplace"))
-        or (arg.op == "apply" and arg.args[0].name in ("N", "N_cal") and arg.args[1] is ZERO)
-        for part in terms
-        for arg in part.args
-    )

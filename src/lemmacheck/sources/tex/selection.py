@@ -53,7 +53,8 @@ def usable(step: Step) -> list[Offer]:
         # A definition that is cited may since have given way to another.
         later = (o.fact for o in step.offers if offer.label and o.fact.place != fact.place)
         outdated |= any(f.redefines(fact) and f.term is not fact.term for f in later)
-        if not (chancy or outdated) and fact.term.op not in ("declare", "true"):
+        is_loose = not is_commented(offer) and shapes.is_fresh_each_time(fact.term)
+        if not (chancy or outdated or is_loose) and fact.term.op not in ("declare", "true"):
             found.append(offer)
     return _of_one_witness(found)
 

@@ -28,6 +28,7 @@ from lemmacheck.terms.tree import (
     RELATIONS,
     SCALAR_OPS,
     TRUE,
+    ZERO,
     Term,
     call,
     core_of,
@@ -47,6 +48,8 @@ ANY_POINT, ANY_POINTS = var("cdot"), var("cdots")
 # The index of the entry that stands for a whole list.
 ANY_INDEX = var("i")
 _RANDOM = re.compile(r"[AIJXYZ]|tau|\w+_hat(?:_\w+)?")
+_REMAINDER = re.compile(r"const(?:ant)?|noise|h_o_t_?|\w*order_terms")
+_LAW = re.compile("Lap|Laplace|Bin|Binomial|Unif|Uniform|Ber|Bernoulli|Poisson")
 _ARGUMENTS = "arguments"
 # A gradient, a limit, and the derivative or the increment of a formula have their meanings already.
 _WORKED_OUT = re.compile(
@@ -217,6 +220,21 @@ def is_drawn(name: str, value: Term, bound: Collection[str]) -> bool:
     names = names_outside(value, AVERAGES).difference(bound)
     is_chosen = name in tuple("aijkns") and value.op in ("index", "apply")
     return name[0].islower() and (is_chosen or any(_RANDOM.fullmatch(letter_of(n)) for n in names))
+
+
+def is_fresh_each_time(term: Term) -> bool:
+    """`+ const` and `+ N(0, 1)` stand for another value wherever they are written."""
+    parts = (arg for part in subterms(term) if part.op in ("add", "eq") for arg in part.args)
+    return any(
+        _REMAINDER.fullmatch(arg.name) if arg.op != "apply" else _is_a_law(arg) for arg in parts
+    )
+
+
+def _is_a_law(value: Term) -> bool:
+    """`N(0, 1)` is one, and a covering number `N(F, eps)` is not."""
+    name, first = value.args[0].name, value.args[1]
+    is_mean = first is ZERO or key_of(first).startswith("mu")
+    return bool(_LAW.fullmatch(name)) or (name in ("N", "N_cal") and is_mean)
 
 
 def bound_on(fact: Term) -> tuple[Term, str, Term] | None:

@@ -91,6 +91,7 @@ _WHOLE = re.compile(r"(?<![\w-])(?<!non )(?:integers?(?:[ -]valued)?|natural num
 _ENDS = {"ge": "low", "gt": "low", "le": "high", "lt": "high"}
 _NUMBERED = re.compile(
     r"\b(?:fixed|deterministic|reals?|scalars?|constants?|parameters?|integers?|positive)\b"
+    r"(?!.*definite)"
 )
 _NO_FUNCTION = re.compile(r"\b(?:numbers?|reals?(?!-)|scalars?|constants?|integers?|variables?)\b")
 _USUALLY_FUNCTION = re.compile(r"(?:[fgF]|ell|phi|varphi|psi)(?:_|$)")

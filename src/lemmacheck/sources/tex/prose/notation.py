@@ -12,7 +12,9 @@ from lemmacheck.syntax.latex.scope import OTHER_NORM, REDEFINED
 RUNNING = "running "
 _BASE = re.compile(r"log(?:arithm)?s?\b[^$]*(?:\$\d+\$[^$]*)?\bbase[ -](?:(2|two|10)\b|\$(\d+)\$)")
 _BAR = r"(?:\\\||\\[lr]?Vert|\|\|)"
-_PLAIN_NORM = re.compile(rf"(?:\(\S+?,)?{_BAR}(?:\\cdot|\.|[a-z]){_BAR}(?:\)?$|:?=(?=\\max|\\sum))")
+_PLAIN_NORM = re.compile(
+    rf"(?:\(\S+?,)?{_BAR}(?:\\cdot|\.|[a-z]){_BAR}(?:\)?$|:?=(?=\\max|\\su[mp]))"
+)
 _NAMES_A_NORM = re.compile(r"\b(?:norms?|normed)\b")
 _EUCLIDEAN = re.compile(
     r"euclid|hilbert|inner product|spectral|operator|frobenius|standard|usual|\b[l ]?2[ -]norm"
@@ -28,9 +30,11 @@ _MATRIX_SIGN = re.compile(
     r"|^\\in(?:\\math(?:cal|scr))?[LB]\((?:\\math(?:cal|scr))?[HVEX][,)]"
 )
 _MATRIX_WORD = re.compile(
-    r"^(?:an? |the )?(?:\w+ )?(?:symmetric$|hessian|jacobian|laplacian|covariance|projector"
+    r"^(?:an? |the )?(?:\w+ )?(?:hessian|jacobian|laplacian|covariance|projector"
     r"|projection|(?:transition|markov|stochastic|probability) kernel|tensor|\w+ matri"
     r"|linear (?:map|transformation)|endomorphism|rotation|unitar)"
+    r"|.*(?:symmetric|definite|psd|invertible|singular|orthogonal|triangular|diagonal|full[ -]rank"
+    r"|(?:doubly|row|column)[ -]stochastic)$"
 )
 _ANY = r"(?:[a-zA-Z.]|\\[a-zA-Z]+?)"
 # A sign as it is shown, what we read it as, and the words that agree with that.

@@ -13,7 +13,7 @@ from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.sources.tex.slips.screen import Question
 from lemmacheck.syntax.latex.nodes import Node, descendants, spelled
 from lemmacheck.syntax.latex.scope import bare_letter
-from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, call, conjuncts, rewrite, subterms
+from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, call, conjuncts, rewrite, subterms, var
 
 _MOST_TERMS, _MOST_DROPPED = 12, 2
 _MOST_DIGITS = 9
@@ -31,6 +31,7 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         or _holds_in_another_base(bench)
         or _holds_rewritten(bench, _centred)
         or _holds_rewritten(bench, _from_zero)
+        or _holds_rewritten(bench, lambda term: 1 - var("p") if term is var("q") else term)
         or _holds_under_its_condition(bench)
         or _holds_for_one_parity(bench)
         or _holds_for_two_values(bench)

@@ -74,6 +74,7 @@ class Block:
     serial: int = 0
     # What it says to exist, which its proof may not assume.
     withheld: set[Fact] = field(default_factory=set)
+    # The names that it says to exist, each with the first serial of the sentence that says so.
     witnesses: dict[str, int] = field(default_factory=dict)
     has_proof: bool = False
     # What its proof has shown, and the steps of that proof.

@@ -185,8 +185,13 @@ class Entering:
             elif term.op == "declare":
                 self.recorder.state(term, findings, saying)
             elif not any(_says(fact, term) for fact in known):
-                fact = Fact(term, saying.place, findings=findings, on_event=saying.on_event)
-                fact = replace(fact, general=saying.general)
+                fact = Fact(
+                    term,
+                    saying.place,
+                    findings=findings,
+                    general=saying.general,
+                    on_event=saying.on_event,
+                )
                 self.chains.keep(self.recorder.reach.claimed(fact, saying.pointwise))
 
 
@@ -196,7 +201,7 @@ def _is_independent(term: Term) -> bool:
 
 
 def _at_any_point(saying: Saying) -> Saying:
-    return replace(saying, general=saying.general | shapes.ANY_POINT.free | shapes.ANY_POINTS.free)
+    return replace(saying, general=saying.general | shapes.ANYWHERE)
 
 
 def _says(fact: Fact, term: Term) -> bool:

@@ -128,7 +128,7 @@ def match(pattern: Term, term: Term, names: frozenset[str], values: Values) -> b
         letters = (
             {bare_letter(shapes.key_of(a)) for a in pair if a.op in _NAMES} for pair in parts
         )
-        if any(len(each - {"cdot", "cdots"}) > 1 for each in letters):
+        if any(len(each - shapes.ANYWHERE) > 1 for each in letters):
             return False
     return all(match(*pair, names, values) for pair in parts)
 

@@ -9,10 +9,7 @@ from lemmacheck.sources.tex.outdating import outdate_rival_numbers
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause
 from lemmacheck.sources.tex.prose.cues import Mood
-from lemmacheck.sources.tex.prose.names import (
-    keys_in,
-    signs_in,
-)
+from lemmacheck.sources.tex.prose.names import keys_in, signs_in
 from lemmacheck.sources.tex.prose.sentences import FORMULA
 from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.speech import Speech

@@ -14,12 +14,7 @@ from lemmacheck.sources.tex.outdating import outdate_by_chain
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause, Mention, clauses_of
 from lemmacheck.sources.tex.prose.cues import Mood
-from lemmacheck.sources.tex.prose.names import (
-    has_relation,
-    is_comparison,
-    keys_in,
-    signs_in,
-)
+from lemmacheck.sources.tex.prose.names import has_relation, is_comparison, keys_in, signs_in
 from lemmacheck.sources.tex.prose.notation import departures
 from lemmacheck.sources.tex.prose.picking import picked_index
 from lemmacheck.sources.tex.qualifying import Qualifying, Ranges
@@ -117,7 +112,8 @@ class Narration:
         }
         supposed = [mention for mention in mentions if self.supposing.supposes(mention, clause)]
         for mention in sorted(
-            filterfalse(self.supposing.gives_an_argument, supposed), key=self.supposing.turn
+            filterfalse(self.supposing.gives_an_argument, supposed),
+            key=self.supposing.is_entered_late,
         ):
             saying = self.qualifying.quantified(mention, clause, ranges, spent)
             under = (
@@ -183,10 +179,14 @@ class Narration:
                     self.wording.relations(mention.index),
                     self.speech.saying(mention),
                 )
-            saying = replace(self.speech.saying(mention), general=frozenset(general))
-            saying = replace(saying, witnesses=frozenset(self.witnesses.items()))
-            saying = replace(saying, pointwise=self.qualifying.pointwise(mention, clause))
-            self._claim(mention, replace(saying, ranged=frozenset(ranged | general)))
+            saying = replace(
+                self.speech.saying(mention),
+                general=frozenset(general),
+                ranged=frozenset(ranged | general),
+                pointwise=self.qualifying.pointwise(mention, clause),
+                witnesses=frozenset(self.witnesses.items()),
+            )
+            self._claim(mention, saying)
 
     def _claim(self, mention: Mention, saying: Saying) -> None:
         formula, block = self.sentence.formulas[mention.index], self.block

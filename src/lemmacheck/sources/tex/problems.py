@@ -15,10 +15,7 @@ from lemmacheck.sources.tex.steps import Step
 from lemmacheck.sources.tex.unfolding import Unfolding
 from lemmacheck.syntax.latex.chance import LAWS
 from lemmacheck.syntax.latex.elaboration import stand_in_words
-from lemmacheck.syntax.latex.generality import (
-    declarations,
-    generalise,
-)
+from lemmacheck.syntax.latex.generality import declarations, generalise
 from lemmacheck.syntax.latex.scope import (
     AVERAGES,
     OF_A_MEASURE,

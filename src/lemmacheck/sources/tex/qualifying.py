@@ -10,10 +10,7 @@ from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause, Mention
 from lemmacheck.sources.tex.prose.cues import Mood
-from lemmacheck.sources.tex.prose.names import (
-    has_relation,
-    keys_in,
-)
+from lemmacheck.sources.tex.prose.names import has_relation, keys_in
 from lemmacheck.sources.tex.prose.predicates import words_for
 from lemmacheck.sources.tex.prose.qualifiers import is_vague
 from lemmacheck.sources.tex.saying import Saying

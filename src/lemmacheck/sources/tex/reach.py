@@ -9,15 +9,7 @@ from lemmacheck.sources.tex.blocks import Blocks, Span
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.prose.notation import RUNNING
 from lemmacheck.sources.tex.saying import Saying
-from lemmacheck.terms.tree import (
-    ONE,
-    TRUE,
-    ZERO,
-    Term,
-    call,
-    subterms,
-    var,
-)
+from lemmacheck.terms.tree import ONE, TRUE, ZERO, Term, call, subterms, var
 
 _POINT = re.compile(r"(?:[uvwxyz]|theta)(?:_bf)?(?:_prime)?")
 COUNTER = re.compile(r"(?:[ijklst]|ell)(?:_prime)?")
@@ -40,7 +32,8 @@ class Reach:
         top = self.blocks.top
         unread = [f for f in top.own if f.term is None] if top.is_statement else []
         unread += [Fact(None, fact.place)] * (top.is_statement and top.assumes_in_words)
-        running = (key for key in fact.keys if RUNNING + key in self.ledger.scope().unusual)
+        unusual = self.ledger.scope().unusual
+        running = (key for key in fact.keys if RUNNING + key in unusual)
         witnesses = fact.witnesses | {(key, len(self.ledger.serials)) for key in running}
         fact = replace(fact, kind="claim", general=general, narrowed=narrowed)
         fact = replace(fact, unread=tuple(unread), witnesses=witnesses)

@@ -16,17 +16,7 @@ from lemmacheck.syntax.latex.scope import Findings, operators
 from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.syntax.latex.vocabulary import GREEK
 from lemmacheck.terms.declarations import sort_declared
-from lemmacheck.terms.tree import (
-    ONE,
-    RELATIONS,
-    TRUE,
-    ZERO,
-    Term,
-    call,
-    conjuncts,
-    free_names,
-    var,
-)
+from lemmacheck.terms.tree import ONE, RELATIONS, TRUE, ZERO, Term, call, conjuncts, free_names, var
 
 # Labels, if what has one below it is defined from what has another.
 _AXES = frozenset("xyz")

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from lemmacheck.sources.tex.blocks import Span
 from lemmacheck.sources.tex.facts import Fact, Origin
 from lemmacheck.sources.tex.files import Place
-from lemmacheck.terms.tree import (
-    Term,
-)
+from lemmacheck.terms.tree import Term
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,7 @@ ATOMS = ("var", "index", "apply", *OPAQUE)
 ORDERS = ("le", "lt", "ge", "gt")
 # No paper has these names, so a fact holds at any value of them: one argument, or all there are.
 ANY_POINT, ANY_POINTS = var("cdot"), var("cdots")
+ANYWHERE = ANY_POINT.free | ANY_POINTS.free
 # The index of the entry that stands for a whole list.
 ANY_INDEX = var("i")
 _RANDOM = re.compile(r"[AIJXYZ]|tau|\w+_hat(?:_\w+)?")
@@ -222,6 +223,7 @@ def is_drawn(name: str, value: Term, bound: Collection[str]) -> bool:
     return name[0].islower() and (is_chosen or any(_RANDOM.fullmatch(letter_of(n)) for n in names))
 
 
+@lru_cache(maxsize=5000)
 def is_fresh_each_time(term: Term) -> bool:
     """`+ const` and `+ N(0, 1)` stand for another value wherever they are written."""
     parts = (arg for part in subterms(term) if part.op in ("add", "eq") for arg in part.args)
@@ -263,9 +265,7 @@ def bearer_of(fact: Term) -> str:
     if core.op in RELATIONS and described.op == "abs":
         described = described.args[0]
     if described.op == "apply":
-        is_of_all = core is not fact or not described.free.isdisjoint(
-            (ANY_POINT.name, ANY_POINTS.name)
-        )
+        is_of_all = core is not fact or not described.free.isdisjoint(ANYWHERE)
         return key_of(described) * is_of_all
     subject = subject_of(fact)
     return key_of(subject) if subject is not None else ""

@@ -11,9 +11,7 @@ from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Mention
 from lemmacheck.sources.tex.prose.cues import Mood, Section
-from lemmacheck.sources.tex.prose.names import (
-    has_relation,
-)
+from lemmacheck.sources.tex.prose.names import has_relation
 from lemmacheck.sources.tex.prose.reasons import explanation_after
 from lemmacheck.sources.tex.prose.sentences import Sentence
 from lemmacheck.sources.tex.saying import Saying

@@ -9,10 +9,7 @@ from lemmacheck.sources.tex.events import Display
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause, Mention
 from lemmacheck.sources.tex.prose.cues import Mood
-from lemmacheck.sources.tex.prose.names import (
-    has_defining_sign,
-    keys_in,
-)
+from lemmacheck.sources.tex.prose.names import has_defining_sign, keys_in
 from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.speech import Speech
 from lemmacheck.terms.tree import ZERO, Term, free_names
@@ -70,7 +67,7 @@ class Supposing:
         has_value = head is None or head.op == "index" or bool(body and shapes.keys(body))
         return (simple and has_value) or bool(mention.cue) or kind == "algorithm"
 
-    def turn(self, mention: Mention) -> bool:
+    def is_entered_late(self, mention: Mention) -> bool:
         """The range in "`a_t = 2/t`, where `t > 1`" is entered first, and so is an `a_1 = 1`."""
         parts = (
             None if isinstance(mention.formula, Display) else self.wording.relations(mention.index)

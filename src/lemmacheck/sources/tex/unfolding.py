@@ -90,9 +90,7 @@ class Unfolding:
                 key = shapes.key_of(node)
                 is_bound = any(binder.name == key for binder in binders)
                 for rule in () if is_bound else self.rules.get(key, ()):
-                    if _captures(rule, node, binders, averaged):
-                        continue
-                    if (value := self._value(rule, node, binders, present)) is not None:
+                    if (value := self._value(rule, node, binders, present, averaged)) is not None:
                         return value
             inner = (*binders, node) if node.op in BINDERS else binders
             averaged |= node.op in AVERAGES
@@ -108,11 +106,13 @@ class Unfolding:
         return term if unfolded is renamed else unfolded
 
     def _value(
-        self, rule: Offer, atom: Term, binders: tuple[Term, ...], present: set[Term]
+        self, rule: Offer, atom: Term, binders: tuple[Term, ...], present: set[Term], averaged: bool
     ) -> Term | None:
         head, body = _sides(rule)
         values: Values = {}
-        if not match(head, atom, rule.fact.general, values):
+        bound = {binder.name for binder in binders}
+        fits = match(head, atom, rule.fact.general, values)
+        if not fits or _captures(rule, values, bound, averaged):
             return None
         value = shapes.tidied(substitute(body, values))
         key = shapes.key_of(head)
@@ -121,7 +121,6 @@ class Unfolding:
             return None
         if not earlier and self._is_recursive(atom) and self._leads_back(atom, value, present):
             return None
-        bound = {binder.name for binder in binders}
         moved = frozenset(n for n, v in values.items() if v is not var(n) or n in bound)
         needs = (shapes.tidied(substitute(guard, values)) for guard in guards_of(rule, moved))
         # What is known of x is not of the x of an integral.
@@ -145,13 +144,12 @@ class Unfolding:
         return value
 
 
-def _captures(rule: Offer, atom: Term, binders: Sequence[Term], averaged: bool) -> bool:
+def _captures(rule: Offer, values: Values, bound: set[str], averaged: bool) -> bool:
     """With `g(c) = E[(X - c)^2]`, `g(X)` is not 0: a random argument stays outside that mean."""
     head, body = _sides(rule)
-    values: Values = {}
-    if body.scalar or not match(head, atom, rule.fact.general, values):
+    if body.scalar:
         return False
-    indices, bound = shapes.index_names(head), {binder.name for binder in binders}
+    indices = shapes.index_names(head)
     for mean in (part for part in subterms(body) if part.op in AVERAGES):
         for name in values.keys() & mean.free:
             value = values[name]

@@ -11,12 +11,7 @@ from pathlib import Path
 from lemmacheck.sources.tex.files import File, Files
 from lemmacheck.sources.tex.macros.assignments import Assignments
 from lemmacheck.sources.tex.macros.conditions import PRIMITIVES, Conditions
-from lemmacheck.sources.tex.macros.definitions import (
-    Macro,
-    read_arguments,
-    substituted,
-    texts,
-)
+from lemmacheck.sources.tex.macros.definitions import Macro, read_arguments, substituted, texts
 from lemmacheck.sources.tex.macros.table import UNSURE, Doubt, Table
 from lemmacheck.sources.tex.macros.values import NUMERALS
 from lemmacheck.sources.tex.stream import Frame, Stream, solid

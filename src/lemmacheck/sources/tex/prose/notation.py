@@ -127,6 +127,7 @@ def departures(sentence: Sentence) -> Iterator[str]:
         yield REDEFINED + "*"
     if _CONTINUOUS.search(text):
         yield from (REDEFINED + op for op in ("entropy", "entropy_given"))
+    varies = _VARYING.search(text)
     for index, formula in enumerate(spelled):
         is_inline = not isinstance(sentence.formulas[index], Display)
         if is_inline and (found := _CONSTANT.match(formula)) and not _OF_A_CONSTANT.search(text):
@@ -138,7 +139,7 @@ def departures(sentence: Sentence) -> Iterator[str]:
                 yield from (name.lstrip("\\") for name in re.findall(_CAPITAL, subjects[0]))
         if is_inline and (value := _A_VALUE.fullmatch(formula)):
             yield value[1] + value[2]
-        if is_inline and _VARYING.search(text):
+        if is_inline and varies:
             yield from (
                 RUNNING + letter for letter in re.findall(r"(?<![\\a-z])[CcK](?![_a-z])", formula)
             )

@@ -2,11 +2,7 @@
 
 import re
 
-from lemmacheck.sources.tex.events import (
-    Display,
-    Inline,
-    Lost,
-)
+from lemmacheck.sources.tex.events import Display, Inline, Lost
 from lemmacheck.sources.tex.macros.definitions import texts
 from lemmacheck.sources.tex.macros.values import keyed
 from lemmacheck.sources.tex.stream import PARAGRAPH, solid

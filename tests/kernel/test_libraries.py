@@ -1,6 +1,10 @@
 """What the kernel takes from z3 and FLINT. CI runs this under their oldest allowed versions too."""
 
+import math
+import random
+
 import pytest
+from flint import fmpq
 
 from lemmacheck.kernel import judge, normal, polynomials
 from lemmacheck.kernel.proof import Proof, RejectedError
@@ -34,3 +38,20 @@ def test_a_factor_with_fractions_is_not_rounded(monkeypatch):
     monkeypatch.setattr(context.signs, "unsigned_part", lambda _: (normal.POSITIVE, [(halves, 1)]))
     with pytest.raises(RejectedError, match="fractions"):
         context.formula(problem.claim)
+
+
+def test_the_factors_found_without_flint_are_those_of_flint():
+    draw, ring = random.Random(5), polynomials.Ring(4).context
+
+    def some_term(size):
+        return math.prod(draw.choices(ring.gens(), k=draw.randint(0, 3)), start=ring.constant(size))
+
+    def some_sum():
+        sizes = (fmpq(draw.randint(-6, 6), draw.randint(1, 4)) for _ in range(draw.randint(1, 3)))
+        return sum(map(some_term, sizes))
+
+    for _ in range(1500):
+        polynomial = math.prod(some_sum() for _ in range(draw.randint(1, 2)))
+        constant, found = polynomial.factor()
+        expected = polynomials.fraction(constant), sorted(found, key=lambda pair: str(pair[0]))
+        assert polynomials.factors(polynomial) == expected

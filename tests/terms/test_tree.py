@@ -1,10 +1,13 @@
 import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import sympy
 
 from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.reading import read, read_problem
+from lemmacheck.terms import tree
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.parser import parse
@@ -19,6 +22,28 @@ def test_equal_trees_are_one_immutable_object():
     assert term.free == {"a", "n"}
     with pytest.raises(AttributeError):
         term.op = "prod"
+
+
+def test_dead_terms_are_forgotten_and_live_ones_are_not():
+    kept = [tree.var("x") + count for count in range(100)]
+    for count in range(3 * tree._INTERNED._sweep_at):
+        tree.Term("premise", (), str(count))
+    assert len(tree._INTERNED) < count
+    assert all(term is tree.var("x") + count for count, term in enumerate(kept))
+
+
+def test_threads_that_build_equal_trees_get_one_object():
+    def build(_):
+        return [tree.Term("premise", (), f"raced {count}") for count in range(5000)]
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            first, *others = threads.map(build, range(4))
+    finally:
+        sys.setswitchinterval(interval)
+    assert all(other == first for other in others)
 
 
 @pytest.mark.parametrize(

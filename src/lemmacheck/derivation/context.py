@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from lemmacheck.derivation import premises
@@ -14,7 +14,7 @@ from lemmacheck.kernel.composition.facts import Facts, Found
 from lemmacheck.kernel.composition.quantifiers import hoisted
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.sizes import is_general
+from lemmacheck.terms.sizes import goes_beyond
 from lemmacheck.terms.tree import SCALAR_OPS, Term, conjunction, conjuncts, free_names, subterms
 
 _RECENT_LINES = 3
@@ -87,7 +87,7 @@ class Context(Facts):
 
     @cached_property
     def _is_general(self) -> bool:
-        return any(map(_is_general, self.facts))
+        return any(map(goes_beyond, self.facts))
 
     def sources(self, *formulas: Term) -> tuple[Line, ...]:
         """The lines that showed those of the formulas that are known."""
@@ -154,11 +154,6 @@ def _operator_terms(term: Term) -> Iterator[Term]:
     elif not term.scalar:
         for arg in term.args:
             yield from _operator_terms(arg)
-
-
-@lru_cache(maxsize=10_000)
-def _is_general(fact: Term) -> bool:
-    return not fact.scalar and is_general(Problem((), fact))
 
 
 def lines_of(found: Found) -> tuple[Line, ...]:

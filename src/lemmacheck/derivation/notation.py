@@ -129,7 +129,7 @@ class Notation:
         term = premises.with_subjects(written, in_use | self.names)
         if term.scalar and term.free.isdisjoint(self.names):
             return term
-        for node in subterms(term):
+        for node in subterms(term) if self.names else ():
             if node.op in BINDERS:
                 self._check_binding(node.name, node.args[0])
         expanded = instantiate(term, self.expanded)

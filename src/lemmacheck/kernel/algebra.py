@@ -70,9 +70,8 @@ class Algebra:
         other.signs.ring = other.ring
         for position, atom in self.atoms.items():
             if atom.args:
-                other.atoms[position] = atom._replace(
-                    args=tuple(a.within(other.ring) for a in atom.args)
-                )
+                args = tuple([arg.within(other.ring) for arg in atom.args])
+                other.atoms[position] = Atom(atom.term, atom.kind, args, atom.defined)
         return other
 
     def value(self, term: Term) -> Ratio:

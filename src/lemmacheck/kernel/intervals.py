@@ -34,7 +34,8 @@ def around(value: Ball) -> Interval:
 
 
 def hull(*parts: Interval) -> Interval:
-    return Interval(min(part.low for part in parts), max(part.high for part in parts))
+    lows, highs = zip(*parts, strict=True)
+    return Interval(min(lows), max(highs))
 
 
 def meet(a: Interval, b: Interval) -> Interval:
@@ -52,7 +53,13 @@ def negate(a: Interval) -> Interval:
 
 
 def multiply(a: Interval, b: Interval) -> Interval:
-    return hull(*(around(NOUGHT if x.is_zero() or y.is_zero() else x * y) for x in a for y in b))
+    if a.low >= NOUGHT and b.low >= NOUGHT:
+        return Interval(_product(a.low, b.low).low, _product(a.high, b.high).high)
+    return hull(*(_product(x, y) for x in a for y in b))
+
+
+def _product(x: Ball, y: Ball) -> Interval:
+    return around(NOUGHT if x.is_zero() or y.is_zero() else x * y)
 
 
 def reciprocal(a: Interval) -> Interval:

@@ -1,9 +1,9 @@
 """Exact quotients of polynomials in a growing list of atoms, on FLINT."""
 
+import math
+from collections import Counter
 from collections.abc import Callable
-from copy import copy
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -17,6 +17,7 @@ Terms: TypeAlias = tuple[tuple[Monomial, Fraction], ...]
 _MOST_PRODUCTS = 40_000
 _MOST_FACTORED = 400
 _MOST_REMEMBERED = 4000
+_CONTAINERS = frozenset({list, set, dict})
 _Answer = TypeVar("_Answer")
 
 
@@ -30,11 +31,11 @@ def _remembered(compute: Callable[[Polynomial], _Answer]) -> Callable[[Polynomia
 
     def recall(polynomial: Polynomial) -> _Answer:
         key = (polynomial.context().nvars(), str(polynomial))
-        if key not in answers:
+        if (answer := answers.get(key)) is None:
             if len(answers) > _MOST_REMEMBERED:
                 answers.clear()
-            answers[key] = compute(polynomial)
-        return answers[key]
+            answer = answers[key] = compute(polynomial)
+        return answer
 
     return recall
 
@@ -56,38 +57,66 @@ def positions(polynomial: Polynomial) -> tuple[int, ...]:
 @_remembered
 def factors(polynomial: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
     """A constant, and factors with coprime integer coefficients and a positive leading one."""
-    large = len(polynomial) > _MOST_FACTORED or polynomial.total_degree() > 200
-    constant, found = polynomial.factor_squarefree() if large else polynomial.factor()
-    return fraction(constant), sorted(((f, int(k)) for f, k in found), key=lambda p: str(p[0]))
+    if polynomial.is_constant():
+        return fraction(polynomial.leading_coefficient() if polynomial else fmpq()), []
+    # FLINT's time grows with the number of atoms in the ring, so plain cases are spared it.
+    ring, common = polynomial.context(), polynomial.term_content()
+    rest = polynomial / common
+    found = [(ring.gen(i), k) for i, k in monomials(common)[0][0]]
+    if _is_plainly_irreducible(monomials(rest)):
+        numbers = [coefficient for _, coefficient in monomials(rest)]
+        top = math.gcd(*(n.numerator for n in numbers)) * (1 if numbers[0] > 0 else -1)
+        unit = fmpq(top, math.lcm(*(n.denominator for n in numbers)))
+        constant, more = unit, [] if rest.is_constant() else [(rest / unit, 1)]
+    else:
+        large = len(polynomial) > _MOST_FACTORED or polynomial.total_degree() > 200
+        constant, more = rest.factor_squarefree() if large else rest.factor()
+    found += [(factor, int(power)) for factor, power in more]
+    return fraction(constant), sorted(found, key=lambda pair: str(pair[0]))
+
+
+def _is_plainly_irreducible(terms: Terms) -> bool:
+    """Of terms with no common factor: there is one, or an atom stands in one alone, unraised."""
+    powers = Counter[int]()
+    for monomial, _ in terms:
+        for position, power in monomial:
+            powers[position] += power
+    return len(terms) == 1 or 1 in powers.values()
 
 
 def forked(original: _Answer) -> _Answer:
     """A copy of an object, with its own copy of each list, set and dict."""
-    other = copy(original)
-    held = vars(other).items()
-    vars(other).update({k: v.copy() for k, v in held if isinstance(v, list | set | dict)})
+    other = object.__new__(type(original))
+    held = vars(original).items()
+    vars(other).update({k: v.copy() if type(v) in _CONTAINERS else v for k, v in held})
     return other
 
 
 class Ratio:
     """In lowest terms. Whoever divides has made sure that the divisor's value is not zero."""
 
+    __slots__ = ("bottom", "ring", "top")
+
     def __init__(self, ring: "Ring", top: Polynomial, bottom: Polynomial) -> None:
-        top, bottom = ring.reduced(top), ring.reduced(bottom)
-        require(not bottom.is_zero(), "a denominator is zero")
+        top = ring.reduced(top)
         if not bottom.is_one():
+            bottom = ring.reduced(bottom)
+            require(not bottom.is_zero(), "a denominator is zero")
             common = top.gcd(bottom)
             common *= (bottom / common).leading_coefficient()
             top, bottom = top / common, bottom / common
         self.ring, self.top, self.bottom = ring, top, bottom
 
+    @staticmethod
+    def _lowest(ring: "Ring", top: Polynomial, bottom: Polynomial) -> "Ratio":
+        """Of parts that are in lowest terms already."""
+        ratio = Ratio.__new__(Ratio)
+        ratio.ring, ratio.top, ratio.bottom = ring, top, bottom
+        return ratio
+
     def within(self, ring: "Ring") -> "Ratio":
         """The same value, in a ring that was forked from its own."""
-        if ring is self.ring:
-            return self
-        moved = Ratio.__new__(Ratio)
-        moved.__dict__.update(self.__dict__, ring=ring)
-        return moved
+        return self if ring is self.ring else Ratio._lowest(ring, self.top, self.bottom)
 
     def __add__(self, other: "Ratio") -> "Ratio":
         require(self.ring is other.ring, "the values are of different rings")
@@ -99,7 +128,7 @@ class Ratio:
         return Ratio(self.ring, top, _times(self.bottom, theirs))
 
     def __neg__(self) -> "Ratio":
-        return Ratio(self.ring, -self.top, self.bottom)
+        return Ratio._lowest(self.ring, -self.top, self.bottom)
 
     def __sub__(self, other: "Ratio") -> "Ratio":
         return self + -other
@@ -115,16 +144,18 @@ class Ratio:
     def __pow__(self, exponent: int) -> "Ratio":
         if exponent <= 0:
             return self.ring.one / self**-exponent if exponent else self.ring.one
+        if exponent == 1:
+            return self
         half = self ** (exponent // 2)
         return half * half * self if exponent % 2 else half * half
 
-    @cached_property
+    @property
     def constant(self) -> Fraction | None:
         if not (self.top.is_constant() and self.bottom.is_one()):
             return None
         return Fraction(0) if self.top.is_zero() else fraction(self.top.leading_coefficient())
 
-    @cached_property
+    @property
     def term(self) -> Term:
         top = self.ring.term(self.top)
         return top if self.bottom.is_one() else top / self.ring.term(self.bottom)
@@ -142,8 +173,9 @@ class Ring:
         self.context = fmpq_mpoly_ctx.get(("x", capacity), "lex")
         self.atoms: dict[int, Term] = {}
         self.position: dict[Term, int] = {}
-        self._root_equations: list[tuple[int, Polynomial]] = []
+        self._root_equations: list[tuple[int, int, Polynomial]] = []
         self._terms: dict[str, Term] = {}
+        self._unit = self.context.constant(1)
         self.zero, self.one = self.number(0), self.number(1)
 
     def fork(self) -> "Ring":
@@ -156,7 +188,7 @@ class Ring:
         return self.ratio(self.context.constant(fmpq(value.numerator, value.denominator)))
 
     def ratio(self, polynomial: Polynomial) -> Ratio:
-        return Ratio(self, polynomial, self.context.constant(1))
+        return Ratio(self, polynomial, self._unit)
 
     def generator(self, position: int) -> Ratio:
         return self.ratio(self.context.gen(position))
@@ -169,12 +201,15 @@ class Ring:
 
     def add_root_equation(self, position: int, degree: int, radicand: Polynomial) -> None:
         equation = self.context.gen(position) ** degree - radicand
-        self._root_equations.insert(0, (degree, equation))
+        self._root_equations.insert(0, (position, degree, equation))
 
     def reduced(self, polynomial: Polynomial) -> Polynomial:
-        for degree, equation in self._root_equations:
-            if polynomial.total_degree() >= degree:
-                polynomial %= equation
+        if self._root_equations and polynomial.total_degree() > 1:
+            powers = polynomial.degrees()
+            for position, degree, equation in self._root_equations:
+                if powers[position] >= degree:
+                    polynomial %= equation
+                    powers = polynomial.degrees()
         return polynomial
 
     def term(self, polynomial: Polynomial) -> Term:

@@ -65,6 +65,18 @@ def _point(value: Fraction) -> Interval:
         return intervals.around(exact_ball(value))
 
 
+def _unsigned(
+    constant: Fraction, parts: list[tuple[Polynomial, int, Sign]]
+) -> tuple[Sign, list[tuple[Polynomial, int]]]:
+    sign, unsigned = sign_of(constant), []
+    for factor, power, factor_sign in parts:
+        if len(raised(factor_sign, power)) == 1:
+            sign = times(sign, raised(factor_sign, power))
+        else:
+            unsigned.append((factor, 2 - power % 2))
+    return sign, unsigned
+
+
 class Signs:
     def __init__(self, ring: Ring) -> None:
         self.ring = ring
@@ -171,22 +183,15 @@ class Signs:
 
     def unsigned_part(self, value: Ratio) -> tuple[Sign, list[tuple[Polynomial, int]]]:
         """The value has the sign given (one alone) times that of the product of the factors."""
-        constant, parts = self.split(value)
-        sign, unsigned = sign_of(constant), []
-        for factor, power, factor_sign in parts:
-            if len(raised(factor_sign, power)) == 1:
-                sign = times(sign, raised(factor_sign, power))
-            else:
-                unsigned.append((factor, 2 - power % 2))
-        return sign, unsigned
+        return _unsigned(*self.split(value))
 
     def of(self, value: Ratio) -> Sign:
-        if value.constant is not None:
-            return sign_of(value.constant)
+        if (constant := value.constant) is not None:
+            return sign_of(constant)
         constant, parts = self.split(value)
-        sign = reduce(times, (raised(s, power) for _, power, s in parts), sign_of(constant))
+        sign = reduce(times, [raised(s, power) for _, power, s in parts], sign_of(constant))
         if len(sign) > 1:
-            known, unsigned = self.unsigned_part(value)
+            known, unsigned = _unsigned(constant, parts)
             if unsigned:
                 sign &= times(known, self.of_factor(math.prod(f**k for f, k in unsigned)))
         return sign

@@ -33,6 +33,7 @@ class Session:
 
     def reset(self) -> None:
         self._context: Any = None
+        self._tactics: dict[str, Any] = {}
         self._steps = 0
 
     def ask(self, script: str, engine: str, steps: int) -> Answer:
@@ -54,8 +55,10 @@ class Session:
         if engine == "smt":
             return z3.SimpleSolver(ctx=self._context)
         # No other setting is touched: with `shuffle_vars`, z3 has refuted satisfiable scripts.
-        seed = int(engine.removeprefix("nlsat"))
-        return z3.With(z3.Tactic("qfnra-nlsat", self._context), seed=seed).solver()
+        if engine not in self._tactics:
+            seed = int(engine.removeprefix("nlsat"))
+            self._tactics[engine] = z3.With(z3.Tactic("qfnra-nlsat", self._context), seed=seed)
+        return self._tactics[engine].solver()
 
 
 _replay = Session()

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 
 from lemmacheck.terms.declarations import sort_declared
@@ -36,9 +37,10 @@ def _at(level: int, term: Term) -> str:
     return text if own >= level else f"({text})"
 
 
+@lru_cache(maxsize=10_000)
 def _written(term: Term) -> tuple[str, int]:
     op, args = term.op, term.args
-    if isinstance(term.value, Fraction):
+    if not isinstance(term.value, str):
         return decimal_text(term.value), _ATOM
     if op in RELATIONS or is_chain(term):
         links = args if op == "and" else (term,)

@@ -41,6 +41,8 @@ class Sort:
         return self.detail or (VECTOR if self.vector else REAL)
 
     def with_kind(self, kind: Kind) -> "Sort":
+        if kind == self.kind:
+            return self
         fresh = Sort.of(kind)
         random = self.random or fresh.random
         return replace(self, vector=fresh.vector, detail=fresh.detail, random=random)
@@ -50,6 +52,7 @@ NUMBER = Sort()
 Sorts = Mapping[str, Sort]
 
 
+@lru_cache(maxsize=4096)
 def declaration(name: str, sort: Sort) -> Term:
     """The sizes are arguments of the term, so that they count as free names."""
     words = ["iid" if sort.iid else "independent"] if sort.independent else []
@@ -81,9 +84,13 @@ def _both(first: Sort, second: Sort) -> Sort:
 
 def declared_sorts(hypotheses: Iterable[Term]) -> dict[str, Sort]:
     """The sorts of the declared names. Every other name is a NUMBER."""
+    return dict(_sorts_of(tuple([h for h in conjuncts(*hypotheses) if h.op == "declare"])))
+
+
+@lru_cache(maxsize=256)
+def _sorts_of(declarations: tuple[Term, ...]) -> Sorts:
     sorts: dict[str, Sort] = {}
-    for hypothesis in conjuncts(*hypotheses):
-        if hypothesis.op == "declare":
-            name, sort = hypothesis.args[0].name, sort_declared(hypothesis)
-            sorts[name] = _both(sorts[name], sort) if name in sorts else sort
+    for hypothesis in declarations:
+        name, sort = hypothesis.args[0].name, sort_declared(hypothesis)
+        sorts[name] = _both(sorts[name], sort) if name in sorts else sort
     return {name: sort for name, sort in sorts.items() if sort != NUMBER}

@@ -1,12 +1,12 @@
 """Replaces each operator that is defined by others with what it means."""
 
 from contextlib import suppress
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 
 from lemmacheck.terms.inference import Kinds
 from lemmacheck.terms.kinds import REAL
 from lemmacheck.terms.parser import pattern
-from lemmacheck.terms.patterns import arguments_of, filled, matches
+from lemmacheck.terms.patterns import arguments_of, case_of, filled
 from lemmacheck.terms.sorts import is_random
 from lemmacheck.terms.tree import (
     BINDERS,
@@ -22,6 +22,7 @@ from lemmacheck.terms.tree import (
 from lemmacheck.theory.table import OPERATORS
 
 
+@lru_cache(maxsize=10_000)
 def expanded(term: Term, kinds: Kinds) -> Term:
     """The same value wherever the term is defined. Raises SortError if it is misused."""
     if term.op == "var" or (term.scalar and term.free.isdisjoint(kinds.sorts)):
@@ -45,9 +46,8 @@ def _by_cases(term: Term, kinds: Kinds) -> Term | None:
     with suppress(ValueError):
         if term.op == "apply" and term.args[0].op == "fun" and len(term.args) == 2:
             return filled(term, {}, random)
-        for form, meaning in OPERATORS[term.op].cases:
-            for values in matches(pattern(form), term, {}):
-                return filled(pattern(meaning), values, random)
+        if case := case_of(term):
+            return filled(*case, random)
     return None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from operator import is_
 
 from lemmacheck.terms.declarations import NUMBER, Sort, Sorts
@@ -14,6 +14,7 @@ from lemmacheck.theory.table import NUMERIC, OPERATORS
 _LINEAR_KINDS = ("number", "vector", "matrix")
 # What each letter of a signature may stand for. The others stand for anything but a truth value.
 _LETTERS = {"P": ("number", "vector"), "V": _LINEAR_KINDS}
+_MOST_REMEMBERED = 5000
 _NO_NUMBER = "a vector stands where a number is needed; use norm or dot"
 
 
@@ -32,10 +33,22 @@ def signatures(op: str) -> list[tuple[tuple[Kind, ...], Kind]]:
     return [(read_kinds(arguments), read_kinds(result)[0]) for arguments, result in halves]
 
 
+@cache
+def _size_places(op: str, count: int) -> tuple[int, ...]:
+    options = signatures(op) if op in OPERATORS else ()
+    wanted = next((kinds for kinds, _ in options if len(kinds) == count), ())
+    return tuple(place for place, kind in enumerate(wanted) if kind.name == "size")
+
+
 def size_arguments(term: Term) -> list[Term]:
-    options = signatures(term.op) if term.op in OPERATORS else ()
-    wanted = next((kinds for kinds, _ in options if len(kinds) == len(term.args)), ())
-    return [arg for arg, kind in zip(term.args, wanted, strict=False) if kind.name == "size"]
+    return [term.args[place] for place in _size_places(term.op, len(term.args))]
+
+
+@lru_cache(maxsize=20_000)
+def sizes_in(term: Term) -> tuple[Term, ...]:
+    """The size arguments of each subterm, innermost first."""
+    inner = () if term.scalar else (size for arg in term.args for size in sizes_in(arg))
+    return tuple(dict.fromkeys([*inner, *size_arguments(term)]))
 
 
 def _spread(kinds: Sequence[Kind], count: int) -> Sequence[Kind]:
@@ -62,11 +75,12 @@ class Kinds:
     ) -> None:
         self.sorts, self.same, self.sizes = sorts, same, sizes
         self._done: dict[Term, Kind] = {}
+        self._inside: dict[tuple[str, Kind], Kinds] = {}
 
     def of(self, term: Term) -> Kind:
-        if term not in self._done:
-            self._done[term] = self._work_out(term)
-        return self._done[term]
+        if (kind := self._done.get(term)) is None:
+            kind = self._done[term] = self._work_out(term)
+        return kind
 
     def bound(self, binder: Term) -> Kind:
         """The kind of the name that a binder binds."""
@@ -78,13 +92,17 @@ class Kinds:
         return REAL if domain.parts[0].name == "any" else domain.parts[0]
 
     def inside(self, binder: Term) -> "Kinds":
-        sort = Sort.of(self.bound(binder))
-        if self.sorts.get(binder.name, NUMBER) == sort:
-            return self
-        return Kinds({**self.sorts, binder.name: sort}, self.same, self.sizes)
+        name, kind = key = binder.name, self.bound(binder)
+        if key not in self._inside:
+            if self.sorts.get(name, NUMBER) == Sort.of(kind):
+                return self
+            self._inside[key] = Kinds({**self.sorts, name: Sort.of(kind)}, self.same, self.sizes)
+        return self._inside[key]
 
     def common(self, first: Kind, second: Kind) -> Kind | None:
         """The kind that both are, with every size that either states."""
+        if first == second:
+            return first
         if "any" in (first.name, second.name):
             return second if first.name == "any" else first
         if (first.name, len(first.parts)) != (second.name, len(second.parts)):
@@ -118,9 +136,11 @@ class Kinds:
     def _work_out(self, term: Term) -> Kind:
         op, args = term.op, term.args
         if op == "var":
-            if self.sorts.get(term.name, NUMBER).sequence:
+            if (sort := self.sorts.get(term.name, NUMBER)).sequence:
                 raise SortError(f"{term.name} is a sequence and needs an index", term)
-            return self.sorts.get(term.name, NUMBER).kind
+            return sort.kind
+        if term.scalar and term.free.isdisjoint(self.sorts):
+            return TRUTH if op in PROPOSITIONS else REAL
         if op == "oo":
             raise SortError("oo can only be a limit of an integral", term)
         if op == "declare":
@@ -225,6 +245,18 @@ class Kinds:
                 )
             whole = both
         return whole
+
+
+@lru_cache(maxsize=128)
+def _kinds_of(sorts: tuple[tuple[str, Sort], ...]) -> Kinds:
+    return Kinds(dict(sorts))
+
+
+def shared_kinds(sorts: Sorts) -> Kinds:
+    """The steps of one proof have most of their terms in common."""
+    if len(_kinds_of(key := tuple(sorts.items()))._done) > _MOST_REMEMBERED:
+        _kinds_of.cache_clear()
+    return _kinds_of(key)
 
 
 def _words(kind: Kind) -> str:

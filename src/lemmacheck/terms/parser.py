@@ -38,6 +38,7 @@ from lemmacheck.terms.tree import (
     total,
     var,
 )
+from lemmacheck.theory.record import Operator
 from lemmacheck.theory.table import OPERATORS
 
 MAX_LENGTH = 100_000
@@ -79,6 +80,11 @@ def pattern(text: str) -> Term:
     return _Parser(text, None).whole()
 
 
+@cache
+def _records_of(word: str) -> list[Operator]:
+    return [record for record in OPERATORS.values() if record.word == word]
+
+
 class _Parser:
     def __init__(self, text: str, functions: Container[str] | None) -> None:
         self.text = text
@@ -88,26 +94,24 @@ class _Parser:
         self.strangers: dict[str, Token] = {}
         self.tokens = tokenize(text)
         self.index = 0
+        self.next = self.tokens[0]
         self.nesting = 0
-
-    @property
-    def next(self) -> Token:
-        return self.tokens[self.index]
 
     @property
     def after_next(self) -> Token:
         return self.tokens[min(self.index + 1, len(self.tokens) - 1)]
 
     def at(self, *symbols: str) -> bool:
-        return self.next.kind == "symbol" and self.next.text in symbols
+        return self.next.text in symbols and self.next.kind == "symbol"
 
     def take(self) -> Token:
         token = self.next
         self.index += token.kind != "end"
+        self.next = self.tokens[self.index]
         return token
 
     def accept(self, symbol: str) -> bool:
-        return self.at(symbol) and bool(self.take())
+        return self.next.text == symbol and self.at(symbol) and bool(self.take())
 
     def fail(self, cause: str, token: Token | None = None) -> InputError:
         return InputError(cause, self.text, (token or self.next).position)
@@ -405,6 +409,8 @@ class _Parser:
         return inner
 
     def literal(self, token: Token) -> Term:
+        if len(token.text) < 16 and token.text.isdigit():
+            return number(int(token.text))
         digits, _, exponent = token.text.lower().partition("e")
         if len(exponent) > 100:
             raise self.fail("the exponent has too many digits", token)
@@ -505,7 +511,7 @@ class _Parser:
         return bind(op, index.name, body, low, high)
 
     def of_record(self, word: str, arguments: list[Term], token: Token) -> Term:
-        records = [record for record in OPERATORS.values() if record.word == word]
+        records = _records_of(word)
         record = next((r for r in records if _takes(r.name, len(arguments))), None)
         if record is None:
             forms = "(body, index, low, high)" if word in RANGED else _ARITY.get(word)

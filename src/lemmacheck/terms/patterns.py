@@ -5,9 +5,10 @@ is then that body as a function.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
+from lemmacheck.terms.parser import pattern
 from lemmacheck.terms.tree import (
     BINDERS,
     OVER_SETS,
@@ -16,6 +17,7 @@ from lemmacheck.terms.tree import (
     call,
     fresh_name,
     is_averaged,
+    operators_in,
     rewrite,
     substitute,
     subterms,
@@ -38,6 +40,15 @@ def arguments_of(term: Term) -> dict[str, Term]:
     """The values of the names in the form of the term's record, and of `this`."""
     args = [as_function(term), *term.args[1:]] if term.op in BINDERS else term.args
     return dict(zip(_parameters(term.op), args, strict=False), this=term)
+
+
+@lru_cache(maxsize=20_000)
+def case_of(term: Term) -> tuple[Term, Values] | None:
+    """The meaning in the first case of the term's record that matches, with its values."""
+    for form, meaning in OPERATORS[term.op].cases:
+        for values in matches(pattern(form), term, {}):
+            return pattern(meaning), values
+    return None
 
 
 def as_function(binder: Term) -> Term:
@@ -127,4 +138,5 @@ def filled(form: Term, values: Values, is_random: Callable[[Term], bool]) -> Ter
             raise ValueError("a random value cannot be put under an expectation")
         return rewrite(substitute(function.args[0], {function.name: argument}), applied)
 
-    return rewrite(substitute(form, values), applied)
+    whole = substitute(form, values)
+    return rewrite(whole, applied) if "fun" in operators_in(whole) else whole

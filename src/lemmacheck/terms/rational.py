@@ -35,7 +35,7 @@ ARITHMETIC: dict[str, Callable[..., Fraction | None]] = {
 @lru_cache(maxsize=20_000)
 def rational(term: Term) -> Fraction | None:
     """None if the term has a name or a function in it, is undefined, or is too large."""
-    if isinstance(term.value, Fraction):
+    if not isinstance(term.value, str):
         return term.value
     if term.free or term.op not in ARITHMETIC:
         return None

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import count
 
 from lemmacheck.terms.declarations import NUMBER, Sort, declaration, declared_sorts, sort_declared
-from lemmacheck.terms.inference import Kinds, SortError, size_arguments
+from lemmacheck.terms.inference import Kinds, SortError, shared_kinds, sizes_in
 from lemmacheck.terms.kinds import REAL, VECTOR, vector
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.tree import (
@@ -20,7 +20,6 @@ from lemmacheck.terms.tree import (
     free_names,
     fresh_name,
     substitute,
-    subterms,
     var,
 )
 from lemmacheck.theory.table import NUMERIC, OPERATORS
@@ -29,15 +28,32 @@ from lemmacheck.theory.table import NUMERIC, OPERATORS
 _SIZE_OPTIONAL = {"identity": 0, "ones": 0, "zeros": 0, "space": 0, "basis": 1}
 
 
-@lru_cache(maxsize=256)
 def is_general(problem: Problem) -> bool:
     """Whether it goes beyond numbers, and vectors in one inner-product space."""
-    return any(
-        sort_declared(term).kind not in (REAL, VECTOR) or sort_declared(term).iid
-        if term.op == "declare"
-        else term.op in OPERATORS and term.op not in NUMERIC
-        for term in subterms(*problem.assume, problem.claim)
-    )
+    return goes_beyond(problem.claim) or any(map(goes_beyond, problem.assume))
+
+
+@lru_cache(maxsize=20_000)
+def goes_beyond(term: Term) -> bool:
+    """`is_general`, of one term."""
+    if term.op == "declare":
+        return sort_declared(term).kind not in (REAL, VECTOR) or sort_declared(term).iid
+    special = term.op in OPERATORS and term.op not in NUMERIC
+    return special or (not term.scalar and any(map(goes_beyond, term.args)))
+
+
+@lru_cache(maxsize=20_000)
+def _lacks_size(term: Term) -> bool:
+    lacks = _SIZE_OPTIONAL.get(term.op) == len(term.args)
+    return lacks or (not term.scalar and any(map(_lacks_size, term.args)))
+
+
+@lru_cache(maxsize=20_000)
+def _every_name(term: Term) -> frozenset[str]:
+    """The bound ones too."""
+    if term.scalar:
+        return term.free
+    return frozenset([term.name] * (term.op in BINDERS)).union(*map(_every_name, term.args))
 
 
 class _Unknowns:
@@ -66,7 +82,7 @@ class _Unknowns:
 
     def filled(self, term: Term) -> Term:
         """Each occurrence of an operator without its size gets an unknown of its own."""
-        if term.scalar:
+        if not _lacks_size(term):
             return term
         args = [self.filled(arg) for arg in term.args]
         return term.with_args(
@@ -84,7 +100,7 @@ def sized(problem: Problem) -> Problem:
         formulas = [unknowns.filled(formula) for formula in formulas]
         for name, sort in sorts.items():
             sorts[name] = sort.with_kind(sort.kind.resized(lambda size: size or unknowns.new()))
-    kinds = Kinds(sorts, unknowns.same)
+    kinds = Kinds(sorts, unknowns.same) if unknowns.made else shared_kinds(sorts)
     for hypothesis in (h for h in stated if h.op == "declare"):
         name, kind = hypothesis.args[0].name, sort_declared(hypothesis).kind
         if kind != REAL and not kinds.common(kind, sorts[name].kind):
@@ -100,8 +116,7 @@ def sized(problem: Problem) -> Problem:
         # To say `dim(x) == n` is to name a size that was left open.
         if measure.op in ("dim", "columns") and sorts.get(size.name, NUMBER) == NUMBER:
             unknowns.same(kinds.of(measure.args[0]).sizes[measure.op == "columns"] or size, size)
-    everything = list(subterms(*stated, problem.claim))
-    taken = {term.name for term in everything if term.op == "var" or term.op in BINDERS}
+    taken = set[str]().union(*map(_every_name, (*stated, problem.claim)))
     names: dict[Term, Term] = {}
     for root in dict.fromkeys(map(unknowns.root, unknowns.made)):
         names[root] = var(fresh_name("dim", taken)) if root in unknowns.made else root
@@ -110,8 +125,8 @@ def sized(problem: Problem) -> Problem:
     declared = [substitute(declaration(name, sort), values) for name, sort in sorts.items()]
     *hypotheses, claim = (substitute(formula, values) for formula in formulas)
     sizes = dict.fromkeys(size for d in declared for size in d.args[1:])
-    for term in subterms(*hypotheses, claim):
-        for size in (s for s in size_arguments(term) if s.free and s not in sizes):
+    for term in (*hypotheses, claim):
+        for size in (s for s in sizes_in(term) if s.free and s not in sizes):
             # The kernel knows a size by a declaration that has it.
             taken.add(name := fresh_name("any_vector", taken))
             declared.append(declaration(name, Sort.of(vector(size))))

@@ -1,11 +1,13 @@
 """The sort of a term: its kind, and whether it is random. And the errors of misusing one."""
 
+from itertools import repeat
+
 from lemmacheck.terms.declarations import NUMBER as NUMBER
 from lemmacheck.terms.declarations import Sort as Sort
 from lemmacheck.terms.declarations import Sorts as Sorts
 from lemmacheck.terms.declarations import declared_sorts as declared_sorts
-from lemmacheck.terms.inference import Kinds, signatures
 from lemmacheck.terms.inference import SortError as SortError
+from lemmacheck.terms.inference import shared_kinds, signatures
 from lemmacheck.terms.kinds import REAL, TRUTH, Kind
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.sizes import sized
@@ -32,7 +34,7 @@ def is_random(term: Term, sorts: Sorts) -> bool:
         body, *limits = term.args
         inside = {**sorts, term.name: NUMBER} if term.name in sorts else sorts
         return is_random(body, inside) or any(is_random(limit, sorts) for limit in limits)
-    return any(is_random(arg, sorts) for arg in term.args)
+    return any(map(is_random, term.args, repeat(sorts)))
 
 
 def almost_surely(formula: Term, sorts: Sorts) -> Term:
@@ -56,7 +58,7 @@ def sort_of(term: Term, sorts: Sorts) -> Sort:
 
 def kind_of(term: Term, sorts: Sorts) -> Kind:
     """Raises SortError where a part of the term is misused."""
-    return Kinds(sorts).of(term)
+    return shared_kinds(sorts).of(term)
 
 
 def check_sorts(problem: Problem) -> None:
@@ -65,9 +67,10 @@ def check_sorts(problem: Problem) -> None:
     sorts = declared_sorts(problem.assume)
     formulas = [*(h for h in conjuncts(*problem.assume) if h.op != "declare"), problem.claim]
     random = {name for name, sort in sorts.items() if sort.random}
-    bound = {term.name for term in subterms(*formulas) if term.op in OVER_SETS}
+    terms = [*subterms(*(formula for formula in formulas if not formula.scalar))]
+    bound = {term.name for term in terms if term.op in OVER_SETS}
     arity: dict[Term, int] = {}
-    for term in subterms(*formulas):
+    for term in terms:
         if term.op in ("E", "Var", "P", "psi2norm") and term.free.isdisjoint(random):
             raise SortError(f"nothing under {term.op} is random; declare 'X is random'", term)
         if term.op == "index" and arity.setdefault(term.args[0], len(term.args)) != len(term.args):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from lemmacheck.terms.errors import InputError
@@ -47,6 +48,7 @@ def _spelled(letter: str) -> str:
     return name.capitalize() if "CAPITAL" in words else name
 
 
+@lru_cache(maxsize=1024)
 def _ascii_name(written: str) -> str:
     name = re.sub(f"[{_GREEK}]", lambda letter: _spelled(letter[0]), written)
     name = re.sub("[₀-₉]+", lambda digits: "_" + digits[0].translate(_SUBSCRIPTS), name)

@@ -31,8 +31,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+from threading import RLock
 from typing import Any, TypeAlias
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from lemmacheck.theory.table import NUMERIC, OPERATORS
 
@@ -80,10 +81,11 @@ Value: TypeAlias = Fraction | str
 Operand: TypeAlias = "Term | int | Fraction"
 
 
-class Term:
-    """A node. Equal trees are one object, so `is` and `==` agree and cost nothing."""
+class _Fields:
+    """A term while it is built: setting its fields through `object` would take twice as long."""
 
-    __slots__ = ("__weakref__", "_hash", "args", "depth", "free", "op", "scalar", "size", "value")
+    # A hash in a slot is called without entering Python, and terms are keys everywhere.
+    __slots__ = "__hash__ __weakref__ args depth free op scalar size value".split()
     op: str
     args: tuple[Term, ...]
     value: Value
@@ -91,44 +93,41 @@ class Term:
     scalar: bool
     depth: int
     size: int
-    _hash: int
+
+
+class Term(_Fields):
+    """A node. Equal trees are one object, so `is` and `==` agree and cost nothing."""
+
+    __slots__ = ()
 
     def __new__(cls, op: str, args: Iterable[Term] = (), value: Value = "") -> Term:
         args = tuple(args)
         # A term keeps its arguments alive, so their addresses tell it apart, and hash fast.
         key = (op, value, *map(id, args))
-        known = _INTERNED.get(key)
-        if known is not None:
+        reference = _INTERNED.get(key)
+        if reference is not None and (known := reference()) is not None:
             return known
         free = frozenset({str(value)}) if op == "var" else _NO_NAMES
-        scalar, depth, size = op in SCALAR_OPS, 0, 1
-        for place, arg in enumerate(args):
-            names = arg.free if place or op not in BINDERS else arg.free - {value}
+        scalar, depth, size, binds = op in SCALAR_OPS, 0, 1, op in BINDERS
+        for arg in args:
+            names, binds = arg.free - {value} if binds else arg.free, False
             if not names <= free:
-                free = free | names if free else names
+                free = names if free <= names else free | names
             scalar, size = scalar and arg.scalar, size + arg.size
             if arg.depth > depth:
                 depth = arg.depth
         if depth + 1 == SHALLOW:
             allow_deep_trees()
-        self = super().__new__(cls)
-        assign = object.__setattr__
-        assign(self, "op", op)
-        assign(self, "args", args)
-        assign(self, "value", value)
-        assign(self, "free", free)
-        assign(self, "scalar", scalar)
-        assign(self, "depth", depth + 1)
-        assign(self, "size", size)
+        new: Any = _Fields()
+        new.op, new.args, new.value, new.free = op, args, value, free
+        new.scalar, new.depth, new.size = scalar, depth + 1, size
         of_op, of_value = _stable_hashes(op, value)
-        assign(self, "_hash", hash((of_op, args, of_value)))
-        return _INTERNED.setdefault(key, self)
+        new.__hash__ = hash((of_op, args, of_value)).__index__
+        new.__class__ = cls
+        return _INTERNED.adding(key, new)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a Term is immutable")
-
-    def __hash__(self) -> int:
-        return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.op, self.args, self.value)
@@ -184,7 +183,27 @@ class Term:
         return Term("neg", (self,))
 
 
-_INTERNED: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
+class _Interned(dict[tuple[object, ...], ref[Term]]):
+    """Dead terms are swept out now and then; a WeakValueDictionary runs Python for each."""
+
+    def __init__(self) -> None:
+        self._sweep_at = _FEWEST_SWEPT
+        self._lock = RLock()
+
+    def adding(self, key: tuple[object, ...], term: Term) -> Term:
+        """The term, unless another thread has just made it."""
+        with self._lock:
+            if (first := self.setdefault(key, ref(term))()) is None:
+                self[key] = ref(term)
+            if len(self) > self._sweep_at:
+                for dead in [key for key, reference in self.items() if reference() is None]:
+                    del self[dead]
+                self._sweep_at = 2 * len(self) + _FEWEST_SWEPT
+        return first or term
+
+
+_FEWEST_SWEPT = 20_000
+_INTERNED = _Interned()
 _NO_NAMES = frozenset[str]()
 
 
@@ -198,15 +217,24 @@ def _stable_hashes(op: str, value: Value) -> tuple[int, int]:
 def var(name: str) -> Term:
     if not isinstance(name, str):
         raise TypeError(f"a name must be text, not {type(name).__name__}")
+    return _named(name)
+
+
+@lru_cache(maxsize=4096)
+def _named(name: str) -> Term:
     return Term("var", (), name)
 
 
-@lru_cache(maxsize=1024)
 def number(value: int | Fraction) -> Term:
     """The term for an exact rational, as it would be typed: `-3/4`."""
-    top = Term("num", (), Fraction(abs(value.numerator)))
-    top = -top if value < 0 else top
-    return top if value.denominator == 1 else top / number(value.denominator)
+    return _quotient(value.numerator, value.denominator)
+
+
+@lru_cache(maxsize=4096)
+def _quotient(numerator: int, denominator: int) -> Term:
+    top = Term("num", (), Fraction(abs(numerator)))
+    top = -top if numerator < 0 else top
+    return top if denominator == 1 else top / _quotient(denominator, 1)
 
 
 def lift(operand: Operand) -> Term:
@@ -250,13 +278,13 @@ def disjunction(parts: Iterable[Term]) -> Term:
 
 def conjuncts(*formulas: Term) -> tuple[Term, ...]:
     """The parts of nested conjunctions, each once, in order."""
-    parts: list[Term] = []
+    parts: dict[Term, None] = {}
     for formula in formulas:
         if formula.op == "and":
-            parts += conjuncts(*formula.args)
+            parts.update(dict.fromkeys(conjuncts(*formula.args)))
         elif formula is not TRUE:
-            parts.append(formula)
-    return tuple(dict.fromkeys(parts) if len(parts) > 1 else parts)
+            parts[formula] = None
+    return tuple(parts)
 
 
 _OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
@@ -295,6 +323,12 @@ def operators_in(term: Term) -> frozenset[str]:
     return frozenset({term.op}).union(*map(operators_in, term.args))
 
 
+@lru_cache(maxsize=20_000)
+def height(term: Term) -> int:
+    """How deep its binders are nested."""
+    return 0 if term.scalar else (term.op in BINDERS) + max(map(height, term.args), default=0)
+
+
 def is_averaged(name: str, term: Term) -> bool:
     """Whether a name occurs under E or its kin, where it cannot vary with the outcome."""
     return any(part.op in ACROSS_OUTCOMES and name in part.free for part in subterms(term))
@@ -324,7 +358,7 @@ def is_counter(name: str, term: Term) -> bool:
 
 
 def free_names(*terms: Term) -> frozenset[str]:
-    return frozenset[str]().union(*(term.free for term in terms))
+    return _NO_NAMES.union(*[term.free for term in terms])
 
 
 def fresh_name(stem: str, taken: Iterable[str]) -> str:
@@ -343,27 +377,23 @@ def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Replace free names, all at once. A bound name is renamed where it would capture one."""
-    done: dict[Term, Term] = {}
+    return _substituted(term, values, {})
 
-    def visit(node: Term) -> Term:
-        if node.free.isdisjoint(values):
-            return node
-        if node not in done:
-            if node.op == "var":
-                done[node] = values[node.name]
-            elif node.op in BINDERS:
-                done[node] = under_binder(node)
-            else:
-                done[node] = node.with_args(map(visit, node.args))
-        return done[node]
 
-    def under_binder(node: Term) -> Term:
-        body, name = node.args[0], node.name
-        inner = {key: values[key] for key in body.free - {name} if key in values}
-        incoming = free_names(*inner.values())
-        if name in incoming:
-            name = fresh_name(name, incoming | body.free)
-            inner[node.name] = var(name)
-        return bind(node.op, name, substitute(body, inner), *map(visit, node.args[1:]))
-
-    return visit(term)
+def _substituted(term: Term, values: Mapping[str, Term], done: dict[Term, Term]) -> Term:
+    if term.free.isdisjoint(values):
+        return term
+    if term.op == "var":
+        return values[term.name]
+    if term not in done:
+        binds, name = term.op in BINDERS, term.value
+        args = [_substituted(arg, values, done) for arg in term.args[binds:]]
+        if binds:
+            body = term.args[0]
+            inner = {key: values[key] for key in body.free if key in values and key != name}
+            if name in (incoming := free_names(*inner.values())):
+                name = fresh_name(term.name, incoming | body.free)
+                inner[term.name] = var(name)
+            args.insert(0, _substituted(body, inner, {}))
+        done[term] = Term(term.op, args, name)
+    return done[term]

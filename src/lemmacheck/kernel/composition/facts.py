@@ -7,12 +7,16 @@ the `events` instead, and every claim and new fact is taken under them.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 from lemmacheck.kernel.composition.premises import mentions_premise
-from lemmacheck.kernel.composition.quantifiers import canonical, hoisted, specialisations
+from lemmacheck.kernel.composition.quantifiers import (
+    OVER_NUMBERS,
+    canonical,
+    hoisted,
+    specialisations,
+)
 from lemmacheck.kernel.composition.values import body_at
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.kinds import REAL
@@ -34,7 +38,7 @@ class Facts:
 
     @cached_property
     def sorts(self) -> Sorts:
-        return declared_sorts(fact for fact in self.facts if fact.op == "declare")
+        return declared_sorts([fact for fact in self.facts if fact.op == "declare"])
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -78,6 +82,14 @@ class Facts:
                         waiting += [part] * (part.op == "every")
         return {self.form(fact): (fact, origins) for fact, origins in known.items()}
 
+    @cached_property
+    def _quantified(self) -> list[Term]:
+        return [fact for fact, _ in self._known.values() if fact.op in (*OVER_NUMBERS, "implies")]
+
+    @cached_property
+    def _found(self) -> dict[Term, Found | None]:
+        return {}
+
     def _members(self, of: Term) -> Iterator[Term]:
         """The facts that put something fixed in a set."""
         for fact in self.facts:
@@ -87,7 +99,7 @@ class Facts:
 
     def instances(self, wanted: Term) -> Iterator[tuple[Term, list[Term]]]:
         """The facts that give `wanted` at fixed values, each with what is then left to show."""
-        for fact, _ in self._known.values():
+        for fact in self._quantified:
             for values, guards in specialisations(fact, wanted, self.form):
                 fixed = not any(is_random(term, self.sorts) for term in (*values, *guards))
                 if fixed and all(map(self._is_number, values)):
@@ -115,7 +127,9 @@ class Facts:
         """Facts from which the formulas follow at a glance; else None."""
         facts: dict[Term, tuple[Any, ...]] = {}
         for part in conjuncts(*formulas):
-            if (found := self._find(part)) is None:
+            if part not in self._found:
+                self._found[part] = self._find(part)
+            if (found := self._found[part]) is None:
                 return None
             facts.update(found)
         return facts
@@ -140,5 +154,5 @@ class Facts:
 
 
 def _is_whole_number(formula: Term) -> bool:
-    value = formula.args[0].value if formula.op == "integer" else None
-    return isinstance(value, Fraction) and value.denominator == 1
+    value = formula.args[0].value if formula.op == "integer" else ""
+    return not isinstance(value, str) and value.denominator == 1

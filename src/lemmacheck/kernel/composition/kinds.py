@@ -13,7 +13,7 @@ from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.kinds import REAL, Kind
 from lemmacheck.terms.sizes import sized
 from lemmacheck.terms.sorts import NUMBER, Sort, SortError, Sorts, declared_sorts, kind_of
-from lemmacheck.terms.tree import PROPOSITIONS, Term, call, substitute, subterms
+from lemmacheck.terms.tree import PROPOSITIONS, Term, call, operators_in, substitute, subterms
 
 _ANY_KIND = ("point", "label")
 
@@ -32,7 +32,7 @@ class KindMatcher:
         self._kinds: dict[str, Kind] = {}
         self._sizes: dict[Term, Term] = {}
         # With `dim`, a lemma could tell apart two sizes that its values hide from the formulas.
-        self._exact = any(node.op == "dim" for node in subterms(*problem.assume, problem.claim))
+        self._exact = any("dim" in operators_in(part) for part in (*problem.assume, problem.claim))
         self._exact &= any(value.bound for value in values.values())
         # What the lemma takes for granted of its sizes.
         names = (size for size in subterms(*problem.assume) if size.op == "var")

@@ -12,8 +12,8 @@ from lemmacheck.terms.tree import (
     call,
     conjunction,
     conjuncts,
+    height,
     substitute,
-    subterms,
     var,
 )
 
@@ -29,8 +29,7 @@ def canonical(term: Term) -> Term:
     if term.op not in BINDERS:
         return term.with_args(args)
     # No formula that was read has such a name.
-    inner = (int(node.name[1:]) for node in subterms(args[0]) if node.op in BINDERS)
-    name = f"%{max(inner, default=0) + 1}"
+    name = f"%{height(term.args[0]) + 1}"
     return bind(term.op, name, substitute(args[0], {term.name: var(name)}), *args[1:])
 
 
@@ -90,6 +89,7 @@ def _matches(pattern: Term, term: Term, names: list[str], values: dict[str, Term
     return all(_matches(*pair, names, values) for pair in zip(pattern.args, term.args, strict=True))
 
 
+@lru_cache(maxsize=10_000)
 def hoisted(formula: Term) -> Term:
     """A formula that implies this one, without the outer binders whose names it does not use."""
     if formula.op == "surely":

@@ -5,28 +5,18 @@ prove that they have one size, and one that puts a vector in `space(k)` that k i
 """
 
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from lemmacheck.kernel.composition.facts import Facts
 from lemmacheck.kernel.composition.premises import in_words
 from lemmacheck.kernel.composition.sequent import Sequent, is_count
 from lemmacheck.kernel.proof import require
 from lemmacheck.syntax.printer import show
-from lemmacheck.terms.inference import size_arguments
+from lemmacheck.terms.inference import sizes_in
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.sizes import is_general, sized
+from lemmacheck.terms.sizes import goes_beyond, sized
 from lemmacheck.terms.sorts import declared_sorts
-from lemmacheck.terms.tree import TRUE, Term, subterms
-
-
-@lru_cache(maxsize=10_000)
-def _has_sizes(fact: Term) -> bool:
-    return not fact.scalar and is_general(Problem((), fact))
-
-
-@lru_cache(maxsize=10_000)
-def _states_size(fact: Term) -> bool:
-    return fact.op == "declare" or any(size_arguments(part) for part in subterms(fact))
+from lemmacheck.terms.tree import TRUE, Term
 
 
 class SizeGuard:
@@ -42,7 +32,8 @@ class SizeGuard:
         # Only a size that is not stated can carry a tie from one fact to the next.
         loose = any(None in sort.kind.all_sizes() for sort in after.sorts.values())
         new = [fact for fact in after.facts if fact not in before.facts]
-        if not (any(map(_has_sizes, after.facts)) if loose else any(map(_states_size, new))):
+        sizing = (fact.op == "declare" or sizes_in(fact) for fact in new)
+        if not any(map(goes_beyond, after.facts) if loose else sizing):
             return
         facts = [f for f in after.facts if loose or f.op == "declare" or f in new]
         given = tuple(map(in_words, facts))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
 
 from lemmacheck.kernel.composition import premises
 from lemmacheck.syntax.printer import show
@@ -61,7 +60,7 @@ def instantiate(term: Term, values: Mapping[str, Definition], sorts: Sorts | Non
         # A stand-in has the free names of the body, so that `substitute` renames around them.
         name: Term("family", map(var, sorted(value.free)), name) if value.bound else value.body
         for name, value in values.items()
-        if name in term.free
+        if name in term.free and (value.bound or value.body is not var(name))
     }
 
     def subject(node: Term) -> Term:
@@ -69,10 +68,16 @@ def instantiate(term: Term, values: Mapping[str, Definition], sorts: Sorts | Non
             return premises.as_subject(values[node.name].bound, values[node.name].body)
         return premises.shortest(visit(node))
 
-    @cache
+    done: dict[Term, Term] = {}
+
     def visit(node: Term) -> Term:
-        if node.scalar:
+        if premises.operators_in(node).isdisjoint(("family", "index", "premise")):
             return node
+        if node not in done:
+            done[node] = put_in(node)
+        return done[node]
+
+    def put_in(node: Term) -> Term:
         if node.op == "premise":
             return node.with_args(map(subject, node.args))
         head, *arguments = node.args if node.op == "apply" else (node,)

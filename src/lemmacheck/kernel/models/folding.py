@@ -10,6 +10,7 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import zip_longest
 
 from lemmacheck.terms.rational import MAX_BITS, bit_size, exact_power, rational
@@ -88,6 +89,7 @@ def constant(holds: bool) -> Term:
     return TRUE if holds else FALSE
 
 
+@lru_cache(maxsize=30_000)
 def fold(op: str, *args: Term) -> Term:
     if op in ("norm", "dot") or "vector" in [arg.op for arg in args]:
         return _of_vectors(op, args)

@@ -16,7 +16,7 @@ from lemmacheck.terms.declarations import NUMBER, Sorts, sort_declared
 from lemmacheck.terms.inference import SortError
 from lemmacheck.terms.kinds import FIELD, Kind
 from lemmacheck.terms.parser import pattern
-from lemmacheck.terms.patterns import arguments_of, filled, matches
+from lemmacheck.terms.patterns import arguments_of, case_of, filled
 from lemmacheck.terms.tree import (
     FALSE,
     INFINITY,
@@ -26,6 +26,8 @@ from lemmacheck.terms.tree import (
     Term,
     bind,
     call,
+    conjuncts,
+    operators_in,
     subterms,
 )
 from lemmacheck.theory.table import OPERATORS
@@ -69,10 +71,9 @@ def _has_values(kind: Kind) -> bool:
 
 
 def is_interpreted(*formulas: Term) -> bool:
-    return all(
-        _has_values(sort_declared(term).kind) if term.op == "declare" else _has_meaning(term.op)
-        for term in subterms(*formulas)
-    )
+    ops = frozenset[str]().union(*map(operators_in, formulas))
+    declared = (part for part in conjuncts(*formulas) if part.op == "declare")
+    return all(map(_has_meaning, ops)) and all(_has_values(sort_declared(d).kind) for d in declared)
 
 
 def is_field(term: Term, sorts: Sorts) -> bool:
@@ -130,9 +131,8 @@ class Interpreter(Unfolder):
                 return filled(pattern(record.means), arguments_of(term), self.random)
             # A quantifier keeps its name, which the model's instance goes by.
             kept = term.op in ("every", "some") and term.args[1].op not in _COUNTABLE
-            for form, meaning in () if kept else record.cases:
-                for values in matches(pattern(form), term, {}):
-                    return filled(pattern(meaning), values, self.random)
+            if not kept and (case := case_of(term)):
+                return filled(*case, self.random)
         return None
 
     def every(self, term: Term, scope: Scope) -> Term:

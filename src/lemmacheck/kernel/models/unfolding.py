@@ -1,9 +1,9 @@
 """What the core operators mean in a model: a term unfolds to a closed scalar term, or a vector."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from typing import TypeAlias
+from types import MappingProxyType
+from typing import NamedTuple, TypeAlias
 
 from lemmacheck.kernel.closed import truth
 from lemmacheck.kernel.models.aggregates import area_under, joined, orlicz_norm, over_span
@@ -59,11 +59,10 @@ Source: TypeAlias = Term
 SHARED = Term("outcomes")
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(NamedTuple):
     """The values of bound names, the spans of those that are symbolic, and the outcomes drawn."""
 
-    bound: Mapping[str, Term] = field(default_factory=dict)
+    bound: Mapping[str, Term] = MappingProxyType({})
     spans: tuple[Span, ...] = ()
     drawn: tuple[tuple[Source, int], ...] = ()
 
@@ -126,17 +125,20 @@ class Unfolder:
         return each_cell(like, symbol)
 
     def value(self, term: Term, scope: Scope) -> Term:
-        if not term.args and term.op in (*FOLDED, "oo") and term.op != "var":
+        if term.op == "var":
+            if (known := scope.bound.get(term.name)) is not None:
+                return known
+        elif not term.args and (term.op in FOLDED or term is INFINITY):
             return term
-        if term.op == "var" and term.name in scope.bound:
-            return scope.bound[term.name]
-        bound = tuple(item for item in scope.bound.items() if item[0] in term.free)
-        drawn = scope.drawn if self.random(term) else ()
-        key = (term, bound, drawn, scope.spans if bound or drawn else ())
-        if key not in self._known:
+        bound: tuple[tuple[str, Term], ...] = ()
+        if not term.free.isdisjoint(scope.bound):
+            bound = tuple([item for item in scope.bound.items() if item[0] in term.free])
+        drawn = scope.drawn if scope.drawn and self.random(term) else ()
+        key = (term, bound, drawn, scope.spans) if bound or drawn else term
+        if (known := self._known.get(key)) is None:
             self._spend(1)
-            self._known[key] = self._unfold(term, scope)
-        return self._known[key]
+            known = self._known[key] = self._unfold(term, scope)
+        return known
 
     def _spend(self, steps: int) -> None:
         self.steps_left -= steps
@@ -315,7 +317,7 @@ class Unfolder:
 
         If `continuous`, a Gaussian is drawn as -k, and is left in the value as the name ~k.
         """
-        pending = [(ONE, replace(scope, drawn=()))]
+        pending = [(ONE, scope._replace(drawn=()))]
         while pending:
             weight, inside = pending.pop()
             try:
@@ -325,10 +327,10 @@ class Unfolder:
                     require(continuous, "a Gaussian has no finite law")
                     self._symbols += 1
                     drawn = (*inside.drawn, (draw.source, -self._symbols))
-                    pending.append((weight, replace(inside, drawn=drawn)))
+                    pending.append((weight, inside._replace(drawn=drawn)))
                 for outcome, share in reversed(list(enumerate(draw.weights))):
                     drawn = (*inside.drawn, (draw.source, outcome))
-                    pending.append((fold("mul", weight, share), replace(inside, drawn=drawn)))
+                    pending.append((fold("mul", weight, share), inside._replace(drawn=drawn)))
             else:
                 yield weight, value, inside
 

@@ -28,6 +28,7 @@ from lemmacheck.terms.tree import (
     bind,
     call,
     fresh_name,
+    height,
     is_averaged,
     negation,
     number,
@@ -104,11 +105,6 @@ def monic(polynomial: Polynomial) -> tuple[Fraction, Polynomial]:
 
 def _atom(term: Term, power: int = 1) -> Polynomial:
     return {((term, power),): Fraction(1)}
-
-
-@lru_cache(maxsize=20_000)
-def _height(term: Term) -> int:
-    return (term.op in BINDERS) + max(map(_height, term.args), default=0)
 
 
 class Algebra:
@@ -212,7 +208,7 @@ class Algebra:
             fields = _OF_FIELDS.get(term.op, ())
             args = (call("sigma", arg) if i in fields else arg for i, arg in enumerate(term.args))
             return term.with_args(map(self.canonical, args))
-        stem = _BOUND_NAMES[min(_height(term.args[0]), len(_BOUND_NAMES) - 1)]
+        stem = _BOUND_NAMES[min(height(term.args[0]), len(_BOUND_NAMES) - 1)]
         name = fresh_name(stem, term.free | self.sorts.keys())
         body = substitute(term.args[0], {term.name: var(name)})
         body = self.declaring(name, self.kinds.bound(term)).canonical(body)
@@ -384,7 +380,7 @@ class Algebra:
         return self.multiplied([*factors, _atom(atom)])
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _algebra(declarations: tuple[Term, ...]) -> Algebra:
     return Algebra(declarations)
 

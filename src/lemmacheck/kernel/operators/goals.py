@@ -10,26 +10,26 @@ from lemmacheck.kernel.proof import Goal, rule
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.definedness import conditions, finiteness
 from lemmacheck.terms.definitions import expanded, separately
-from lemmacheck.terms.inference import Kinds
+from lemmacheck.terms.inference import shared_kinds
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.sizes import is_general, sized
-from lemmacheck.terms.sorts import almost_surely, declared_sorts
-from lemmacheck.terms.tree import FALSE, Term, conjunction, conjuncts, core_of, subterms
+from lemmacheck.terms.sorts import Sorts, almost_surely, declared_sorts
+from lemmacheck.terms.tree import FALSE, Term, conjunction, conjuncts, core_of, operators_in
 from lemmacheck.theory.table import OPERATORS
 
 
 def _in_primitives(problem: Problem, formulas: Iterable[Term]) -> tuple[Term, ...]:
     if not is_general(problem):
         return conjuncts(*formulas)
-    declared = tuple(h for h in conjuncts(*problem.assume) if h.op == "declare")
-    return conjuncts(*(_primitive(formula, declared) for formula in conjuncts(*formulas)))
+    sorts = declared_sorts(problem.assume)
+    return conjuncts(*(_primitive(part, sorts) for part in conjuncts(*formulas)))
 
 
-@lru_cache(maxsize=4096)
-def _primitive(formula: Term, declared: tuple[Term, ...]) -> Term:
-    """The steps of one proof share most of their hypotheses."""
-    is_declaration = formula.op == "declare"
-    return formula if is_declaration else expanded(formula, Kinds(declared_sorts(declared)))
+def _primitive(formula: Term, sorts: Sorts) -> Term:
+    """Under the sorts of its own names alone, so that other problems share the work."""
+    if formula.op == "declare":
+        return formula
+    return expanded(formula, shared_kinds({n: sorts[n] for n in sorts if n in formula.free}))
 
 
 def _hypotheses(problem: Problem, presumed: Iterable[Term] = ()) -> tuple[Term, ...]:
@@ -54,7 +54,7 @@ def main_goal(problem: Problem) -> Goal:
         return Goal(_hypotheses(problem, presumed), orders.sealed(problem)[1])
     needed = [condition for condition in conditions(problem.claim) if condition not in presumed]
     claim = conjunction(_in_primitives(problem, [*needed, problem.claim]))
-    spoken = any(part.op == "finite" for part in subterms(problem.claim))
+    spoken = "finite" in operators_in(problem.claim)
     granted = [MEANS_EXIST] if problem.all_finite and not spoken else []
     return Goal((*_hypotheses(problem, presumed), *granted), claim)
 
@@ -82,7 +82,7 @@ def conventions(problem: Problem) -> tuple[str, ...]:
     """What a proof may use although no hypothesis gives it."""
     given = {part for h in conjuncts(*problem.assume) for part in (*conditions(h), h)}
     taken = (core_of(f) for f in _presumed(problem) if f not in given)
-    ops = {part.op for part in subterms(problem.claim)}
+    ops = operators_in(problem.claim)
     meanings = (words for op, words in orders.MEANINGS.items() if op in ops)
     return tuple(dict.fromkeys([*map(_in_words, taken), *meanings]))
 

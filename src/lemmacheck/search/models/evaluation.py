@@ -8,7 +8,7 @@ import numpy as np
 from lemmacheck.kernel.models.folding import COMPARISONS
 from lemmacheck.search.models.quadrature import Array, Estimate, integrate
 from lemmacheck.search.numeric import program
-from lemmacheck.search.numeric.floats import FLOAT_OPS, TRUTHS, as_float, chained
+from lemmacheck.search.numeric.floats import FLOAT_OPS, PAIRS, TRUTHS, as_float, chained
 from lemmacheck.search.numeric.program import Operation
 from lemmacheck.terms.rational import rational
 from lemmacheck.terms.tree import FALSE, ONE, TRUE, Term, call, negation, number, total
@@ -19,7 +19,9 @@ VIOLATION = 1e-9
 
 
 def _relative(gap: Array, size: Array) -> Array:
-    return np.where(np.isinf(gap), np.sign(gap), gap / (size + 1e-300))
+    share = gap / (size + 1e-300)
+    endless = np.isinf(gap)
+    return np.where(endless, np.sign(gap), share) if np.count_nonzero(endless) else share
 
 
 def _orlicz(*law: Array) -> Array:
@@ -50,6 +52,14 @@ _OPERATIONS: dict[str, Operation] = {
 _COSTS = {"orlicz": 40, "relative": 5, "pow": 2}
 
 
+@lru_cache(maxsize=4096)
+def _constant(term: Term) -> Array:
+    exact = rational(term)
+    if exact is None:
+        return None if term.args else _OPERATIONS[term.op]()
+    return as_float(exact)
+
+
 class Program(program.Program):
     """`cost` is about the number of array operations. A bound name adds an axis to the `axes`."""
 
@@ -60,13 +70,13 @@ class Program(program.Program):
         super().__init__(terms)
 
     def constant(self, term: Term) -> Array:
-        exact = rational(term)
-        if exact is None:
-            return None if term.args else _OPERATIONS[term.op]()
-        return as_float(exact)
+        return _constant(term)
 
     def step(self, term: Term) -> tuple[Operation, Iterable[Term]]:
-        self.cost += _COSTS.get(term.op, 1) * max(1, len(term.args) - 1)
+        count = len(term.args)
+        self.cost += _COSTS.get(term.op, 1) * (count - 1 if count > 2 else 1)
+        if plain := (count == 2 and PAIRS.get(term.op)) or _OPERATIONS.get(term.op):
+            return plain, term.args
         if term.op in ("integral", "finite", "quadrature_error"):
             integral = term if term.op == "integral" else term.args[0]
             part = ("integral", "quadrature_error", "finite").index(term.op)
@@ -128,6 +138,7 @@ def gap(formula: Term) -> Term:
     return right - left if formula.op in ("le", "lt") else left - right
 
 
+@lru_cache(maxsize=10_000)
 def slack(formula: Term, cautious: bool = False) -> Term:
     """In [-1, 1]; negative where the formula fails and, if `cautious`, at a near tie of `<`."""
     op, args = formula.op, formula.args

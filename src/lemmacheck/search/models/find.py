@@ -66,18 +66,19 @@ def try_models(
     patient: bool = True,
     glance: bool = False,
     shrink: bool = True,
+    refute: bool = True,
 ) -> Evidence:
     """Effort 0 is the quick test that every step gets; 1 and 2 search harder.
 
     If `patient`, it goes on longer while no model has met the hypotheses. With `glance`, it ends
-    at the first shape that has models.
+    at the first shape that has models. Without `refute`, they are only counted.
     """
     declarations = (h for h in conjuncts(*problem.assume) if h.op == "declare")
     if not is_interpreted(problem.claim, *declarations):
         return Evidence()
     with np.errstate(all="ignore"):
         try:
-            search = _Search(problem, seed, effort, shrink)
+            search = _Search(problem, seed, effort, shrink, refute)
         except RejectedError:
             return Evidence()
         # Ending a little early keeps what has been found.
@@ -87,15 +88,18 @@ def try_models(
     margin = None if search.margin == np.inf else f"{search.margin:.3g}"
     if search.doubted:
         return Evidence()
-    return Evidence(found, len(search.seen), None if found else margin)
+    return Evidence(found, len(search.seen), None if found or not refute else margin)
 
 
 class _Search:
-    def __init__(self, problem: Problem, seed: int, effort: int, shrinks: bool) -> None:
+    def __init__(
+        self, problem: Problem, seed: int, effort: int, shrinks: bool, refutes: bool
+    ) -> None:
         # No model can be shown to meet a premise. The claim is then tested without it.
         stated = tuple(h for h in conjuncts(*problem.assume) if is_interpreted(h))
         self.may_refute = len(stated) == len(conjuncts(*problem.assume))
         self.problem, self.effort, self.shrinks = problem, effort, shrinks
+        self.refutes = refutes
         self.formulas = formulas_of(replace(problem, assume=stated))
         self.budget = _BUDGETS[effort]
         self.shapes = Shapes(self.formulas, Random(f"{seed} {effort}"))
@@ -163,13 +167,17 @@ class _Search:
         count = max(8, self.budget.models // (1 + landscape.program.cost // _COSTLY))
         count = count if unfolded.unknowns else 1
         found = None
-        for undefined in (False, True):
-            if found or (undefined and (self.undefined or unfolded.defined is TRUE)):
+        # One large batch costs little more than a small one.
+        aims = 1 if self.undefined or unfolded.defined is TRUE else 2
+        starts = np.split(landscape.sample(aims * count), aims, axis=1)
+        for undefined, start in zip((False, True), starts, strict=False):
+            if found or (undefined and self.undefined):
                 break
             turns = generations // (1 + 3 * undefined) if unfolded.unknowns else 0
-            start = landscape.sample(count)
             for models, standing in self._evolve(landscape, undefined, turns, allowance, start):
                 self._record(identity, models, standing)
+                if not self.refutes:
+                    break
                 if standing.fails(undefined).any():
                     found = self._confirm(unfolded, landscape, models, standing, undefined)
                     break

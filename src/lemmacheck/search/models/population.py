@@ -4,6 +4,8 @@ A population is an array with a row for each unknown and a column for each model
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +13,13 @@ from lemmacheck.search.models.evaluation import ROUNDING, VIOLATION, Program, ga
 from lemmacheck.search.models.layout import is_number, is_weight
 from lemmacheck.search.models.quadrature import Array
 from lemmacheck.search.models.sketch import Sketch
+from lemmacheck.search.numeric.floats import pick
 from lemmacheck.terms.rational import rational
 from lemmacheck.terms.tree import Term, negation
 
 _SIMPLE = np.array([0, 0, 0, 1, 1, 1, 1, -1, -1, 2, 2, -2, 0.5, 3, -0.5, 4])
 _SHARES = np.array([0.5, 0.5, 0.25, 0.75, 1 / 3, 0.1, 0.9, 0.01, 0.2, 0.001])
+_BEYOND = np.array([1, 1, 1.02, 1.5, 2])
 _LARGEST, _SMALLEST = 1e9, 1e-9
 _MIRRORED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 
@@ -36,10 +40,28 @@ class Standing:
     def score(self, undefined: bool) -> Array:
         """Below -VIOLATION for a counterexample, and above 1 for what is no model."""
         aim = self.defined if undefined else np.where(self.defined > -ROUNDING, self.claim, 1)
-        return np.where(self.admissible, np.nan_to_num(aim, nan=1), 2 + self.violation)
+        return np.where(self.admissible, np.fmin(aim, 1), 2 + self.violation)
 
     def fails(self, undefined: bool) -> Array:
         return self.score(undefined) < -VIOLATION
+
+
+class _Repair(NamedTuple):
+    """A formula's gap, the unknowns that it reads with their rows, and the rows to move."""
+
+    program: Program
+    names: list[str]
+    read: list[int]
+    movable: Array
+
+
+@lru_cache(maxsize=2000)
+def _gap_program(formula: Term) -> tuple[Program, list[str], list[str]]:
+    """Plain numbers are moved as often as all the other unknowns."""
+    names = sorted(formula.free)
+    numbers = [name for name in names if is_number(name)]
+    moved = names + numbers * (len(names) // max(1, len(numbers)) - 1)
+    return Program([gap(formula)]), names, moved
 
 
 class Landscape:
@@ -59,10 +81,11 @@ class Landscape:
         general = [h for h in sketch.hypotheses if not self._note_bound(h)]
         goals = [slack(sketch.defined), slack(sketch.claim), sketch.margin]
         self.program = Program([*goals, *(slack(h, cautious=True) for h in general)])
+        self.general, self.counts = len(general), bool(self.whole.any())
         self.repairs = [
             self._repair_of(h) for h in general if h.free and h.args[0] is not h.args[-1]
         ]
-        self.pushes = [self._repair_of(negation(f)) for f in (sketch.claim, sketch.defined)]
+        self.aims = (sketch.claim, sketch.defined)
         self.work = 10 * self.program.cost
 
     def _note_bound(self, formula: Term) -> bool:
@@ -82,16 +105,14 @@ class Landscape:
             ends[row] = float(exact)
         return True
 
-    def _repair_of(self, formula: Term) -> tuple[Program, Array]:
-        """Its gap, and the unknowns to move: plain numbers as often as all the others."""
-        names = sorted(formula.free)
-        numbers = [name for name in names if is_number(name)]
-        names += numbers * (len(names) // max(1, len(numbers)) - 1)
-        return Program([gap(formula)]), np.array([self.rows[name] for name in names], int)
+    def _repair_of(self, formula: Term) -> _Repair:
+        program, read, moved = _gap_program(formula)
+        rows = self.rows.__getitem__
+        return _Repair(program, read, [*map(rows, read)], np.array([*map(rows, moved)], int))
 
-    def _run(self, program: Program, models: Array) -> list[Array]:
+    def _run(self, program: Program, names: list[str], rows: Array) -> list[Array]:
         self.work += program.cost + 10
-        return program(dict(zip(self.names, models, strict=True)))
+        return program(dict(zip(names, rows, strict=True)))
 
     def inside(self, models: Array) -> Array:
         above = np.where(self.open_low, models > self.low, models >= self.low)
@@ -99,32 +120,36 @@ class Landscape:
         return above & below & (~self.whole | (models == np.round(models)))
 
     def standing(self, models: Array) -> Standing:
-        slacks = np.stack(
-            np.broadcast_arrays(np.zeros(models.shape[1]), *self._run(self.program, models))
-        )
-        held = np.nan_to_num(slacks[4:], nan=-1)
+        slacks = np.empty((3 + self.general, models.shape[1]))
+        for row, values in enumerate(self._run(self.program, self.names, models)):
+            slacks[row] = values
+        held = np.fmax(slacks[3:], -1)
         violation = np.where(held > -ROUNDING, 0, 0.01 - held).sum(axis=0)
         violation += (~self.inside(models)).sum(axis=0)
-        defined, claim, apart = slacks[1:4]
+        defined, claim, apart = slacks[:3]
         return Standing(violation, defined, np.where(np.isinf(apart), np.nan, claim), apart)
 
-    def _boxed(self, models: Array, former: Array) -> Array:
+    def _boxed(self, values: Array, former: Array, rows: Array) -> Array:
         """What has left its range stops at a closed end, or part of the way to an open one."""
-        models = np.where(np.isfinite(models) & (np.abs(models) < _LARGEST), models, former)
-        models = np.where(np.abs(models) < _SMALLEST, 0, models)
-        for end, is_open, sign in ((self.low, self.open_low, 1), (self.high, self.open_high, -1)):
-            near = np.where(is_open, (3 * end + former) / 4, end)
-            models = np.where(sign * models <= sign * end, near, models)
-        return np.where(self.whole, np.round(models), models)
+        size = np.abs(values)
+        values = np.where(size < _LARGEST, np.where(size < _SMALLEST, 0, values), former)
+        for ends, is_open, beyond in (
+            (self.low, self.open_low, np.less_equal),
+            (self.high, self.open_high, np.greater_equal),
+        ):
+            if np.count_nonzero(outside := beyond(values, end := ends[rows, 0])):
+                near = np.where(is_open[rows, 0], (3 * end + former) / 4, end)
+                values = np.where(outside, near, values)
+        return np.where(self.whole[rows, 0], np.rint(values), values) if self.counts else values
 
     def _fresh(self, count: int) -> Array:
         draw, shape = self.generator, (len(self.names), count)
-        spread = draw.choice([0.3, 1, 1, 3], count)
-        signs = np.where(draw.random(shape) < draw.choice([0, 0.5, 0.5], count), -1, 1)
+        spread = pick(draw, [0.3, 1, 1, 3], count)
+        signs = np.where(draw.random(shape) < pick(draw, [0, 0.5, 0.5], count), -1, 1)
         smooth = signs * np.exp(spread * draw.normal(size=shape))
-        simple = draw.random(shape) < draw.choice([0, 0.5, 1, 1], count)
-        models = np.where(simple, draw.choice(_SIMPLE, shape), smooth)
-        share = np.where(simple, draw.choice(_SHARES, shape), draw.random(shape) ** (2 * spread))
+        simple = draw.random(shape) < pick(draw, [0, 0.5, 1, 1], count)
+        models = np.where(simple, pick(draw, _SIMPLE, shape), smooth)
+        share = np.where(simple, pick(draw, _SHARES, shape), draw.random(shape) ** (2 * spread))
         step = np.where(models == 0, self.open_low | self.open_high, np.abs(models))
         step = np.where(self.whole, np.ceil(step), step)
         moved = np.where(np.isfinite(self.low), self.low + step, self.high - step)
@@ -140,35 +165,48 @@ class Landscape:
         models = self._fresh(count)
         if self.names:
             draw = self.generator
-            tied = draw.random(models.shape) < draw.choice([0, 0, 0.3, 0.9], count)
+            tied = draw.random(models.shape) < pick(draw, [0, 0, 0.3, 0.9], count)
             other = models[draw.integers(len(models), size=count), np.arange(count)] + 0 * models
             models = np.where(tied & self.inside(other) & ~self.weight, other, models)
-        for _ in range(4):
-            self.repair(models)
+        # Where a gap is closed, it stays so until one of its unknowns is moved.
+        moved = dict.fromkeys(range(len(self.names)), 0)
+        checked = [-1] * len(self.repairs)
+        for turn in range(4 * len(self.repairs)):
+            repair = self.repairs[place := turn % len(self.repairs)]
+            if max(map(moved.__getitem__, repair.read)) >= checked[place]:
+                checked[place] = turn + 1
+                if self._newton(repair, models, True):
+                    moved.update(dict.fromkeys(repair.read, turn + 1))
         return models
 
     def repair(self, models: Array) -> None:
-        for program, rows in self.repairs:
-            self._newton(program, rows, models, True)
+        for repair in self.repairs:
+            self._newton(repair, models, True)
 
-    def _newton(self, program: Program, rows: Array, models: Array, wanted: Array) -> None:
-        """Where a gap is negative, moves one unknown to where it closes, or a little beyond."""
-        draw, count = self.generator, models.shape[1]
-        before = self._run(program, models)[0] + np.zeros(count)
-        (columns,) = np.nonzero((before < -1e-14) & wanted)
-        if not len(columns) or not len(rows):
-            return
+    def _newton(self, repair: _Repair, models: Array, wanted: Array) -> bool:
+        """Where a gap is negative, moves one unknown to where it closes, or a little beyond.
+
+        Says whether it moved any.
+        """
+        program, names, read, movable = repair
+        (before,) = self._run(program, names, models[read])
+        if not read:
+            return False
+        (columns,) = ((before < -1e-14) & wanted).nonzero()
+        if not (count := len(columns)):
+            return False
         self.work += 40
-        former = models[:, columns]
-        moved, row, each = former.copy(), draw.choice(rows, len(columns)), np.arange(len(columns))
-        step = 2.0**-20 * np.maximum(np.abs(former[row, each]), 2.0**-8)
-        moved[row, each] += step
-        slope = (self._run(program, moved)[0] - before[columns]) / step
-        beyond = draw.choice([1, 1, 1.02, 1.5, 2], len(columns))
-        moved[row, each] = former[row, each] - beyond * before[columns] / slope
-        rising = moved > former
-        moved = np.where(self.whole, np.where(rising, np.ceil(moved), np.floor(moved)), moved)
-        models[:, columns] = self._boxed(moved, former)
+        row, before = pick(self.generator, movable, count), before[columns]
+        former = models[row, columns]
+        step = 2.0**-20 * np.maximum(np.abs(former), 2.0**-8)
+        models[row, columns] = former + step
+        slope = (self._run(program, names, models[read][:, columns])[0] - before) / step
+        moved = former - pick(self.generator, _BEYOND, count) * before / slope
+        if self.counts:
+            outwards = np.where(moved > former, np.ceil(moved), np.floor(moved))
+            moved = np.where(self.whole[row, 0], outwards, moved)
+        models[row, columns] = self._boxed(moved, former, row)
+        return True
 
     def offspring(self, models: Array, undefined: bool) -> Array:
         """One changed copy of each model."""
@@ -178,12 +216,10 @@ class Landscape:
         each = np.arange(count)
         kind = draw.integers(9, size=count)
         one = np.arange(unknowns)[:, None] == draw.integers(unknowns, size=count)
-        some = one | (draw.random(shape) < draw.choice([0, 0, 0.2, 1], count))
+        some = one | (draw.random(shape) < pick(draw, [0, 0, 0.2, 1], count))
         noise = draw.normal(size=shape) * 10 ** draw.uniform(-2.5, 0.4, count)
         scale = np.abs(models).mean(axis=0)
-        other = models[draw.integers(unknowns, size=count), each] * draw.choice(
-            [1, 1, 1, -1], count
-        )
+        other = models[draw.integers(unknowns, size=count), each] * pick(draw, [1, 1, 1, -1], count)
         spread = models[:, draw.permutation(count)] - models[:, draw.permutation(count)]
         changes = [
             (some, models * np.exp(noise)),
@@ -198,7 +234,8 @@ class Landscape:
         changed = models
         for number, (where, values) in enumerate(changes):
             changed = np.where((kind == number) & where, values, changed)
-        changed = self._boxed(changed, models)
-        self._newton(*self.pushes[undefined], changed, (kind == 8) | (draw.random(count) < 0.1))
+        changed = self._boxed(changed, models, np.arange(unknowns)[:, None])
+        push = self._repair_of(negation(self.aims[undefined]))
+        self._newton(push, changed, (kind == 8) | (draw.random(count) < 0.1))
         self.repair(changed)
         return changed

@@ -68,9 +68,7 @@ _OPERATIONS: dict[str, Any] = {
 class _Precise(Program):
     def constant(self, term: Term) -> Any:
         exact = term.value
-        return (
-            mpmath.mpf(exact.numerator) / exact.denominator if isinstance(exact, Fraction) else None
-        )
+        return None if isinstance(exact, str) else mpmath.mpf(exact.numerator) / exact.denominator
 
     def step(self, term: Term) -> tuple[Operation, Iterable[Term]]:
         if term.op not in ("sum", "integral"):
@@ -106,12 +104,12 @@ def _ranged(term: Term, body: Operation, low: Any, high: Any, *kinks: Any) -> An
 
 def fails_precisely(sketch: Sketch, values: Mapping[str, Fraction]) -> bool:
     """Whether the claim fails by more than the working precision explains."""
-    if any(term.op == "roughly" for term in subterms(sketch.claim)):
+    if "roughly" in (ops := {term.op for term in subterms(sketch.claim)}):
         return False
-    integrates = any(term.op == "integral" for term in subterms(sketch.claim))
-    digits = _QUADRATURE_DIGITS if integrates else _DIGITS
+    digits = _QUADRATURE_DIGITS if "integral" in ops else _DIGITS
+    used = [(name, values[name]) for name in sketch.claim.free]
     with mpmath.workdps(digits):
-        at = {name: mpmath.mpf(v.numerator) / v.denominator for name, v in values.items()}
+        at = {name: mpmath.mpf(v.numerator) / v.denominator for name, v in used}
         try:
             return bool(_Precise([slack(sketch.claim)])(at)[0] < -(10 ** (-0.55 * digits)))
         except (ArithmeticError, ValueError):

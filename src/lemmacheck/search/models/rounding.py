@@ -28,6 +28,7 @@ def intricacy(values: Iterable[Fraction]) -> float:
     return sum(map(_intricacy, values))
 
 
+@lru_cache(maxsize=1024)
 def as_fraction(value: float) -> Fraction:
     near = Fraction(value).limit_denominator(1000)
     return near if abs(near - value) <= 1e-14 * abs(value) else Fraction(repr(float(value)))

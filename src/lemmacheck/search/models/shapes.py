@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import count
+from itertools import compress, count
 from random import Random
 from typing import TypeAlias
 
@@ -13,12 +13,15 @@ import numpy as np
 
 from lemmacheck.kernel.models.definitions import Formulas
 from lemmacheck.search.models.evaluation import ROUNDING, Program, slack
+from lemmacheck.search.numeric.floats import pick
+from lemmacheck.terms.inference import sizes_in
 from lemmacheck.terms.rational import rational
-from lemmacheck.terms.tree import RANGED, Term, call, conjunction, free_names, subterms, var
-from lemmacheck.theory.table import NUMERIC, OPERATORS
+from lemmacheck.terms.sizes import goes_beyond
+from lemmacheck.terms.tree import RANGED, Term, call, conjunction, free_names, var
 
 _COUNTS = (1, 2, 3, 4, 5, 6, 8, 12, 20, 40, 100, 300, 1000, 10_000, 100_000)
-_UNUSUAL = ("0", "-1", "-2", "1/2", "3/2", "5/2", "1/10", "7", "9", "16", "64")
+_BROKEN = [Fraction(text) for text in ("1/2", "3/2", "5/2", "1/10")]
+_UNUSUAL: list[int | Fraction] = [0, -1, -2, *_BROKEN, 7, 9, 16, 64]
 _DRAWS = 600
 _MAX_DISJOINT = 20
 # Outcomes, dimension, and which of the smallest sizes.
@@ -38,7 +41,6 @@ _LARGEST_DIMENSIONS = (4, 12, 64)
 # The operators with an argument, from this place on, that must be known to unfold them.
 _STEERED = {"index": 1, "series": 1, "range": 0, "entry": 1, "cell": 1, "column": 1, "basis": 0}
 _STEERED |= {"matrix_power": 1, **dict.fromkeys(RANGED - {"integral"}, 1)}
-_SIZED = {"identity": 0, "ones": 0, "zeros": 0, "space": 0, "basis": 1}
 
 Sizes: TypeAlias = tuple[tuple[str, Fraction], ...]
 
@@ -90,8 +92,7 @@ def _steering(term: Term) -> frozenset[str]:
 
 def _dimension_names(formulas: Formulas) -> frozenset[str]:
     sizes = [size for sort in formulas.sorts.values() for size in sort.kind.all_sizes() if size]
-    for term in subterms(*formulas.hypotheses, formulas.claim):
-        sizes += term.args[_SIZED[term.op] :] if term.op in _SIZED else ()
+    sizes += [size for term in (*formulas.hypotheses, formulas.claim) for size in sizes_in(term)]
     return free_names(*sizes) & set(formulas.names)
 
 
@@ -103,24 +104,26 @@ class Shapes:
             sort.sequence and (sort.vector or sort.random) and not sort.independent
             for sort in self.sorts
         )
-        self.general = any(sort.detail for sort in self.sorts) or any(
-            term.op in OPERATORS and not term.scalar and term.op not in NUMERIC
-            for term in subterms(*formulas.hypotheses, formulas.claim)
-        )
+        everything = (*formulas.hypotheses, formulas.claim)
+        self.general = any(s.detail for s in self.sorts) or any(map(goes_beyond, everything))
         dimensions = _dimension_names(formulas)
         names = sorted((steering_names(formulas) | dimensions) - set(formulas.sorts))
         names += [instance_name(q) for q in leading_foralls(formulas.claim) if q.op == "forall"]
-        rows = _admissible_sizes(names, formulas, random)
+        own = conjunction(h for h in formulas.hypotheses if h.scalar and h.free <= set(names))
+        written = frozenset[int]().union(*map(_numbers_in, everything))
+        rows = _admissible_sizes(tuple(names), written, own, random.getrandbits(32))
+        places = [place for place, name in enumerate(names) if name in dimensions]
+        self.table = np.array([[v.numerator / v.denominator for _, v in row] for row in rows])
         for largest in _LARGEST_DIMENSIONS:
-            self.sizes = [r for r in rows if all(v <= largest for n, v in r if n in dimensions)]
-            if self.sizes:
+            fit = (self.table.reshape(len(rows), len(names))[:, places] <= largest).all(axis=1)
+            if fit.any():
                 break
+        self.sizes, self.table = list(compress(rows, np.ravel(fit))), self.table[fit]
 
     def small(self) -> Iterator[Shape]:
         if self.general and self.sizes:
-            table = np.array([[float(value) for _, value in row] for row in self.sizes])
             for turn, (outcomes, size, members) in enumerate(_GENERAL_OPENING):
-                sizes = self.sizes[abs(table - size).sum(axis=1).argmin()]
+                sizes = self.sizes[abs(self.table - size).sum(axis=1).argmin()]
                 yield replace(self._shape(sizes, outcomes, 1, 8, turn), members=members)
             return
         for outcomes, dimension, rank in _OPENING if self.sizes else ():
@@ -190,33 +193,38 @@ def _length(sizes: Sizes) -> int:
     return int(max((value for _, value in sizes), default=3))
 
 
-def _admissible_sizes(names: list[str], formulas: Formulas, random: Random) -> list[Sizes]:
-    """Values that meet the hypotheses on these names alone, in rising order."""
+@lru_cache(maxsize=10_000)
+def _numbers_in(term: Term) -> frozenset[int]:
+    """The integers on either side of each large number that is written."""
+    value = None if term.free else rational(term)
+    large = value is not None and 2 < abs(value) < 10**100
+    own = [math.floor(value or 0) + step for step in (0, 1) if large]
+    return frozenset(own).union(*map(_numbers_in, term.args))
+
+
+@lru_cache(maxsize=256)
+def _admissible_sizes(
+    names: tuple[str, ...], written: frozenset[int], own: Term, seed: int
+) -> list[Sizes]:
+    """Values at which `own` holds, in rising order."""
     if not names:
         return [()]
-    written = {
-        math.floor(value) + step
-        for term in subterms(*formulas.hypotheses, formulas.claim)
-        if not term.free and (value := rational(term)) is not None and 2 < abs(value) < 10**100
-        for step in (0, 1)
-    }
-    values = list(
-        dict.fromkeys([*map(Fraction, (*_COUNTS, *sorted(written))), *map(Fraction, _UNUSUAL)])
-    )
+    values = list(dict.fromkeys([*_COUNTS, *sorted(written), *_UNUSUAL]))
     # Fractions are slow, so a row holds the ranks of its values.
     ranked = sorted(values)
-    pool = [ranked.index(value) for value in values]
-    small = pool[:4] * 3 + pool[4:7] + [ranked.index(Fraction(0))]
-    rows = [(rank,) * len(names) for rank in pool]
+    rank_of = {value: rank for rank, value in enumerate(ranked)}
+    pool = [rank_of[value] for value in values]
+    small = pool[:4] * 3 + pool[4:7] + [rank_of[0]]
+    rows = np.repeat(np.array(pool)[:, None], len(names), axis=1)
     if len(names) > 1:
-        sources = random.choices([small, small + pool, pool], k=_DRAWS)
-        rows += [tuple(random.choices(source, k=len(names))) for source in sources]
-    own = conjunction(h for h in formulas.hypotheses if h.scalar and h.free <= set(names))
+        draw, shape = np.random.default_rng(seed), (_DRAWS // 3, len(names))
+        rows = np.vstack([rows, *(pick(draw, s, shape) for s in (small, small + pool, pool))])
     whole = [call("integer", var(name)) for name in names if name.endswith("?")]
     columns = dict(zip(names, np.array(ranked, dtype=float)[rows].T, strict=True))
     (held,) = Program([slack(conjunction([own, *whole]))])(columns)
-    kept = {row for row, ok in zip(rows, held + np.zeros(len(rows)), strict=True) if ok > -ROUNDING}
+    kept = set(map(tuple, rows[held + np.zeros(len(rows)) > -ROUNDING].tolist()))
     unit = math.lcm(*(v.denominator for v in ranked))
-    bulks = [int(unit * (abs(v) + 2 * (v <= 0) + v.denominator)) for v in ranked]
-    rising = sorted(kept, key=lambda row: (sum(bulks[rank] for rank in row), row))
-    return [tuple(zip(names, (ranked[rank] for rank in row), strict=True)) for row in rising]
+    bulks = [int(unit * (max(v, -v) + 2 * (v <= 0) + v.denominator)) for v in ranked]
+    rising = sorted(kept, key=lambda row: (sum(map(bulks.__getitem__, row)), row))
+    exact = [*map(Fraction, ranked)]
+    return [tuple(zip(names, map(exact.__getitem__, row), strict=True)) for row in rising]

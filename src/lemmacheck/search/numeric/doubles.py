@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,9 @@ class Doubles(Arithmetic):
         mid, error = inner
         return np.where(np.isfinite(mid + error), mid, np.nan), error
 
-    def _constant(self, value: Fraction) -> Any:
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def _constant(value: Fraction) -> Any:
         if bit_size(value) > 1000 and not 1e-300 < abs(value) < 1e300:
             return np.float64("nan"), np.float64("nan")
         mid = np.float64(value)

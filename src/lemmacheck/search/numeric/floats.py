@@ -16,10 +16,11 @@ def chained(pair: Callable[[Array, Array], Array]) -> Operation:
     return lambda *values: reduce(pair, values)
 
 
+PAIRS: dict[str, Operation] = {"add": np.add, "mul": np.multiply}
+PAIRS |= {"min": np.minimum, "max": np.maximum}
 FLOAT_OPS: dict[str, Operation] = {
     **implementations("numpy", np),
-    **{"add": chained(np.add), "mul": chained(np.multiply)},
-    **{"min": chained(np.minimum), "max": chained(np.maximum)},
+    **{op: chained(pair) for op, pair in PAIRS.items()},
     "div": np.divide,
     "pow": np.power,
     "neg": np.negative,
@@ -36,3 +37,8 @@ TRUTHS: dict[str, Operation] = {
 
 def as_float(value: Fraction) -> Array:
     return np.float64(value if abs(value) < 10**308 else np.inf if value > 0 else -np.inf)
+
+
+def pick(random: np.random.Generator, options: Array, shape: int | tuple[int, ...]) -> Array:
+    """`random.choice`, whose checks take longer than a few hundred draws."""
+    return np.asarray(options)[(random.random(shape) * len(options)).astype(int)]

@@ -94,7 +94,7 @@ def lay_out(
         return score
 
     while left:
-        name = max(left, key=ease) if len(left) < 30 else left[-1]
+        name = max(left, key=ease) if 1 < len(left) < 30 else left[-1]
         known = set(left)
         left.remove(name)
         checks = tuple(h for h in waiting if name in h.free)
@@ -125,7 +125,10 @@ def lay_out(
             variable=var(name),
             whole=is_whole(name),
             checks=tuple(
-                (h, tuple(i for i, s in enumerate(landmarks) if s in edges[h])) for h in checks
+                (h, tuple(i for i, s in enumerate(landmarks) if s in edges[h]))
+                for h in checks
+                # Each landmark of a whole name is whole, and each other value is rounded.
+                if h is not call("integer", var(name))
             ),
             landmarks=landmarks,
             boundaries=tuple(sorted({landmarks.index(s) for s in boundaries})),

@@ -54,7 +54,16 @@ DIGITS = 60
 _mp = mpmath.mp.clone()
 _mp.dps = DIGITS
 _SLOW_IF_FAR = NUMERIC.keys() - {"sqrt", "log", "log2", "floor", "ceil", "atan"}
-_FAR, _TOLERANCE = _mp.mpf(10) ** 30, _mp.mpf(10) ** (8 - DIGITS)
+_FAR, _TOLERANCE = _mp.mpf(10) ** 30, 10.0 ** (8 - DIGITS)
+
+
+def _share(gap: Any, *terms: Any) -> tuple[float, float]:
+    """A sum in units of its largest term, to within a factor of 2; and the error of that."""
+    negative, digits, power, bits = gap._mpf_
+    orders = [p + b for _, lead, p, b in [term._mpf_ for term in terms] if lead]
+    if not (digits and orders):
+        return math.nan if power and not digits else 0.0, _TOLERANCE * bool(orders)
+    return math.ldexp(1 - 2 * negative, max(power + bits - max(orders), -1000)), _TOLERANCE
 
 
 def _real_power(base: Any, exponent: Any) -> Any:
@@ -75,9 +84,17 @@ _MPMATH: dict[str, Callable[..., Any]] = {
 class Mpmath(Arithmetic):
     """The error is a guess from the sizes of the terms of the outermost sums."""
 
+    def __init__(self, count: int) -> None:
+        super().__init__(count)
+        self._gaps: dict[Term, Values] = {}
+
     def gap(self, difference: Term) -> Values:
-        size = sum(abs(self.values(part).mid) for part in summands(difference))
-        return Values(self.values(difference).mid, size * _TOLERANCE)
+        """In doubles, and in units of the largest term, since only its sign is wanted."""
+        if difference not in self._gaps:
+            columns = [self.values(term).mid for term in (difference, *summands(difference))]
+            shares = np.array([*map(_share, *columns)]).reshape(-1, 2)
+            self._gaps[difference] = Values(*shares.T)
+        return self._gaps[difference]
 
     def scaled(self, mantissa: Array, exponent: Array) -> Array:
         def scale(m: float, k: float) -> Any:

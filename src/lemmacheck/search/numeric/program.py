@@ -26,8 +26,9 @@ class Program:
         self.values, slots = values, self._start.copy()
         for slot, name in self._names:
             slots[slot] = values[name]
+        at = slots.__getitem__
         for slot, operation, inputs in self._steps:
-            slots[slot] = operation(*[slots[place] for place in inputs])
+            slots[slot] = operation(*map(at, inputs))
         return [slots[place] for place in self._results]
 
     def constant(self, term: Term) -> Any:
@@ -38,7 +39,7 @@ class Program:
         return self.operations[term.op], term.args
 
     def _slot(self, term: Term) -> int:
-        if term not in self._slots:
+        if (slot := self._slots.get(term)) is None:
             known = None if term.free else self.constant(term)
             if known is None and term.op != "var":
                 operation, operands = self.step(term)
@@ -46,6 +47,6 @@ class Program:
                 self._steps.append((len(self._start), operation, inputs))
             elif known is None:
                 self._names.append((len(self._start), term.name))
-            self._slots[term] = len(self._start)
+            slot = self._slots[term] = len(self._start)
             self._start.append(known)
-        return self._slots[term]
+        return slot

@@ -15,6 +15,7 @@ import numpy as np
 
 from lemmacheck.search.numeric.arithmetic import Arithmetic, Array, Values
 from lemmacheck.search.numeric.doubles import Doubles
+from lemmacheck.search.numeric.floats import pick
 from lemmacheck.search.numeric.layout import Level
 from lemmacheck.terms.tree import Term
 
@@ -84,7 +85,8 @@ def _extend(arithmetic: Arithmetic, levels: list[Level], recipe: Array) -> Array
         if level.equation is not None:
             _settle(arithmetic, levels[:-1], level, level.equation)
         landed = np.where(on_landmark(recipe), recipe[:, START], -1)
-        valid = abs(arithmetic.values(level.variable).mid) >= 0
+        value = arithmetic.values(level.variable).mid
+        valid = value == value
         for check, edges in level.checks:
             tied = check.op in ("eq", "integer") or (landed[:, None] == edges).any(axis=1)
             valid &= arithmetic.holds(check, tied)
@@ -104,7 +106,7 @@ def _draw(level: Level, reach: Array, random: np.random.Generator) -> Array:
     count = len(reach)
     recipe = np.zeros((count, 6))
     choices = np.array(level.boundaries * 3 + (0, 0, *range(len(level.landmarks))))
-    recipe[:, START] = random.choice(level.boundaries if level.fixed else choices, count)
+    recipe[:, START] = pick(random, level.boundaries if level.fixed else choices, count)
     recipe[:, END] = recipe[:, START]
     if level.fixed:
         return recipe
@@ -112,10 +114,10 @@ def _draw(level: Level, reach: Array, random: np.random.Generator) -> Array:
     between, apart = (way > 0.2) & (way < 0.4), way >= 0.4
     round_numbers = reach == 0
     shares = np.where(round_numbers, 0.5, random.random(count))
-    recipe[:, END] = np.where(between, random.choice(choices, count), recipe[:, START])
+    recipe[:, END] = np.where(between, pick(random, choices, count), recipe[:, START])
     recipe[:, SHARE] = between * shares * (recipe[:, END] != recipe[:, START])
-    sizes = np.where(round_numbers, random.choice(_ROUND, count), 1.0)
-    recipe[:, OFFSET] = apart * sizes * random.choice([1.0, 1.0, -1.0], count)
+    sizes = np.where(round_numbers, pick(random, _ROUND, count), 1.0)
+    recipe[:, OFFSET] = apart * sizes * pick(random, [1.0, 1.0, -1.0], count)
     wild = np.where(random.random(count) < 0.7, reach, np.minimum(reach, 1.0))
     power = random.uniform(-1, 1, count) * wild
     recipe[:, POWER] = abs(power) if level.whole else power
@@ -132,7 +134,7 @@ def sample(
 ) -> Recipes:
     """Up to `count` points. Each name is drawn a few times, and dead ends are dropped."""
     recipes = np.zeros((count, 0, 6))
-    reach = random.choice(reaches, count)
+    reach = pick(random, reaches, count)
     arithmetic, kept = kind(count), np.arange(count)
     for index, level in enumerate(levels):
         parents = np.arange(count * _TRIES) % len(recipes)
@@ -152,7 +154,7 @@ def mutate(
     """A neighbour of each point, at a random distance."""
     changed = recipes.copy()
     count = len(recipes)
-    distance = 10.0 ** random.choice([1, 0.5, 0, 0, -0.5, -1, -1, -1.5, -2, -3, -4, -6], count)
+    distance = 10.0 ** pick(random, [1, 0.5, 0, 0, -0.5, -1, -1, -1.5, -2, -3, -4, -6], count)
     for index, level in enumerate(levels):
         if level.fixed:
             continue
@@ -166,5 +168,5 @@ def mutate(
         lands = moves & (way < 0.05)
         recipe[lands, SHARE] = recipe[lands, OFFSET] = 0
         anew = moves & ((way > 0.9) | (on_landmark(recipes[:, index]) & (way > 0.6)))
-        recipe[anew] = _draw(level, random.choice([0, 2, reach], count), random)[anew]
+        recipe[anew] = _draw(level, pick(random, [0, 2, reach], count), random)[anew]
     return changed

@@ -59,6 +59,12 @@ def random_test(goal: Goal, seed: int, short: bool = False) -> Trial:
     def near(chosen: Array) -> Iterable[exact.Draft]:
         return (d for i in order[chosen[order]][:3] for d in exact.drafts(levels, recipes[i]))
 
+    if failing.any():
+        # Most failures are cancellation, which balls tell far sooner than the kernel does.
+        with ctx.workprec(exact.PRECISION):
+            balls, _ = sampler.realise(levels, recipes[failing], Balls)
+            failing[failing] = balls.holds(negation(goal.claim), True)
+
     columns = [arithmetic.values(level.variable).mid[tested] for level in levels]
     distinct = len(set(zip(*columns, strict=True))) if levels else int(tested.sum())
     return Trial(distinct, smallest, near(failing), near(valid))

@@ -8,14 +8,14 @@ import pytest
 
 from lemmacheck.kernel import solver
 from lemmacheck.kernel.proof import Proof
-from lemmacheck.search import asking, attempts
-from lemmacheck.search.budget import Usage
-from lemmacheck.search.decide import decide
+from lemmacheck.search import asking, attempts, repairs
+from lemmacheck.search.budget import Usage, work_limit
+from lemmacheck.search.decide import decide, decide_stored
 from lemmacheck.search.outcome import Options
 from lemmacheck.store import records
 from lemmacheck.store.cache import Cache
 from lemmacheck.store.encoding import decoded, encoded, key_of
-from lemmacheck.syntax.reading import read_problem
+from lemmacheck.syntax.reading import read, read_problem
 from lemmacheck.terms.tree import number, var
 
 OPTIONS = Options(work=600, simplify=False)
@@ -75,6 +75,56 @@ def test_a_shipped_proof_is_tested_again_here(store, searches, problem):
     second = decide(problem, OPTIONS)
     assert (second.verdict, len(searches)) == ("proved", 1)
     assert 0 < second.samples <= first.samples
+
+
+@pytest.mark.parametrize(
+    ("claim", "hypotheses"),
+    [("x > 0", ["x > 1", "x >= 50"]), ("E[X] > 0", ["X >= 1", "X >= 50", "X is random"])],
+)
+def test_a_shipped_proof_is_tested_under_the_hypotheses_that_it_needs(store, claim, hypotheses):
+    def tested_under(*places):
+        needed = tuple(problem.assume.index(read(hypotheses[place])) for place in places)
+        rewrite_notes(store, samples=None, smallest_margin=None, needed=needed)
+        outcome = decide(problem, OPTIONS)
+        assert (outcome.verdict, outcome.samples > 0) == ("proved", True)
+        return float(outcome.smallest_margin)
+
+    decide(problem := read_problem(claim, hypotheses), OPTIONS)
+    assert tested_under(0) < 50 <= tested_under(1)
+    # The claim fails under none. That shows the note to be wrong, and not the claim.
+    assert tested_under() >= 50
+
+
+def test_only_what_is_stored_is_decided_at_once(store, searches):
+    alone = {problem: settled(decide(problem, OPTIONS)) for problem in (TRUE, FALSE)}
+    choices = [(FALSE, TRUE, OPEN), (FALSE,), (OPEN, TRUE), (FALSE, OPEN)]
+    answers = decide_stored([(problem, OPTIONS) for problem in choice] for choice in choices)
+    assert [each and settled(each) for each in answers] == [alone[TRUE], alone[FALSE], None, None]
+    assert len(searches) == 2
+
+
+def test_a_stored_repair_is_proved_again(store, monkeypatch):
+    problem = read_problem("x^2 >= x")
+    with work_limit(2000):
+        first = repairs.suggest_repairs(problem, {})
+    key = key_of("repairs", problem, 2000)
+    assert first.needs
+    assert repairs.Repairs(**next(store.values(key))) == first
+    for forgery in ({"needs": (read("x > 0"),)}, {"needs": (read("x < x"),)}, {"claim": 3}, {}, 7):
+        store.keep(key, forgery)
+        with work_limit(2000):
+            assert repairs.suggest_repairs(problem, {}) == first
+    monkeypatch.delattr(repairs, "_search")
+    with work_limit(2000):
+        assert repairs.suggest_repairs(problem, {}) == first
+
+
+def test_a_counterexample_that_has_lost_its_note_is_tested_again(store, monkeypatch):
+    brief = replace(OPTIONS, brief=True)
+    first = decide(FALSE, brief)
+    monkeypatch.setattr(records, "engine", lambda: "another")
+    again = decide(FALSE, brief)
+    assert (again.judgement, again.samples > 0) == (first.judgement, True)
 
 
 def test_fresh_searches_again(store, searches):

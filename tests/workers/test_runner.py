@@ -110,7 +110,7 @@ def test_workers_are_started_again_after_their_nursery_is_killed():
 
 def test_a_slow_leak_does_not_grow_with_the_run():
     processes.dismiss()
-    leak = "__import__('sys').argv.append(b'x' * (300 << 10)) or __import__('os').getpid()"
+    leak = "__import__('sys').argv.append(b'x' * (800 << 10)) or __import__('os').getpid()"
     with Runner(jobs=1) as runner:
         assert len(set(evaluate(runner, *[leak] * 400))) == 2
 

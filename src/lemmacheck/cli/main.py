@@ -108,7 +108,7 @@ def _show_warning(message: Warning | str, *place: object, **more: object) -> Non
 
 def main(words: Sequence[str] | None = None) -> int:
     # Reading makes many objects that last, and few cycles. None need be collected at the exit.
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(1_000_000, 20, 20)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 from lemmacheck.derivation import premises
@@ -18,7 +18,7 @@ from lemmacheck.derivation.rows import FALSIFIED, Settled, Tally, dry_rows, erro
 from lemmacheck.kernel.composition.judge import Argument
 from lemmacheck.kernel.proof import RejectedError
 from lemmacheck.kernel.verdict import Verdict
-from lemmacheck.search.outcome import PATIENT, Outcome
+from lemmacheck.search.outcome import PATIENT, Options, Outcome
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.tree import TRUE
@@ -41,6 +41,13 @@ class _Question(NamedTuple):
     suggested_by: Statement | None = None
 
 
+class _Batch(NamedTuple):
+    reading: _Read
+    asked: dict[object, _Question]
+    # Those that no earlier statement has asked.
+    new: list[_Question]
+
+
 def check_statements(
     statements: Iterable[Statement], runner: Runner, dry_run: bool = False
 ) -> Iterator[Result]:
@@ -61,27 +68,23 @@ def _dry(reading: _Read) -> tuple[Statement, list[Result]]:
 
 def _settled(readings: Iterable[_Read], runner: Runner) -> Iterator[tuple[Statement, list[Result]]]:
     """The workers start on the first statements while the later ones are still being read."""
-    pending: deque[tuple[_Read, dict[object, _Question]]] = deque()
-    seen: set[_Question] = set()
+    pending: deque[_Batch] = deque()
     answers: dict[_Question, Outcome] = {}
     verdicts: dict[Statement, Settled] = {}
 
     def questions() -> Iterator[_Question | None]:
-        """Each once, with None after those of each statement."""
-        for reading in readings:
-            asked = _questions(reading.outline) if isinstance(reading.outline, Outline) else {}
-            pending.append((reading, asked))
-            for question in asked.values():
-                if question not in seen:
-                    seen.add(question)
-                    yield question
+        """Each that needs a search, with None after those of each statement."""
+        for batch, stored in runner.map(partial(_with_stored, runner), _batches(readings)):
+            pending.append(batch)
+            answers.update(stored)
+            yield from (question for question in batch.new if question not in stored)
             yield None
 
-    for answered in runner.map(lambda q: q and (q, _answer(runner, q)), questions()):
+    for answered in runner.map(lambda q: q and (q, _answer(runner, q)), questions(), waits=bool):
         if answered:
             answers.update([answered])
             continue
-        (statement, read, argument), asked = pending.popleft()
+        (statement, read, argument), asked, _ = pending.popleft()
         if isinstance(read, Outline):
             outcomes = {key: answers[question] for key, question in asked.items()}
             tally = partial(Tally, read, argument, lemmas=verdicts)
@@ -94,29 +97,60 @@ def _settled(readings: Iterable[_Read], runner: Runner) -> Iterator[tuple[Statem
         yield statement, [settled.row, *settled.steps]
 
 
-def _answer(runner: Runner, question: _Question) -> Outcome:
-    problem, depth, shortcuts, suggested_by = question
-    options = replace(
-        runner.options.share(PATIENT),
+def _batches(readings: Iterable[_Read]) -> Iterator[_Batch]:
+    seen: set[_Question] = set()
+    for reading in readings:
+        asked = _questions(reading.outline) if isinstance(reading.outline, Outline) else {}
+        new = [question for question in dict.fromkeys(asked.values()) if question not in seen]
+        seen.update(new)
+        yield _Batch(reading, asked, new)
+
+
+def _with_stored(runner: Runner, batch: _Batch) -> tuple[_Batch, dict[_Question, Outcome]]:
+    questions = [question for question in batch.new if question.suggested_by is None]
+    outcomes = runner.decide_stored([_tries(runner.options, question) for question in questions])
+    pairs = zip(questions, outcomes, strict=True)
+    return batch, {question: _shown(question, outcome) for question, outcome in pairs if outcome}
+
+
+def _tries(options: Options, question: _Question) -> list[tuple[Problem, Options]]:
+    """The shortcuts, and then the problem itself."""
+    quick, patient = _limits(options, question.depth)
+    return [*((shortcut, quick) for shortcut in question.shortcuts), (question.problem, patient)]
+
+
+@lru_cache(maxsize=16)
+def _limits(options: Options, depth: str) -> tuple[Options, Options]:
+    patient = replace(
+        options.share(PATIENT),
         refute_only=depth in ("test", "refute"),
         test_only=depth == "test",
         thorough=depth == "margin",
     )
+    return patient.share(1 / 4), patient
+
+
+def _answer(runner: Runner, question: _Question) -> Outcome:
+    problem, suggested_by = question.problem, question.suggested_by
     if suggested_by is not None:
         judged = runner.run(
             f"{__name__}:judge_values", problem, suggested_by.witness, share=PATIENT
         )
         return judged.value or Outcome(None, judged.reason, timed_out=judged.timed_out)
     cut_short = False
-    for shortcut in shortcuts:
-        quick = runner.decide_one(shortcut, options.share(1 / 4))
-        if quick.verdict is Verdict.PROVED:
-            return quick
-        cut_short |= quick.timed_out
-    outcome = runner.decide_one(problem, options)
+    for attempt in _tries(runner.options, question):
+        outcome = runner.decide_one(*attempt)
+        if outcome.verdict is Verdict.PROVED:
+            break
+        cut_short |= outcome.timed_out
     if cut_short and not (outcome.judgement or outcome.timed_out):
         outcome = outcome.cut_short()
-    return replace(outcome, samples=0) if problem.claim is TRUE else outcome
+    return _shown(question, outcome)
+
+
+def _shown(question: _Question, outcome: Outcome) -> Outcome:
+    """Points that only meet the hypotheses test no claim."""
+    return replace(outcome, samples=0) if question.problem.claim is TRUE else outcome
 
 
 def judge_values(problem: Problem, witness: Mapping[str, object]) -> Outcome:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from lemmacheck.kernel import judge
 from lemmacheck.kernel.asymptotics.orders import has_orders
@@ -17,7 +17,7 @@ from lemmacheck.search.prover import Prover
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import AVERAGES, FALSE, core_of, subterms
+from lemmacheck.terms.tree import AVERAGES, FALSE, Term, core_of, subterms
 
 # The effort of each round's search for a proof, and then of its search for a counterexample.
 _ROUNDS = ((0, 1), (2, 2), (3, 0), (4, 3), *((effort, effort - 1) for effort in range(5, 15)))
@@ -36,9 +36,6 @@ class Attempt:
     def __init__(self, problem: Problem, options: Options) -> None:
         self.problem, self.options = problem, options
         self.prover = Prover()
-        self.goal = judge.main_goal(problem)
-        self.contradiction = judge.contradiction_goal(problem)
-        self.given = (*self.goal.hypotheses, *conditions(problem.claim))
         self.counterexample: Judgement | None = None
         self.proved: tuple[Judgement, Goal, Proof] | None = None
         self.samples = 0
@@ -47,6 +44,18 @@ class Attempt:
         # Whether the hypotheses are known to hold together, if that is asked; and a point for it.
         self.consistent = True
         self.example: exact.Draft | None = None
+
+    @cached_property
+    def goal(self) -> Goal:
+        return judge.main_goal(self.problem)
+
+    @cached_property
+    def contradiction(self) -> Goal:
+        return judge.contradiction_goal(self.problem)
+
+    @property
+    def given(self) -> tuple[Term, ...]:
+        return (*self.goal.hypotheses, *conditions(self.problem.claim))
 
     def run(self) -> None:
         """With a proof in hand already, only for a contradiction among the hypotheses."""
@@ -148,9 +157,10 @@ class _ScalarAttempt(Attempt):
         trial = random_test(self.where_defined, self.options.seed, short)
         self.samples, self.smallest_margin = trial.samples, trial.smallest_margin
         self.meet_hypotheses(trial.examples)
-        for draft in trial.suspects:
-            if not self.refuted:
-                self.accept_counterexample(self._confirm(draft))
+        for draft in () if self.refuted else trial.suspects:
+            self.accept_counterexample(self._confirm(draft))
+            if self.refuted:
+                break
 
     def _confirm(self, draft: exact.Draft) -> Judgement | None:
         return exact.confirm(self.problem, draft, shrink=not self.options.brief)
@@ -242,7 +252,9 @@ class _OperatorAttempt(Attempt):
 
         options = self.options
         evidence = try_models(
-            self.problem, options.seed, effort, not options.test_only, glance, not options.brief
+            *(self.problem, options.seed, effort, not options.test_only, glance),
+            shrink=not options.brief,
+            refute=not self.refuted,
         )
         self.samples += evidence.samples
         self.smallest_margin = evidence.smallest_margin or self.smallest_margin

@@ -1,7 +1,8 @@
 """Decides one problem: replays what is stored, searches on a miss, and describes what was found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import starmap
 
 from lemmacheck.kernel.proof import Proof
 from lemmacheck.kernel.verdict import Verdict
@@ -13,7 +14,7 @@ from lemmacheck.search.needed import needed_hypotheses, suffice
 from lemmacheck.search.outcome import Options, Outcome
 from lemmacheck.search.phrasing import phrase
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import Term
+from lemmacheck.terms.tree import Term, free_names
 
 # In seconds. A description bears on no verdict.
 _FOR_SYMPY = 1.0
@@ -22,7 +23,26 @@ _FOR_DESCRIBING = 0.4
 
 def decide(problem: Problem, options: Options) -> Outcome:
     """Raises UnsoundError if the kernel accepts both a proof and a counterexample."""
-    usage, memory, attempt = Usage(), Memory(problem, options), attempt_at(problem, options)
+    return _decided(Memory(problem, options))
+
+
+def decide_stored(choices: Iterable[Iterable[tuple[Problem, Options]]]) -> list[Outcome | None]:
+    return [_first_proved(starmap(Memory, choice)) for choice in choices]
+
+
+def _first_proved(memories: Iterable[Memory]) -> Outcome | None:
+    """Or else the last. None if a problem on the way has never been decided."""
+    outcome = None
+    for memory in memories:
+        outcome = _decided(memory) if memory.note else None
+        if outcome is None or outcome.verdict is Verdict.PROVED:
+            break
+    return outcome
+
+
+def _decided(memory: Memory) -> Outcome:
+    problem, options = memory.problem, memory.options
+    usage, attempt = Usage(), attempt_at(problem, options)
     asking.forget()
     finding = note = None
     with limited_by(options):
@@ -54,7 +74,7 @@ def decide(problem: Problem, options: Options) -> Outcome:
 
 def _recalled(memory: Memory) -> tuple[Finding | None, Note | None]:
     """A finding that the kernel accepts; and the note, if it agrees with that, or with its lack."""
-    note = memory.note()
+    note = memory.note
     for finding in memory.findings():
         verdict = finding.judgement.verdict
         if note and note.verdict == verdict:
@@ -77,9 +97,28 @@ def _resume(attempt: Attempt, finding: Finding | None, note: Note | None) -> Non
         attempt.run()
     elif note and note.samples is not None:
         attempt.samples, attempt.smallest_margin = note.samples, note.smallest_margin
-    elif not attempt.options.brief:
+    else:
         # What is stored had the whole test when it was found.
-        attempt.test(short=not attempt.options.thorough)
+        short, attempt.consistent = not attempt.options.thorough, True
+        if not (short and proved and note and _passes_with_fewer(attempt, note.needed)):
+            attempt.test(short)
+
+
+def _passes_with_fewer(attempt: Attempt, needed: tuple[int, ...] | None) -> bool:
+    """Test a proved claim under the hypotheses that its proof needs, which asks more of it."""
+    if needed is None:
+        return False
+    problem = attempt.problem
+    used = [h for place, h in enumerate(problem.assume) if place in needed and h.op != "declare"]
+    names = free_names(problem.claim, *used)
+    declared = [h for h in problem.assume if h.op == "declare" and h.args[0].name in names]
+    bolder = attempt_at(replace(problem, assume=(*declared, *used)), attempt.options)
+    bolder.consistent = True
+    bolder.test(short=True)
+    if bolder.counterexample or not bolder.samples:
+        return False
+    attempt.samples, attempt.smallest_margin = bolder.samples, bolder.smallest_margin
+    return True
 
 
 def _described(attempt: Attempt, outcome: Outcome, note: Note | None) -> Iterator[Outcome]:

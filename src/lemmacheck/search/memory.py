@@ -6,7 +6,8 @@ use. A note tells how a search with given options ended. It may spare a search, 
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from lemmacheck.kernel import judge
@@ -54,6 +55,12 @@ class Note:
         return replace(self, samples=None if self.samples else 0, smallest_margin=None)
 
 
+def keys_of(problem: Problem, options: Options) -> tuple[str, str]:
+    """Of the finding, and of the note."""
+    key = key_of(problem)
+    return key, key_of(key, options.question())
+
+
 @dataclass
 class Memory:
     """With no store in force, it knows nothing and keeps nothing."""
@@ -65,9 +72,10 @@ class Memory:
     def __post_init__(self) -> None:
         if self.store and self.options.fresh:
             self.store = replace(self.store, fresh=True)
-        self._finding_key = key_of(self.problem) if self.store else ""
-        self._note_key = key_of(self._finding_key, self.options.question())
+        keys = keys_of(self.problem, self.options) if self.store else ("", "")
+        self._finding_key, self._note_key = keys
 
+    @cached_property
     def note(self) -> Note | None:
         for value in self.store.values(self._note_key) if self.store else ():
             with suppress(TypeError, ValueError):
@@ -126,4 +134,4 @@ class Memory:
             outcome.smallest_margin,
         )
         if self.store:
-            self.store.keep(self._note_key, asdict(note), for_this_engine=True)
+            self.store.keep(self._note_key, vars(note), for_this_engine=True)

@@ -5,15 +5,18 @@ rules out contradictory hypotheses, is ever offered.
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
 from lemmacheck.kernel.verdict import Verdict
-from lemmacheck.search.budget import work_left, work_limit
+from lemmacheck.search.budget import Usage, work_left, work_limit
 from lemmacheck.search.decide import decide
 from lemmacheck.search.outcome import Options, Outcome
 from lemmacheck.search.screening import Needs, Sample, Screen
 from lemmacheck.search.suggestion import Repairs, Sufficient
+from lemmacheck.store import records
+from lemmacheck.store.encoding import key_of
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.kinds import REAL
 from lemmacheck.terms.problem import Problem
@@ -42,13 +45,28 @@ _NEVER_NEGATIVE = ("norm", "Var", "P", "psi2norm", "ind")
 
 def suggest_repairs(problem: Problem, point: Mapping[str, Term]) -> Repairs | None:
     """`point` is the counterexample, if it is one of plain numbers."""
+    store, key = records.current(), key_of("repairs", problem, round(work_left()))
+    for stored in store.values(key) if store else ():
+        with suppress(Exception):  # a forged record can fail in any way
+            if _are_proved(problem, repairs := Repairs(**stored)):
+                return repairs
     sufficient = corrected = None
+    usage = Usage()
     with work_limit(0.95 * work_left()):
         sufficient = _search(problem, point, 0.6, unusual=True)
         corrected = _corrected(problem)
     if sufficient is None and corrected is None:
         return None
-    return Repairs(sufficient.needs if sufficient else (), corrected)
+    repairs = Repairs(sufficient.needs if sufficient else (), corrected)
+    if store and not usage.timed_out:
+        store.keep(key, vars(repairs))
+    return repairs
+
+
+def _are_proved(problem: Problem, repairs: Repairs) -> bool:
+    mended = [_assuming(problem, repairs.needs)] if repairs.needs else []
+    mended += [replace(problem, claim=repairs.claim)] if repairs.claim else []
+    return bool(mended) and all(_decide(each).verdict is Verdict.PROVED for each in mended)
 
 
 def sufficient_hypotheses(problem: Problem, share: float = 0.7) -> Sufficient | None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from lemmacheck.derivation.checking import check_statements
 from lemmacheck.derivation.model import Statement
-from lemmacheck.derivation.result import Result
+from lemmacheck.derivation.result import FAULTS, Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.claims import check_claims, numbered_lines
 from lemmacheck.sources.manuscripts import Manuscript
@@ -74,7 +74,7 @@ def _repaired(rows: Iterable[Result], runner: Runner, every_row: bool = True) ->
             return with_repairs(row, runner, patient=True) if wanted else row
         return row
 
-    return runner.map(repaired, rows)
+    return runner.map(repaired, rows, waits=lambda row: row.verdict in FAULTS)
 
 
 def check_document(

@@ -27,15 +27,15 @@ class Cache:
     folder: Path
     most_bytes: int = MOST_BYTES
 
-    def _path(self, key: str) -> Path:
-        return self.folder / key[:2] / f"{key}.json"
+    def _path(self, key: str) -> str:
+        return f"{self.folder}/{key[:2]}/{key}.json"
 
     def read(self, key: str) -> bytes | None:
-        content = None
+        content, path = None, self._path(key)
         with suppress(OSError):
-            with self._path(key).open("rb") as file:
+            with open(path, "rb") as file:
                 content = file.read(self.most_bytes // _SUBFOLDERS)
-            os.utime(self._path(key))
+            os.utime(path)
         return content
 
     def write(self, key: str, content: bytes) -> None:
@@ -43,11 +43,12 @@ class Cache:
         if room < 0:
             return
         with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            _trim(path.parent, room)
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+            os.makedirs(folder := os.path.dirname(path), exist_ok=True)
+            _trim(folder, room)
+            descriptor, draft = tempfile.mkstemp(dir=folder)
+            with open(descriptor, "wb") as file:
                 file.write(content)
-            os.replace(file.name, path)
+            os.replace(draft, path)
 
     def contents(self) -> dict[str, bytes]:
         return {path.stem: path.read_bytes() for path in sorted(self.folder.glob("*/*.json"))}
@@ -57,7 +58,7 @@ def _on_disk(size: int) -> int:
     return (size // _BLOCK + 1) * _BLOCK
 
 
-def _trim(folder: Path, room: int) -> None:
+def _trim(folder: str, room: int) -> None:
     """What a killed run left half written goes in its turn, too."""
     files = []
     for entry in list(os.scandir(folder)):

@@ -14,7 +14,7 @@ from typing import Any
 from lemmacheck.kernel.models import model
 from lemmacheck.kernel.proof import Proof
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import FUNCTIONS, PROPOSITIONS, RELATIONS, Term, subterms
+from lemmacheck.terms.tree import FUNCTIONS, PROPOSITIONS, RELATIONS, Term
 
 _RECORDS = {
     kind.__name__: kind
@@ -39,11 +39,11 @@ def encoded(value: object) -> dict[str, Any]:
     rows: list[object] = []
 
     def place(term: Term) -> int:
-        for part in () if term in places else subterms(term):
-            if part not in places:
-                rows.append([part.op, visit(part.value), *(places[arg] for arg in part.args)])
-                places[part] = len(rows) - 1
-        return places[term]
+        if (known := places.get(term)) is None:
+            inner = [*map(place, term.args)]
+            known = places[term] = len(rows)
+            rows.append([term.op, term.value if term.op != "num" else visit(term.value), *inner])
+        return known
 
     def visit(value: object) -> object:
         match value:
@@ -51,11 +51,11 @@ def encoded(value: object) -> dict[str, Any]:
                 return value
             case Term():
                 return {"t": place(value)}
+            case tuple() | list():
+                return [*map(visit, value)]
             case Fraction():
                 # Python refuses to write very long numbers in decimal.
                 return {"q": f"{value.numerator:x}/{value.denominator:x}"}
-            case tuple() | list():
-                return [visit(part) for part in value]
             case Mapping():
                 return {"map": [[visit(key), visit(part)] for key, part in value.items()]}
         if (kind := _RECORDS.get(type(value).__name__)) is not type(value):
@@ -85,7 +85,7 @@ def decoded(document: Mapping[str, Any]) -> Any:
         return _RECORDS[kind](*visit(content))
 
     for op, value, *places in document["terms"]:
-        terms.append(_term(op, tuple(terms[place] for place in places), visit(value)))
+        terms.append(_term(op, tuple(map(terms.__getitem__, places)), visit(value)))
     return visit(document["value"])
 
 
@@ -97,8 +97,11 @@ def _term(op: str, args: tuple[Term, ...], value: Any) -> Term:
         fits = isinstance(value, str) and (op not in _ARITIES or bool(value) == (op == "var"))
     if op in _ARITIES:
         fits &= len(args) in _ARITIES[op]
-        fits &= all((arg.op in PROPOSITIONS) == (op in _ON_PROPOSITIONS) for arg in args)
-    if not fits or sum(arg.size for arg in args) > _LARGEST_TERM:
+    size, logical = 0, op in _ON_PROPOSITIONS
+    for arg in args:
+        fits &= op not in _ARITIES or (arg.op in PROPOSITIONS) == logical
+        size += arg.size
+    if not fits or size > _LARGEST_TERM:
         raise ValueError(f"a stored {op} is malformed")
     return Term(op, args, value)
 

@@ -49,8 +49,10 @@ class Store:
     def values(self, key: str) -> Iterator[Any]:
         """The user's own, then the shipped one. They may be anything at all."""
         for read in () if self.fresh else (self.cache.read, shipped.records().get):
+            if (content := read(key)) is None:
+                continue
             try:
-                fields = json.loads(read(key) or "")
+                fields = json.loads(content)
                 if (fields["key"], fields["format"]) != (key, FORMAT):
                     continue
                 if "engine" in fields and fields["engine"] != engine():

@@ -14,8 +14,8 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from itertools import count
 from multiprocessing.connection import Connection
@@ -33,12 +33,13 @@ from lemmacheck.terms.tree import allow_deep_trees
 MEMORY_LIMIT = 2 << 30
 OUT_OF_MEMORY_STATUS = 86
 STARTED = b"started"
+DECIDE_STORED = "lemmacheck.search.decide:decide_stored"
 AT_THE_TIME_LIMIT = "stopped at the time limit"
 _LONGEST_SECONDS = 1e6
 # The libraries' caches only grow, so a worker is replaced: at once if it is very large, and else
 # when it has grown and has answered enough to have repaid its start.
 _VERY_LARGE = 500 << 20
-_GROWN = 80 << 20
+_GROWN = 200 << 20
 _ENOUGH_ANSWERS = 300
 # What `decide` imports on demand. Under a timeout it is loaded before the clock starts.
 _LOADED_LATE = ("models.find", "operators.prove", "simplification")
@@ -103,14 +104,20 @@ def _limit_self(lifeline: int) -> None:
     threading.Thread(target=_watch, args=[lifeline], daemon=True).start()
 
 
-def _load(module: str) -> ModuleType:
-    # What an import makes lives for ever, so the collector would only walk it again and again.
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """For work that makes few cycles and much that lasts, which the collector would only walk."""
     gc.disable()
     try:
-        return import_module(module)
+        yield
     finally:
         gc.freeze()
         gc.enable()
+
+
+def _load(module: str) -> ModuleType:
+    with _uncollected():
+        return import_module(module)
 
 
 def _recall_or_run(function: Callable[..., Any], request: Request) -> Answer:
@@ -156,7 +163,8 @@ def _reply(connection: Connection, request: Request) -> Reply:
     finally:
         connection.send_bytes(STARTED)
     try:
-        return Reply("returned", _recall_or_run(function, request))
+        with _uncollected() if request.target == DECIDE_STORED else nullcontext():
+            return Reply("returned", _recall_or_run(function, request))
     except (InputError, UnsoundError) as error:
         return Reply("raised", error)
     except MemoryError:

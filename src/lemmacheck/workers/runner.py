@@ -4,7 +4,7 @@ import os
 import pickle
 import threading
 from collections import OrderedDict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self, TypeVar
 
@@ -14,7 +14,7 @@ from lemmacheck.store.records import Store
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.workers import processes
-from lemmacheck.workers.inside import Answer, Request
+from lemmacheck.workers.inside import DECIDE_STORED, Answer, Request
 from lemmacheck.workers.processes import Worker
 
 __all__ = ["Answer", "Runner"]
@@ -85,6 +85,20 @@ class Runner:
             self.was_cut_short = True
         return outcome
 
+    def decide_stored(
+        self, choices: Sequence[Sequence[tuple[Problem, Options]]]
+    ) -> list[Outcome | None]:
+        """Of each choice, the first problem that is proved, or else the last; None for a search.
+
+        One worker takes them all, since the steps of a proof have much in common.
+        """
+        # A time limit is for each step, and could not be kept for many at once.
+        if choices and not (self.options.fresh or self.options.timeout):
+            answer = self._ask(DECIDE_STORED, (choices,), self.options, False)
+            if not answer.timed_out:
+                return list(answer.value)
+        return [None] * len(choices)
+
     def run(self, target: str, *arguments: object, share: float = 1) -> Answer:
         """Call `module:function` in a worker, under a share of the limits of a step.
 
@@ -124,13 +138,25 @@ class Runner:
                     self._busy.discard(worker)
                     processes.give_back(worker)
 
-    def map(self, function: Callable[[_Item], _Value], items: Iterable[_Item]) -> Iterator[_Value]:
-        """Apply a function that waits on `decide_one` or `run`, lazily and in order."""
+    def map(
+        self,
+        function: Callable[[_Item], _Value],
+        items: Iterable[_Item],
+        waits: Callable[[_Item], object] = lambda _: True,
+    ) -> Iterator[_Value]:
+        """Apply a function that waits on `decide_one` or `run`, lazily and in order.
+
+        An item on which it never `waits` is spared the way to another thread.
+        """
         pending: deque[Future[_Value]] = deque()
         threads = ThreadPoolExecutor(self.jobs)
         try:
             for item in items:
-                pending.append(threads.submit(function, item))
+                if waits(item):
+                    pending.append(threads.submit(function, item))
+                else:
+                    pending.append(Future())
+                    pending[-1].set_result(function(item))
                 while pending and (pending[0].done() or len(pending) > _LOOKAHEAD * self.jobs):
                     yield pending.popleft().result()
             while pending:

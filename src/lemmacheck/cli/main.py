@@ -110,6 +110,8 @@ def main(words: Sequence[str] | None = None) -> int:
     # Reading makes many objects that last, and few cycles. None need be collected at the exit.
     gc.set_threshold(1_000_000, 20, 20)
     atexit.register(gc.freeze)
+    # The threads that serve the workers must not wait long for the one that reads.
+    sys.setswitchinterval(0.001)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -6,6 +6,7 @@ import threading
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Self, TypeVar
 
 from lemmacheck.search.outcome import Options, Outcome
@@ -55,6 +56,7 @@ class Runner:
             raise InputError(f"the number of jobs must be at least 1, not {jobs}")
         self._cache = Cache(cache_folder())
         self._slots = threading.Semaphore(self.jobs)
+        self._queue = threading.Lock()
         self._lock = threading.Lock()
         self._busy: set[Worker] = set()
         self._closed = False
@@ -124,8 +126,18 @@ class Runner:
                     _recent.popitem(last=False)
         return answer
 
+    @contextmanager
+    def _slot(self) -> Iterator[None]:
+        # Or a thread that has just had its turn would take the next, ahead of one that waits.
+        with self._queue:
+            self._slots.acquire()
+        try:
+            yield
+        finally:
+            self._slots.release()
+
     def _ask_a_worker(self, request: Request) -> Answer:
-        with self._slots:
+        with self._slot():
             with self._lock:
                 if self._closed:
                     return Answer(reason="the run was interrupted", timed_out=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import starmap
 
 from lemmacheck.kernel.proof import Proof
 from lemmacheck.kernel.verdict import Verdict
@@ -14,7 +13,7 @@ from lemmacheck.search.needed import needed_hypotheses, suffice
 from lemmacheck.search.outcome import Options, Outcome
 from lemmacheck.search.phrasing import phrase
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import Term, free_names
+from lemmacheck.terms.tree import TRUE, Term, free_names
 
 # In seconds. A description bears on no verdict.
 _FOR_SYMPY = 1.0
@@ -27,17 +26,20 @@ def decide(problem: Problem, options: Options) -> Outcome:
 
 
 def decide_stored(choices: Iterable[Iterable[tuple[Problem, Options]]]) -> list[Outcome | None]:
-    return [_first_proved(starmap(Memory, choice)) for choice in choices]
+    return [_first_proved(list(choice)) for choice in choices]
 
 
-def _first_proved(memories: Iterable[Memory]) -> Outcome | None:
+def _first_proved(choice: list[tuple[Problem, Options]]) -> Outcome | None:
     """Or else the last. None if a problem on the way has never been decided."""
-    outcome = None
-    for memory in memories:
-        outcome = _decided(memory) if memory.note else None
-        if outcome is None or outcome.verdict is Verdict.PROVED:
+    for asked in choice:
+        is_last, memory = asked is choice[-1], Memory(*asked)
+        if memory.note is None:
             break
-    return outcome
+        if is_last or memory.note.verdict == Verdict.PROVED:
+            outcome = _decided(memory)
+            if is_last or outcome.verdict is Verdict.PROVED:
+                return outcome
+    return None
 
 
 def _decided(memory: Memory) -> Outcome:
@@ -97,7 +99,7 @@ def _resume(attempt: Attempt, finding: Finding | None, note: Note | None) -> Non
         attempt.run()
     elif note and note.samples is not None:
         attempt.samples, attempt.smallest_margin = note.samples, note.smallest_margin
-    else:
+    elif attempt.problem.claim is not TRUE:
         # What is stored had the whole test when it was found.
         short, attempt.consistent = not attempt.options.thorough, True
         if not (short and proved and note and _passes_with_fewer(attempt, note.needed)):

@@ -13,6 +13,7 @@ import numpy as np
 
 from lemmacheck.kernel.models.definitions import Formulas
 from lemmacheck.search.models.evaluation import ROUNDING, Program, slack
+from lemmacheck.search.models.quadrature import Array
 from lemmacheck.search.numeric.floats import pick
 from lemmacheck.terms.inference import sizes_in
 from lemmacheck.terms.rational import rational
@@ -111,14 +112,11 @@ class Shapes:
         names += [instance_name(q) for q in leading_foralls(formulas.claim) if q.op == "forall"]
         own = conjunction(h for h in formulas.hypotheses if h.scalar and h.free <= set(names))
         written = frozenset[int]().union(*map(_numbers_in, everything))
-        rows = _admissible_sizes(tuple(names), written, own, random.getrandbits(32))
-        places = [place for place, name in enumerate(names) if name in dimensions]
-        self.table = np.array([[v.numerator / v.denominator for _, v in row] for row in rows])
-        for largest in _LARGEST_DIMENSIONS:
-            fit = (self.table.reshape(len(rows), len(names))[:, places] <= largest).all(axis=1)
-            if fit.any():
-                break
-        self.sizes, self.table = list(compress(rows, np.ravel(fit))), self.table[fit]
+        rows, table = _admissible_sizes(tuple(names), written, own, random.getrandbits(32))
+        lengths = table[:, [place for place, name in enumerate(names) if name in dimensions]]
+        fitting = ((lengths <= largest).all(axis=1) for largest in _LARGEST_DIMENSIONS)
+        fit = next((fit for fit in fitting if fit.any()), np.zeros(len(rows), bool))
+        self.sizes, self.table = list(compress(rows, fit.tolist())), table[fit]
 
     def small(self) -> Iterator[Shape]:
         if self.general and self.sizes:
@@ -205,10 +203,10 @@ def _numbers_in(term: Term) -> frozenset[int]:
 @lru_cache(maxsize=256)
 def _admissible_sizes(
     names: tuple[str, ...], written: frozenset[int], own: Term, seed: int
-) -> list[Sizes]:
-    """Values at which `own` holds, in rising order."""
+) -> tuple[list[Sizes], Array]:
+    """Values at which `own` holds, in rising order; and the same in doubles."""
     if not names:
-        return [()]
+        return [()], np.zeros((1, 0))
     values = list(dict.fromkeys([*_COUNTS, *sorted(written), *_UNUSUAL]))
     # Fractions are slow, so a row holds the ranks of its values.
     ranked = sorted(values)
@@ -220,11 +218,13 @@ def _admissible_sizes(
         draw, shape = np.random.default_rng(seed), (_DRAWS // 3, len(names))
         rows = np.vstack([rows, *(pick(draw, s, shape) for s in (small, small + pool, pool))])
     whole = [call("integer", var(name)) for name in names if name.endswith("?")]
-    columns = dict(zip(names, np.array(ranked, dtype=float)[rows].T, strict=True))
+    doubles = np.array(ranked, dtype=float)
+    columns = dict(zip(names, doubles[rows].T, strict=True))
     (held,) = Program([slack(conjunction([own, *whole]))])(columns)
     kept = set(map(tuple, rows[held + np.zeros(len(rows)) > -ROUNDING].tolist()))
     unit = math.lcm(*(v.denominator for v in ranked))
     bulks = [int(unit * (max(v, -v) + 2 * (v <= 0) + v.denominator)) for v in ranked]
     rising = sorted(kept, key=lambda row: (sum(map(bulks.__getitem__, row)), row))
     exact = [*map(Fraction, ranked)]
-    return [tuple(zip(names, map(exact.__getitem__, row), strict=True)) for row in rising]
+    table = doubles[np.array(rising, int).reshape(-1, len(names))]
+    return [tuple(zip(names, map(exact.__getitem__, row), strict=True)) for row in rising], table

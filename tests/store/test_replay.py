@@ -96,7 +96,7 @@ def test_a_shipped_proof_is_tested_under_the_hypotheses_that_it_needs(store, cla
 
 
 def test_only_what_is_stored_is_decided_at_once(store, searches):
-    alone = {problem: settled(decide(problem, OPTIONS)) for problem in (TRUE, FALSE)}
+    alone = {p: replace(decide(p, OPTIONS), seconds=0, proof=None) for p in (TRUE, FALSE)}
     choices = [(FALSE, TRUE, OPEN), (FALSE,), (OPEN, TRUE), (FALSE, OPEN)]
     answers = decide_stored([(problem, OPTIONS) for problem in choice] for choice in choices)
     assert [each and settled(each) for each in answers] == [alone[TRUE], alone[FALSE], None, None]

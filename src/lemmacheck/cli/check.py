@@ -8,9 +8,7 @@ from lemmacheck.cli.options import add_limits, add_targets, options_of
 from lemmacheck.cli.status import add_verdict_flags, status_under
 from lemmacheck.derivation.model import Statement
 from lemmacheck.derivation.result import Result, worst_status
-from lemmacheck.report.manuscript.terminal import paper_lines
 from lemmacheck.report.progress import with_progress
-from lemmacheck.report.terminal import View, report_lines
 from lemmacheck.report.text import line_width, painted
 from lemmacheck.sources.check import check_sources, count_statements
 from lemmacheck.sources.manuscripts import Manuscript
@@ -89,6 +87,10 @@ def _check(sources: list[Source], runner: Runner, arguments: Namespace) -> int:
 def _lines(
     rows: Iterable[Result], sources: list[Source], total: int | None, arguments: Namespace
 ) -> Iterator[str]:
+    # These are slow to load, and the workers should not wait for that.
+    from lemmacheck.report.manuscript.terminal import paper_lines
+    from lemmacheck.report.terminal import View, report_lines
+
     full = arguments.detail or arguments.explain or arguments.dry_run
     many = len(sources) > _MOST_UNFOLDED and not arguments.steps
     view: View = ("folded" if arguments.all else "page") if many else "lines"

@@ -13,6 +13,7 @@ from lemmacheck.derivation.constants import DerivedConstant, derive_constants
 from lemmacheck.derivation.model import Statement
 from lemmacheck.derivation.result import Result, Results
 from lemmacheck.files import check_destination, write_atomically
+from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.report.document.compose import compose
 from lemmacheck.report.manuscript import referee
 from lemmacheck.report.manuscript.sarif import sarif_of
@@ -222,7 +223,8 @@ def _check_replaceable(path: Path, request: Request) -> None:
 
 def _with_obligations(result: Result, runner: Runner) -> Result:
     """An earlier check kept no scripts, so its proofs are found again."""
-    if result._problem is None or result._outcome is None or result._outcome.proof is None:
+    holds = result._outcome and result._outcome.verdict in (Verdict.PROVED, Verdict.VACUOUS)
+    if result._problem is None or not holds:
         return result
     return replace(result, _outcome=runner.decide_one(result._problem))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from lemmacheck.kernel.proof import Proof
 from lemmacheck.kernel.verdict import Verdict
@@ -38,7 +39,8 @@ def _first_proved(choice: list[tuple[Problem, Options]]) -> Outcome | None:
         if is_last or memory.note.verdict == Verdict.PROVED:
             outcome = _decided(memory)
             if is_last or outcome.verdict is Verdict.PROVED:
-                return outcome
+                # Nobody reads it, and it is most of what would be sent.
+                return replace(outcome, proof=None)
     return None
 
 
@@ -114,13 +116,20 @@ def _passes_with_fewer(attempt: Attempt, needed: tuple[int, ...] | None) -> bool
     used = [h for place, h in enumerate(problem.assume) if place in needed and h.op != "declare"]
     names = free_names(problem.claim, *used)
     declared = [h for h in problem.assume if h.op == "declare" and h.args[0].name in names]
-    bolder = attempt_at(replace(problem, assume=(*declared, *used)), attempt.options)
-    bolder.consistent = True
-    bolder.test(short=True)
-    if bolder.counterexample or not bolder.samples:
-        return False
-    attempt.samples, attempt.smallest_margin = bolder.samples, bolder.smallest_margin
-    return True
+    bolder = replace(problem, assume=(*declared, *used))
+    samples, margin = _short_test(bolder, attempt.options.seed)
+    if samples:
+        attempt.samples, attempt.smallest_margin = samples, margin
+    return samples > 0
+
+
+@lru_cache(maxsize=1024)
+def _short_test(problem: Problem, seed: int) -> tuple[int, str | None]:
+    """No samples, if it fails. Many side conditions come to one problem."""
+    attempt = attempt_at(problem, Options(seed=seed, brief=True))
+    attempt.consistent = True
+    attempt.test(short=True)
+    return 0 if attempt.counterexample else attempt.samples, attempt.smallest_margin
 
 
 def _described(attempt: Attempt, outcome: Outcome, note: Note | None) -> Iterator[Outcome]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import repeat
 from operator import is_
 
 from lemmacheck.terms.declarations import NUMBER, Sort, Sorts
@@ -182,22 +183,29 @@ class Kinds:
         return result
 
     def _by_signature(self, term: Term, kinds: list[Kind]) -> Kind:
-        for wanted, result in signatures(term.op):
+        args = term.args if "size" in OPERATORS[term.op].sorts else ()
+        find = _exact_result if self.same is is_ else self.result
+        if (result := find(term.op, tuple(kinds), args)) is None:
+            given = " and ".join(f"a {_words(kind)}" for kind in kinds) or "nothing"
+            raise SortError(f"{OPERATORS[term.op].word} cannot take {given}", term)
+        for size in size_arguments(term):
+            self._check_size(size, term)
+        return result
+
+    def result(self, op: str, kinds: tuple[Kind, ...], args: tuple[Term, ...]) -> Kind | None:
+        """By the first signature that fits. The `args` are needed where one may be a size."""
+        for wanted, result in signatures(op):
             found: dict[str, Kind] = {}
             patterns = _spread(wanted, len(kinds))
-            if len(patterns) == len(kinds) and all(
-                self.fits(
-                    pattern,
-                    Kind("size", (), (arg,)) if pattern.name == "size" and kind == REAL else kind,
-                    found,
-                )
-                for pattern, kind, arg in zip(patterns, kinds, term.args, strict=True)
-            ):
-                for size in size_arguments(term):
-                    self._check_size(size, term)
+            given = (
+                Kind("size", (), (args[place],))
+                if pattern.name == "size" and kind == REAL
+                else kind
+                for place, (pattern, kind) in enumerate(zip(patterns, kinds, strict=True))
+            )
+            if len(patterns) == len(kinds) and all(map(self.fits, patterns, given, repeat(found))):
                 return _filled(result, found)
-        given = " and ".join(f"a {_words(kind)}" for kind in kinds) or "nothing"
-        raise SortError(f"{OPERATORS[term.op].word} cannot take {given}", term)
+        return None
 
     def _check_size(self, size: Term, term: Term) -> None:
         if isinstance(size.value, Fraction):
@@ -245,6 +253,9 @@ class Kinds:
                 )
             whole = both
         return whole
+
+
+_exact_result = lru_cache(maxsize=4096)(Kinds({}).result)
 
 
 @lru_cache(maxsize=128)

@@ -102,8 +102,7 @@ class Term(_Fields):
 
     def __new__(cls, op: str, args: Iterable[Term] = (), value: Value = "") -> Term:
         args = tuple(args)
-        # A term keeps its arguments alive, so their addresses tell it apart, and hash fast.
-        key = (op, value, *map(id, args))
+        key = (op, value, args)
         reference = _INTERNED.get(key)
         if reference is not None and (known := reference()) is not None:
             return known
@@ -196,8 +195,11 @@ class _Interned(dict[tuple[object, ...], ref[Term]]):
             if (first := self.setdefault(key, ref(term))()) is None:
                 self[key] = ref(term)
             if len(self) > self._sweep_at:
-                for dead in [key for key, reference in self.items() if reference() is None]:
-                    del self[dead]
+                # The newest go first, since a key keeps older terms alive.
+                keys = list(self)
+                while keys:
+                    if self[old := keys.pop()]() is None:
+                        del self[old]
                 self._sweep_at = 2 * len(self) + _FEWEST_SWEPT
         return first or term
 

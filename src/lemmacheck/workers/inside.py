@@ -42,7 +42,8 @@ _VERY_LARGE = 500 << 20
 _GROWN = 200 << 20
 _ENOUGH_ANSWERS = 300
 # What `decide` imports on demand. Under a timeout it is loaded before the clock starts.
-_LOADED_LATE = ("models.find", "operators.prove", "simplification")
+# With each, the seconds to wait first: sympy is slow to load, and a replay does without it.
+_LOADED_LATE = {"models.find": 0.0, "operators.prove": 0.3, "simplification": 0.0}
 
 
 class Request(NamedTuple):
@@ -174,15 +175,15 @@ def _reply(connection: Connection, request: Request) -> Reply:
         return Reply("crashed", f"{type(error).__name__}: {error}"[:300], worn_out=True)
 
 
-def load_ahead(until: Callable[[], bool]) -> None:
-    """Load what every task needs, and then what many do."""
+def load_ahead(is_wanted: Callable[[float], bool]) -> None:
+    """Load what every task needs, and then what many do, unless a worker is wanted that soon."""
     allow_deep_trees()
     # What cannot be loaded is reported when a task needs it.
     with suppress(Exception):
         _load("lemmacheck.search.decide")
         engine()
-        for name in _LOADED_LATE:
-            if not until():
+        for name, seconds in _LOADED_LATE.items():
+            if not is_wanted(seconds):
                 _load(f"lemmacheck.search.{name}")
 
 

@@ -92,7 +92,7 @@ class Nursery:
 def breed(descriptor: int) -> None:
     """The inside. It ends when the parent does."""
     channel = socket.socket(fileno=descriptor)
-    inside.load_ahead(until=lambda: bool(select.select([channel], [], [], 0)[0]))
+    inside.load_ahead(lambda seconds: bool(select.select([channel], [], [], seconds)[0]))
     while (request := socket.recv_fds(channel, _NUMBER.size, 2))[0]:
         message, descriptors, *_ = request
         answer = _forked(channel, *descriptors) if descriptors else _ended(*_NUMBER.unpack(message))

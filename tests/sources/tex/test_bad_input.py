@@ -86,9 +86,18 @@ def test_a_macro_that_expands_for_ever_is_refused(check, text):
         check(text, dry_run=True)
 
 
-def test_an_appendix_that_is_one_argument_does_not_count_as_endless(readings):
-    macros = r"\newcommand{\draft}[1]{#1} \newcommand{\word}{a b c d e f g h i j} "
-    assert readings(macros + r"\draft{" + r"\word " * 20_000 + r"\[ a < 1 \]}") == ["a < 1"]
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        r"\newcommand{\draft}[1]{#1} \draft{%s}",
+        r"\newcommand{\proofs}{%s} \proofs",
+        r"\def\proofs{} {\gappto\proofs{%s}} \proofs",
+        r"\AtEndDocument{%s} \begin{document} \end{document} \[ b < 1 \]",
+    ],
+)
+def test_an_appendix_that_is_one_argument_is_read(readings, wrapped):
+    macro = r"\newcommand{\w}{" + r"\relax" * 10 + "}"
+    assert readings(macro + wrapped % (r"\w " * 11_000 + r"\[ a < 1 \]")) == ["a < 1"]
 
 
 def test_a_formula_may_be_an_argument_without_braces(readings):

@@ -111,6 +111,16 @@ def test_a_chapter_that_is_not_included_takes_the_macros_of_the_root_that_it_nam
     assert read(folder / "draft.tex") == ["a < 5*a"]
 
 
+@pytest.mark.parametrize("main", [r"\subfile{parts/two}", ""])
+def test_a_subfile_finds_what_it_inputs_with_subfix(folder, main):
+    document = r"\documentclass%s\usepackage{subfiles}\begin{document}%s\end{document}"
+    (folder / "main.tex").write_text(document % (r"{book}\input{\subfix{macros}}", main))
+    chapter = r"\input{\subfix{one}}\ifSubfilesClassLoaded{\[ b < 2b \]}{}"
+    (folder / "parts" / "two.tex").write_text(document % ("[../main]{subfiles}", chapter))
+    assert read(folder / "parts" / "two.tex") == STEPS[1:]
+    assert read(folder / "parts" / "one.tex") == STEPS[1:] or not main
+
+
 @pytest.mark.parametrize(
     ("only", "wanted"),
     [

@@ -49,6 +49,8 @@ class File:
     path: Path
     text: str
     start: int
+    # The files that it is read within, outermost first.
+    within: tuple[Path, ...] = ()
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -91,13 +93,14 @@ class Files:
             raise InputError(f"{path}: this is not a text file")
         return text
 
-    def load(self, path: Path, text: str | None = None) -> File:
+    def load(self, path: Path, text: str | None = None, within: Iterable[Path] = ()) -> File:
         """Raises InputError."""
         if len(self.opened) >= _MAX_FILES:
             raise InputError(f"{path}: the paper inputs files over {_MAX_FILES:,} times")
         last = self.opened[-1] if self.opened else None
         start = last.start + len(last.text) + 1 if last else 0
-        self.opened.append(File(path, self.read(path) if text is None else text, start))
+        text = self.read(path) if text is None else text
+        self.opened.append(File(path, text, start, tuple(within)))
         return self.opened[-1]
 
     def find(self, names: Iterable[str], folders: Iterable[Path]) -> tuple[Path | None, bool]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property
+from itertools import product, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,14 +65,15 @@ class Narrowing:
 
     def __call__(self, position: int) -> bool:
         outline, files = self.document.outline, self.document.files
-        path = files.file_at(position).path
-        if self.chapters and not any(self._is_file(path, name) for name in self.chapters):
+        file = files.file_at(position)
+        homes = product((file.path, *file.within), self.chapters)
+        if self.chapters and not any(starmap(self._is_file, homes)):
             return False
         if not self.only:
             return True
         targets, ranges = self._chosen
         line = files.place(position).line
-        if any(line in lines and self._is_file(path, name) for name, lines in ranges):
+        if any(line in lines and self._is_file(file.path, name) for name, lines in ranges):
             return True
         around = outline.around(position) if targets else ()
         return any(t in targets or outline.proved_by(t) in targets for t in around)

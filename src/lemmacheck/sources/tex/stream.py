@@ -26,7 +26,7 @@ _TRAILING = re.compile(r"[ \t.,;]*(?=%)")
 # How many tokens macros may make without getting any further in the file.
 _MOST_CREDIT = 500_000
 _CREDIT_PER_TOKEN = 50
-_LONG_ARGUMENT, _CREDIT_PER_CHARACTER = 10_000, 20
+_LONG_ARGUMENT = 10_000
 _NO_FILE = File(Path(), "", 0)
 
 
@@ -133,7 +133,7 @@ class Stream:
 
     def _allow_for(self, length: int) -> None:
         """A whole appendix may be one argument, and earns no credit while it is expanded."""
-        self.credit += _CREDIT_PER_CHARACTER * length * (length > _LONG_ARGUMENT)
+        self.credit += _CREDIT_PER_TOKEN * length * (length > _LONG_ARGUMENT)
 
     def push(self, tokens: list[Token]) -> None:
         self.credit -= len(tokens)

@@ -31,6 +31,7 @@ class Assignments:
             r"\newif": self._new_flag,
             r"\global": lambda _: setattr(self, "is_global", True),
             r"\@spoil": lambda _: self.table.define(self.stream.name(), None),
+            r"\@append": self._append,
             r"\@keys": self._keys,
             r"\@each": self._each,
             r"\stepcounter": lambda _: self.table.counters.step(self.word()),
@@ -84,6 +85,13 @@ class Assignments:
                 setting = Macro((r"\let", token.text, r"\if" + state))
                 self._define("\\" + token.text[3:] + state, setting)
             self._define(token.text, Macro((r"\iffalse",), primitive=True))
+
+    def _append(self, _: Token) -> None:
+        """Proofs are often gathered so, for an appendix. LaTeX's own macros we cannot extend."""
+        name, more = self.stream.name(), texts(self.stream.argument())
+        old = self.table.macros.get(name)
+        is_plain = old is not None and not (old.primitive or old.parameters or old.prefix)
+        self._define(name, Macro((*old.body, *more)) if old and is_plain else None)
 
     def _keys(self, _: Token) -> None:
         """`\\@keys{a}{b=c}` makes the macro named `a b` stand for c."""

@@ -88,7 +88,9 @@ class Inclusion:
             place = self.files.place(token.position)
             raise InputError(f"{place}: the files input each other in a cycle: {names}")
         top, is_package = self.stream.top, path.suffix in (".sty", ".cls")
-        frame = Frame(self.files.load(path), top.package or is_package, top.at_is_letter)
+        frame = Frame(
+            self.files.load(path, within=chain), top.package or is_package, top.at_is_letter
+        )
         frame.folder = folder
         self.stream.frames.append(frame)
 

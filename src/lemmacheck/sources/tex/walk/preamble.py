@@ -23,8 +23,10 @@ class Preamble:
         self._inclusion = Inclusion(self.expander, self.files)
         # Whether we are in the preamble of a main file that a chapter takes its macros from.
         self.borrowing = self._has_class = False
-        # What `\AtBeginDocument` was given; and the files that are documents within this one.
+        # What `\AtBeginDocument` and `\AtEndDocument` were given.
         self._later: list[Token] = []
+        self._last: list[Token] = []
+        # The files that are documents within this one.
         self._nested: list[Frame] = []
 
     def handlers(self) -> Handlers:
@@ -36,6 +38,7 @@ class Preamble:
             r"\endinput": self._end_input,
             r"\ExplSyntaxOn": self._programming,
             r"\@@later": self._at_begin_document,
+            r"\@@last": self._at_end_document,
         }
 
     def unknown_arguments(self, token: Token) -> None:
@@ -90,6 +93,10 @@ class Preamble:
         else:
             self._later += code
 
+    def _at_end_document(self, _: Token) -> None:
+        code = self.stream.argument() or []
+        self._last += () if self.stream.top.package or self.table.doubts else code
+
     def begin_document(self) -> None:
         self.output.in_preamble = False
         self.expander.close_conditionals(0)
@@ -105,6 +112,9 @@ class Preamble:
             for frame in self.stream.frames[-1 if own else 0 :]:
                 frame.pending.clear()
                 frame.offset = len(frame.file.text)
+            if not own:
+                self.stream.push(self._last)
+                self._last = []
 
     def close_file(self) -> None:
         frame = self.stream.frames.pop()

@@ -34,6 +34,16 @@ def test_what_they_do_not_say_is_not(last_step, text):
     assert not last_step(text).holds
 
 
+@pytest.mark.parametrize("text", lines("doubted.txt"))
+def test_what_they_leave_open_is_a_condition(last_step, text):
+    assert last_step(text).result.verdict == "conditional"
+
+
+@pytest.mark.parametrize("text", lines("undoubted.txt"))
+def test_what_they_settle_is_none(last_step, text):
+    assert last_step(text).result.verdict == "proved"
+
+
 @pytest.mark.parametrize("text", lines("liberties.txt"))
 def test_what_is_right_by_custom_is_not_flagged(verdicts, text):
     found = verdicts(text)
@@ -48,16 +58,21 @@ def test_a_row_names_the_sentence_that_it_sets_aside(last_step):
     )
 
 
-@pytest.mark.parametrize(
-    ("hypothesis", "is_listed"),
-    [(r"Let $\hat\theta$ be an unbiased estimator.", True), ("Let $I > 0$.", False)],
-)
-def test_what_a_cited_lemma_supposes_in_words_is_listed(last_step, hypothesis, is_listed):
-    claim = r"\[ \mathrm{Var}(\hat\theta) \ge 1/I. \]"
-    lemma = rf"\begin{{lemma}}\label{{l}} {hypothesis} Then {claim} \end{{lemma}}"
-    step = last_step(rf"{lemma} ¶ Let $I > 0$. By Lemma \ref{{l}}, {claim}")
-    assert step.holds
-    assert any("hypotheses in words" in line for line in step.result.trusts) == is_listed
+def test_what_a_cited_lemma_supposes_in_words_is_listed(last_step):
+    claim = r"\[ \mathrm{Var}(T) \ge 1. \]"
+    lemma = rf"\begin{{lemma}}\label{{l}} Let $T$ be unbiased. Then {claim} \end{{lemma}} ¶"
+    row = last_step(rf"{lemma} By Lemma \ref{{l}}, {claim}").result
+    assert row.needs == ('what line 1 says of T ("unbiased")',)
+    assert row.message == f"proved under: {row.needs[0]}"
+    row = last_step(f"{lemma} % lemmacheck: use l\n{claim}").result
+    assert row.verdict == "proved"
+    assert "the hypotheses in words of the statement on line 1" in row.trusts
+
+
+def test_a_case_that_may_be_over_is_listed(last_step):
+    cases = r"If $x \ge 1$, then $f(x) \le 2$. If $x < 1$, then $f(x) \le 1$."
+    row = last_step(rf"\begin{{proof}} {cases} Hence \[ f(x) \le 1 \] \end{{proof}}").result
+    assert row.message == "proved under: % lemmacheck: assume x < 1"
 
 
 def test_every_phrase_stands_for_a_formula_about_its_subject():

@@ -18,9 +18,10 @@
 | `ledger`, `blocks` | How long they hold. |
 | `outdating` | The facts that a new law, range or introduction ends. |
 | `topics` | Where an exercise or an example of the running text ends. |
+| `letters` | What a letter usually stands for. |
 | `derivatives` | What a prime, a gradient or `dy/dx` means for what the paper defines. |
 | `citations` | What a step refers to, and what a statement's proof has shown. |
-| `offering` | Gathers the facts that a step may use. |
+| `offering`, `doubts` | Gather the facts that a step may use, and what each takes for granted. |
 | `selection`, `recursions`, `sifting` | Choose the facts of one attempt. |
 | `instances`, `unfolding`, `shapes`, `relatives` | Fit a fact to a step. |
 | `problems`, `conventions` | The problem that the engine gets; the usual signs and ranges. |

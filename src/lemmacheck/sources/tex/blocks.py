@@ -9,7 +9,7 @@ from itertools import takewhile
 from lemmacheck.sources.tex.events import STATEMENTS
 from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.ledger import Ledger
-from lemmacheck.terms.tree import TRUE
+from lemmacheck.terms.tree import TRUE, Term
 
 _RECENT = 4
 
@@ -44,7 +44,11 @@ class Block:
     case_is_over: bool = False
     # Whether its only formulas were a condition on a claim in words.
     has_afterthought: bool = False
-    assumes_in_words: bool = False
+    # The latest conditions on some names; those that took the place of another; and those of
+    # them that the sentence at hand may have left.
+    last_conditions: dict[frozenset[str], list[Term | None]] = field(default_factory=dict)
+    later_cases: list[Fact] = field(default_factory=list)
+    doubted: list[Fact] = field(default_factory=list)
     # Whether it has begun an induction.
     is_inductive: bool = False
     # Whether its paragraph has turned to a stationary point.
@@ -107,6 +111,8 @@ class Blocks:
         self.lasting: set[Fact] = set()
         # Those that are said to hold throughout.
         self.everywhere: set[Fact] = set()
+        # Those that would end with their section, were that not the set-up.
+        self.brief: list[Fact] = []
         self.supposed: dict[Fact, None] = {}
         self.section_start = 0
         self.in_topic = False
@@ -277,6 +283,10 @@ class Blocks:
             found += block.own if block.is_statement else ()
             found += block.statement.hypotheses or () if block.statement else ()
         return [fact for fact in found if fact.kind != "claim" and self.ledger.holds(fact)]
+
+    def unread_hypotheses(self) -> tuple[Fact, ...]:
+        unread = (fact for fact in self.hypotheses() if fact.term is None)
+        return tuple(fact for fact in unread if fact.words or fact.kind != "definition")
 
     def conditions(self) -> tuple[Fact, ...]:
         """The cases that are open, and the ranges that the sentence has given."""

@@ -312,7 +312,7 @@ class Chains:
             guards=guards,
             steps=(step.number,),
             on_event=step.on_event,
-            witnesses=frozenset(w for w in telling.saying.witnesses if w[0] in step.keys),
+            witnesses=telling.saying.witnesses,
         )
         fact = self.recorder.reach.claimed(fact, telling.saying.pointwise)
         self.chain.append((step.number, fact))

@@ -10,6 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from lemmacheck.sources.tex.blocks import Block
 from lemmacheck.sources.tex.chains import Chains
+from lemmacheck.sources.tex.doubts import telling, unsaid
 from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.offering import Pending
 from lemmacheck.sources.tex.prose.sentences import Sentence
@@ -25,12 +26,6 @@ _SPAN = re.compile(r"(#\d+#)\W*(?:-|–|to|through)\W*(?=(#\d+#))")
 # The claims of a statement or a proof that are offered, counted from the end.
 _MOST_CLAIMS = 16
 _NEAREST = 4
-_IDLE = {"arbit", "given", "fixed", "which", "where", "follo", "above", "defin"}
-
-
-def _telling(words: str) -> set[str]:
-    """The stems of the longer words, so that "matrices" is "matrix"."""
-    return {word[:5] for word in re.findall(r"[a-z-]{5,}", words)} - _IDLE
 
 
 class Citations:
@@ -85,6 +80,7 @@ class Citations:
         offers = {offer.fact: offer for offer in step.offers}
         goals = {self.paper.steps[n].claim for n in self.blocks.goals.get(step.number, ())}
         cited: dict[Fact, Offer] = {}
+        in_force = [*pending.unread, *(fact for fact in offers if fact.term is None)]
         for label, by_comment in pending.labels.items():
             for fact in self.offering.labelled.get(label, [])[-_MOST_CLAIMS:]:
                 # A later equation is mentioned, where a later lemma is relied on.
@@ -98,18 +94,19 @@ class Citations:
                 offer = replace(
                     offer, label=label, by_comment=by_comment, recent=offer.recent or near
                 )
-                cited[fact] = replace(offer, at=(pending.at or {}) if near else {})
+                granted = () if by_comment else unsaid(fact.unread, in_force)
+                cited[fact] = replace(offer, at=(pending.at or {}) if near else {}, granted=granted)
         return replace(step, offers=(*cited.values(), *offers.values())) if cited else step
 
     def _is_given_up(self, hypothesis: Fact, step: Step) -> bool:
         """Whether the text has since brought in its name again, and not in the same words."""
-        serials, wanted = self.blocks.ledger.serials, _telling(hypothesis.words)
+        serials, wanted = self.blocks.ledger.serials, telling(hypothesis.words)
         if not wanted:
             return False
         said = [offer.fact for offer in step.offers if offer.fact.keys & hypothesis.names]
         later = (fact for fact in said if serials.get(fact, -1) > serials[hypothesis])
         is_new = any(fact.words or fact.arbitrary or fact.is_declaration for fact in later)
-        return is_new and not wanted <= set[str]().union(*(_telling(fact.words) for fact in said))
+        return is_new and not wanted <= set[str]().union(*(telling(fact.words) for fact in said))
 
     def _from_afar(self, fact: Fact, in_force: Mapping[Fact, Offer]) -> Offer:
         unmet = (g for g in fact.guards if g not in in_force and g not in self.blocks.lasting)
@@ -159,4 +156,5 @@ class Citations:
                 o for o in step.offers if o.fact.kind != "claim" or o.fact.term is not step.claim
             )
             whole = replace(step, offers=(*shown, *before), proof=tuple(statement.proof))
-            steps[step.number] = self._citing(whole, Pending(labels))
+            unread = self.offering.pending[step.number].unread
+            steps[step.number] = self._citing(whole, Pending(labels, unread=unread))

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from lemmacheck.sources.tex import shapes
+from lemmacheck.sources.tex.letters import COUNTS
 from lemmacheck.syntax.latex.scope import (
     OF_A_MEASURE,
     OPAQUE,
@@ -41,7 +42,7 @@ from lemmacheck.terms.tree import (
     var,
 )
 
-_COUNTS = ("n", "m", "N", "M", "K", "T", "d", "k")
+_COUNTS = (*COUNTS, "k")
 _BROUGHT_IN = re.compile(rf"^(?:density|first_in|norm|opaque)_|{UNSTATED}$|^outcome")
 _MASS = re.compile(r"(?:[pqP]|pi)(?:_hat)?_given\d*|[pq]")
 # In a limit, these are a share of a count.

@@ -140,6 +140,7 @@ class Entering:
                 anew = fresh and _ONE_THING.match(words) and self.recorder.is_defined(key)
                 redefined = listed and (particular or anew) and not defines
                 self.recorder.unread([key], plain, [key] * bool(redefined), words)
+                self.wording.taken.append(words)
             elif not predicate.is_said and is_restricted(self.sentence, index):
                 self.recorder.unread([key], plain)
             elif (fresh or (key in self._new and found.facts)) and name.op == "var" and not defines:
@@ -191,6 +192,7 @@ class Entering:
                     findings=findings,
                     general=saying.general,
                     on_event=saying.on_event,
+                    witnesses=saying.witnesses,
                 )
                 self.chains.keep(self.recorder.reach.claimed(fact, saying.pointwise))
 

@@ -56,7 +56,7 @@ class Fact:
     on_event: bool = False
     # Of a fact without a term: the words that describe its names.
     words: str = ""
-    # Of a statement's claim: its hypotheses that were not read.
+    # Of a claim in a statement or a proof: the statement's hypotheses that were not read.
     unread: tuple["Fact", ...] = ()
     # The names that stand for a value of its own, each with the serial that tells which one.
     witnesses: frozenset[tuple[str, int]] = frozenset()
@@ -118,6 +118,8 @@ class Offer:
     at: Mapping[str, Term] = field(default_factory=dict, hash=False)
     # Whether it is one of the last things said before the step.
     recent: bool = False
+    # What its use takes for granted, since the text leaves open whether that holds here.
+    granted: tuple[Fact, ...] = ()
 
 
 def ends_of(chain: Sequence[Fact | None]) -> Fact | None:

@@ -10,6 +10,7 @@ from lemmacheck.kernel.operators.law import within
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.conventions import weakened
 from lemmacheck.sources.tex.facts import Offer
+from lemmacheck.sources.tex.letters import COUNTS
 from lemmacheck.syntax.latex.scope import GRADIENT, bare_letter
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.tree import (
@@ -34,7 +35,6 @@ _MOST_TRIES = 100
 _SMALL = 4
 _NAMES = ("var", "index")
 _DENSITY = re.compile(r"[pq](?:_given\d?)?(?:_of_\d)?")
-_COUNTS = (*"dmnpKMNT",)
 _OVER_INTEGERS = ("sum", "prod", "maxof", "minof", "exists", "all")
 _THROUGH = ("sum", "sum_over", "E", "given", "norm", "dot")
 Values = dict[str, Term]
@@ -287,7 +287,7 @@ def _within_the_list(index: Term, last: Term, binders: Sequence[Term]) -> Iterat
     if shapes.compared(call("ge", low, 1)) is False:
         yield call("ge", index, 1)
     base = shapes.offset(high)[0]
-    if shapes.compared(call("le", high, last)) is False or (base and base.name in _COUNTS):
+    if shapes.compared(call("le", high, last)) is False or (base and base.name in (*COUNTS, "p")):
         yield call("le", index, last)
 
 

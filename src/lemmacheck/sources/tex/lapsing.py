@@ -13,6 +13,7 @@ from lemmacheck.sources.tex.prose.names import keys_in, signs_in
 from lemmacheck.sources.tex.prose.sentences import FORMULA
 from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.speech import Speech
+from lemmacheck.terms.tree import RELATIONS, TRUE
 
 
 class Lapsing:
@@ -23,6 +24,8 @@ class Lapsing:
 
     def end_conditions(self, clauses: Sequence[Clause]) -> None:
         """Those of earlier sentences that this one does not go on under."""
+        later = self.block.later_cases = list(filter(self.ledger.holds, self.block.later_cases))
+        self.block.doubted = later[:] if cues.CONCLUDING.match(self.sentence.text) else []
         if self._goes_on_along_a_range(clauses):
             return
         if cues.TURNING.match(self.sentence.text) and not self.block.is_statement:
@@ -31,6 +34,23 @@ class Lapsing:
             self._lapse(Span.CASE)
         elif not self._goes_on(clauses):
             self._lapse()
+
+    def note_cases(self) -> None:
+        """A conclusion that is drawn in a second case may be meant of them all."""
+        block, serials = self.block, self.ledger.serials
+        said = [fact for fact in self.blocks.conditions() if fact.term is not TRUE]
+        new = [f for f in said if serials[f] >= self.start and self.ledger.holds(f)]
+        for fact in new:
+            old = block.last_conditions.get(fact.keys, [])
+            is_other = bool(old) and (fact.term is None or not set(old) <= {f.term for f in said})
+            is_second = len(block.case_openings) > 1 and fact in block.cases
+            is_case = fact.supposed or (fact.term is not None and fact.term.op in RELATIONS)
+            if is_case and (is_second or is_other):
+                block.later_cases.append(fact)
+        block.last_conditions |= {
+            keys: [f.term for f in new if f.keys == keys] for keys in {f.keys for f in new}
+        }
+        block.doubted = []
 
     def _goes_on(self, clauses: Sequence[Clause]) -> bool:
         """In a statement, a condition holds until a sentence brings conditions of its own."""

@@ -43,6 +43,16 @@ def _matrices(step: Step) -> Iterator[str]:
                 yield f"the bars round {name} may be a determinant"
 
 
+def _hinted_factors(step: Step) -> Iterator[str]:
+    """One Hessian alone is not enough to have the step read with matrices."""
+    for product in () if step.scope.matrices else _parts(step, "mul"):
+        bases = {f.args[0] if f.op == "pow" else f for f in product.args}
+        letters = [bare_letter(shapes.key_of(base)) for base in bases if base.op in shapes.ATOMS]
+        capitals = [n for n in letters if n.isupper() and n not in step.scope.numbers]
+        for name in sorted(step.scope.unusual.intersection(capitals) if capitals[1:] else ()):
+            yield f"the text makes {name} a matrix, and it would be read as a number"
+
+
 def _sums_of_sets(step: Step) -> Iterator[str]:
     declared = (fact.term for fact in step.facts if fact.term and fact.is_declaration)
     sets = {term.args[0] for term in declared if sort_declared(term).kind.name == "set"}
@@ -101,6 +111,7 @@ def _not_real(step: Step) -> Iterator[str]:
 
 _CHECKS = (
     _matrices,
+    _hinted_factors,
     _sums_of_sets,
     _random_limits,
     _hidden_variables,

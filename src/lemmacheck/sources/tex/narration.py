@@ -1,7 +1,7 @@
 """Turns a sentence into facts and steps, clause by clause."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 
@@ -10,21 +10,25 @@ from lemmacheck.sources.tex.blocks import Span
 from lemmacheck.sources.tex.events import Display
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.lapsing import Lapsing
+from lemmacheck.sources.tex.letters import is_constant
 from lemmacheck.sources.tex.outdating import outdate_by_chain
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause, Mention, clauses_of
+from lemmacheck.sources.tex.prose.conditioning import takes_an_event
 from lemmacheck.sources.tex.prose.cues import Mood
+from lemmacheck.sources.tex.prose.leftovers import left_over
 from lemmacheck.sources.tex.prose.names import has_relation, is_comparison, keys_in, signs_in
 from lemmacheck.sources.tex.prose.notation import departures
 from lemmacheck.sources.tex.prose.picking import picked_index
+from lemmacheck.sources.tex.prose.witnesses import witnesses_in
 from lemmacheck.sources.tex.qualifying import Qualifying, Ranges
+from lemmacheck.sources.tex.reach import ANEW
 from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.speech import Speech
 from lemmacheck.sources.tex.steps import Role
 from lemmacheck.sources.tex.supposing import Supposing
 from lemmacheck.terms.tree import TRUE
 
-_TAKING = re.compile(r"\b(?:assum|suppos|since|if|when)")
 # After a condition or a range that trails, what shows that it is not said of the next claim.
 _TURNS = r";|\b(?:but|while|whereas|otherwise|else|or)\b"
 _ENDS = {
@@ -51,11 +55,8 @@ class Narration:
     def tell(self, branch: Sequence[Fact] = ()) -> None:
         """`branch` is the condition of an algorithm that the sentence stands under."""
         text, clauses = self.sentence.text, clauses_of(self.sentence)
-        self.block.assumes_in_words |= (
-            bool(cues.SUPPOSING.match(text)) and not self.sentence.formulas
-        )
         self.block.is_inductive |= self.blocks.in_proof and bool(cues.INDUCTION.search(text))
-        self.block.on_event |= self._supposes_an_event and bool(_TAKING.search(text))
+        self.block.on_event |= takes_an_event(self.sentence)
         self.lapsing.end_conditions(clauses)
         self.block.at_a_break = False
         if cues.CONTRADICTION.search(text) and re.search("suppose|assume", text):
@@ -67,7 +68,8 @@ class Narration:
         self.block.at_a_point |= not self.block.kind and bool(cues.STATIONARY.search(text))
         self.lapsing.forget()
         for clause in clauses:
-            self._clause(clause, tuple(branch))
+            self._clause(clause, tuple(branch), clause is clauses[-1])
+        self.lapsing.note_cases()
         self.lapsing.end_rival_values()
         self.blocks.retire(self.passing)
         self.speech.catch_up(len(self.sentence.formulas))
@@ -76,13 +78,7 @@ class Narration:
         )
         self.block.case_is_over = self.blocks.in_proof and bool(cues.DISMISSAL.search(text))
 
-    @property
-    def _supposes_an_event(self) -> bool:
-        held = (self.sentence.formulas[int(n)] for n in cues.HOLDING.findall(self.sentence.text))
-        is_named = any(not has_relation(formula.tokens) for formula in held)
-        return is_named or bool(cues.SUPPOSING_AN_EVENT.search(self.sentence.text))
-
-    def _clause(self, clause: Clause, branch: tuple[Fact, ...]) -> None:
+    def _clause(self, clause: Clause, branch: tuple[Fact, ...], is_last: bool) -> None:
         mentions = clause.mentions
         displays = [m.index for m in mentions if isinstance(m.formula, Display)]
         self.speech.catch_up(min(displays, default=mentions[0].index if mentions else 0))
@@ -93,6 +89,7 @@ class Narration:
             self.blocks.retire(cases if self.has_claimed else older)
         for mention in mentions:
             self._single_out(mention)
+        self._bring_in(witnesses_in(self.sentence, clause))
         self.blocks.retire(self.qualifying.quantified_anew(clause))
         ranges = {
             m.index: self.qualifying.ranged(m, clause) for m in clause.givens if m.mood is Mood.FOR
@@ -123,8 +120,11 @@ class Narration:
             if keys := self.supposing.of_several_values(mention, bool(conditions)):
                 self.recorder.unread(keys, replace(saying, span=Span.BLOCK), keys)
             else:
-                self.supposing.suppose(mention, replace(saying, guards=guards))
+                own = frozenset(self.witnesses.items())
+                self.supposing.suppose(mention, replace(saying, guards=guards, witnesses=own))
         self.blocks.retire(spent)
+        if self.block.kind == "theorem" and (clause.claims or is_last) and not self.has_claimed:
+            self._suppose_the_rest()
         self._claims(clause, ranges, supposed)
         # In "assume that if A then B", A is no more assumed than a trailing condition is.
         inner = not clause.claims and any(mention.mood is Mood.ASSUME for mention in supposed)
@@ -139,15 +139,21 @@ class Narration:
         self.has_claimed |= bool(clause.claims)
         self.has_asserted |= any(claim.mood is not Mood.MENTION for claim in clause.claims)
 
+    def _suppose_the_rest(self) -> None:
+        if rest := left_over(self.sentence.text, self.wording.taken):
+            self.recorder.unread((), self.speech.saying(), words=rest)
+
     def _single_out(self, mention: Mention) -> None:
-        """What holds for some index does not hold for all, and each "for some C" has its own."""
+        """What holds for some index does not hold for all."""
         saying = self.speech.saying(mention)
         self.recorder.single_out(self._particular(mention), replace(saying, span=Span.CASE))
-        if mention.is_witness and mention.formula:
-            fresh = keys_in(mention.formula.tokens, only_first=True)
-            self.witnesses |= dict.fromkeys(fresh, self.start)
-            if not self.block.is_statement:
-                self.recorder.lift(fresh, saying, lambda fact: fact.kind == "claim")
+
+    def _bring_in(self, counts: Mapping[str, int]) -> None:
+        """Each "for some C" has its own."""
+        fresh, serial = frozenset(counts), len(self.ledger.serials)
+        self.witnesses |= {name: serial if counts[name] == 1 else ANEW for name in fresh}
+        if not self.block.is_statement:
+            self.recorder.lift(fresh, self.speech.saying(), lambda f: _is_of_another(f, fresh))
 
     def _particular(self, mention: Mention) -> list[str]:
         if mention.formula is None:
@@ -229,6 +235,12 @@ class Narration:
             self.entering.recall(mention.index, saying)
         else:
             self.recorder.unread(keys_in(formula.tokens), replace(saying, span=Span.CASE))
+
+
+def _is_of_another(fact: Fact, witnesses: frozenset[str]) -> bool:
+    """Whether it speaks of an earlier thing by such a name. Only a constant is never recalled."""
+    constants = filter(is_constant, witnesses - fact.general)
+    return fact.kind == "claim" or (not fact.is_declaration and not fact.keys.isdisjoint(constants))
 
 
 def _is_afterthought(text: str, clauses: Sequence[Clause]) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Blocks
+from lemmacheck.sources.tex.doubts import doubted
 from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.prose.names import quantified
 from lemmacheck.sources.tex.prose.reasons import labels_in
@@ -29,6 +30,8 @@ class Pending:
     at: Mapping[str, Term] | None = None
     # Those of what it is a part of.
     barred: frozenset[str] = frozenset()
+    # The hypotheses in words that it stands under.
+    unread: tuple[Fact, ...] = ()
 
 
 class Offering:
@@ -44,7 +47,8 @@ class Offering:
         named = dict.fromkeys((*nearest, *earlier), False) | dict.fromkeys(block.uses, True)
         own = {name for each in self.blocks.open for name in (*each.labels, *each.about)}
         own.update(step.link.labels if step.link else ())
-        self.pending[step.number] = Pending(named, frozenset(nearest), at, frozenset(own))
+        unread = self.blocks.unread_hypotheses()
+        self.pending[step.number] = Pending(named, frozenset(nearest), at, frozenset(own), unread)
 
     def offers(self, step: Step, labels: Sequence[str], barred: Collection[int]) -> list[Offer]:
         """Without the claims of the `barred` steps, and without what is being proved."""
@@ -59,7 +63,11 @@ class Offering:
         goals = {fact.term for each in stated if each is not block for fact in each.claims}
         ranging = quantified(step.tokens) | _between_bounds(step.premises)
         offers = [
-            replace(self.ledger.offer(fact), recent=fact in block.recent)
+            replace(
+                self.ledger.offer(fact),
+                recent=fact in block.recent,
+                granted=doubted(self.blocks, fact, step),
+            )
             for fact in dict.fromkeys((*near, *comments))
             if not any(number in barred for number in fact.steps) and self._applies(fact)
             if not _gives_a_value(fact, ranging) and not _narrows(fact, step)

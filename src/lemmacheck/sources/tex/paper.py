@@ -72,6 +72,7 @@ class _Reader:
         self.citations = Citations(self.paper, self.chains)
         self.by_label = self.citations.by_label
         self.section = self.part = cues.Section.SETTING
+        self.has_sections = False
         # The first serial of the open chapter, unless that is the book's notation.
         self.chapter_start: int | None = None
         # The blocks of an algorithm that are open, each with whether it is a condition.
@@ -120,6 +121,7 @@ class _Reader:
                 self.blocks.end(Span.SENTENCE if top.kind else Span.CASE)
                 top.on_event &= bool(top.kind)
                 top.at_a_break = True
+                top.last_conditions = top.last_conditions if top.kind else {}
             case Item():
                 self._item(event)
             case Instruction():
@@ -210,9 +212,14 @@ class _Reader:
             self.blocks.ledger.configure(replace(self.blocks.ledger.settings, log_base=None))
         self.blocks.end(Span.CASE)
         self.blocks.top.on_event &= bool(self.blocks.top.kind)
+        self.blocks.top.last_conditions.clear()
         self.chains.forget()
         if heading.level <= 2 and not self.blocks.top.kind and heading.level >= 0:
             self.blocks.end(Span.SECTION)
+            if not self.has_sections:
+                # What stands before the first heading is an introduction, and no set-up.
+                self.blocks.retire(f for f in self.blocks.brief if f not in self.blocks.everywhere)
+            self.has_sections = True
             self.blocks.top.recent.clear()
             self.blocks.top.reservation = ""
             self.blocks.section_start = len(self.blocks.ledger.serials)

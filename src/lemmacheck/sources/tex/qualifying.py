@@ -7,6 +7,7 @@ from dataclasses import replace
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Span
 from lemmacheck.sources.tex.facts import Fact
+from lemmacheck.sources.tex.letters import is_constant
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause, Mention
 from lemmacheck.sources.tex.prose.cues import Mood
@@ -19,7 +20,6 @@ from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.tree import RELATIONS, TRUE, negation
 
 _QUALIFYING = re.compile(r"\$ (?:such that|satisfying|for which|s\.t\.) $")
-_CONSTANTS = frozenset("cCKLM")
 _HYPOTHESES = frozenset({*"fghwx", "theta"})
 Ranges = dict[int, list[Fact]]
 
@@ -114,8 +114,8 @@ class Qualifying:
         found = set[str]()
         for witness, own in ((m, names) for m, names in named if m.is_witness):
             found.update(*(names for m, names in ranging if m.index < witness.index))
-            is_constant = own & _CONSTANTS or "constant" in self.sentence.text
-            if witness.trails and not is_constant and claim.formula:
+            is_uniform = any(map(is_constant, own)) or "constant" in self.sentence.text
+            if witness.trails and not is_uniform and claim.formula:
                 found |= _names_in(claim.formula.tokens)
         for quantifier, names in ranging if claim.on_event else ():
             if re.search(rf"\${quantifier.index}\$.*(?:with prob|w\.p)", self.sentence.text):

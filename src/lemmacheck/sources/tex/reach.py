@@ -3,22 +3,27 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Blocks, Span
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.prose.notation import RUNNING
 from lemmacheck.sources.tex.saying import Saying
-from lemmacheck.terms.tree import ONE, TRUE, ZERO, Term, call, subterms, var
+from lemmacheck.terms.rational import rational
+from lemmacheck.terms.tree import ONE, TRUE, ZERO, Term, call, substitute, subterms, var
 
 _POINT = re.compile(r"(?:[uvwxyz]|theta)(?:_bf)?(?:_prime)?")
 COUNTER = re.compile(r"(?:[ijklst]|ell)(?:_prime)?")
+# In the place of a witness's serial: each fact has another.
+ANEW = -1
 
 
 class Reach:
     def __init__(self, blocks: Blocks) -> None:
         self.blocks, self.ledger = blocks, blocks.ledger
         self.unread_ranges: set[Fact] = set()
+        self._fresh = count(ANEW - 1, -1)
 
     def claimed(self, fact: Fact, pointwise: frozenset[str] = frozenset()) -> Fact:
         """With the indices that it holds for all values of, and with its guards."""
@@ -29,15 +34,18 @@ class Reach:
         general -= pointwise
         narrowed = fact.term.free - self.in_known_ranges(fact.term.free)
         general = frozenset(n for n in self.in_known_ranges(general) if not self._is_described(n))
-        top = self.blocks.top
-        unread = [f for f in top.own if f.term is None] if top.is_statement else []
-        unread += [Fact(None, fact.place)] * (top.is_statement and top.assumes_in_words)
-        unusual = self.ledger.scope().unusual
-        running = (key for key in fact.keys if RUNNING + key in unusual)
-        witnesses = fact.witnesses | {(key, len(self.ledger.serials)) for key in running}
+        witnesses = self.witnesses(fact, fact.witnesses)
         fact = replace(fact, kind="claim", general=general, narrowed=narrowed)
-        fact = replace(fact, unread=tuple(unread), witnesses=witnesses)
+        fact = replace(fact, unread=self.blocks.unread_hypotheses(), witnesses=witnesses)
         return replace(fact, guards=self.guards(fact, fact.guards, ()))
+
+    def witnesses(self, fact: Fact, said: Iterable[tuple[str, int]]) -> frozenset[tuple[str, int]]:
+        """Of those that are `said` to exist, its own; and its constants, if those may change."""
+        unusual = self.ledger.scope().unusual
+        is_sign = fact.term is not None and shapes.bound_on(fact.term) is not None
+        known = dict(said) | {key: ANEW for key in fact.keys if RUNNING + key in unusual}
+        own = () if is_sign else sorted(known.keys() & fact.keys)
+        return frozenset((k, next(self._fresh) if known[k] == ANEW else known[k]) for k in own)
 
     def in_known_ranges(self, names: Iterable[str]) -> frozenset[str]:
         """What is said "for all large n" is taken at no other n, which might not be large."""
@@ -92,18 +100,9 @@ class Reach:
                 is_near = is_near or other in spans[Span.SENTENCE] or other in spans[Span.CASE]
                 if is_near and other.term and shapes.limits_a_name(other.term, [name]):
                     yield other
-        yield from self._after_its_start(fact, saying)
-
-    def _after_its_start(self, fact: Fact, saying: Saying) -> Iterator[Fact]:
-        """In "let `a_1 = 1` and `a_t = 2/t`", t is not 1."""
-        head = fact.term.args[0] if fact.term and fact.kind == "definition" else TRUE
-        if head.op != "index" or len(head.args) != 2 or head.args[1].name not in fact.general:
-            return
-        for other in self.ledger.about(shapes.key_of(head)):
-            start = other.term.args[0] if other.term and other.kind == "definition" else TRUE
-            is_its_start = start.args[:1] == head.args[:1] and start.args[1:] in ((ZERO,), (ONE,))
-            if is_its_start and self.ledger.serials[other] >= saying.start:
-                yield Fact(call("gt", head.args[1], start.args[1]), saying.place)
+        others = (other for key in sorted(fact.names) for other in self.ledger.about(key))
+        starts = (other for other in others if other.origin == saying.origin == "prose")
+        yield from filter(None, (apart_from(fact, start) for start in starts))
 
     def guards(self, fact: Fact, given: Iterable[Fact], hidden: Sequence[Fact]) -> tuple[Fact, ...]:
         assert fact.term is not None
@@ -137,6 +136,23 @@ class Reach:
             return True
         others = sorted(hypothesis.keys - names)
         return not any(name in f.arbitrary for name in others for f in self.ledger.about(name))
+
+
+def apart_from(rule: Fact, start: Fact) -> Fact | None:
+    """Beside `a_1 = 1`, the t of `a_t = 2/t` is not 1; nor is the x of `f(x)` 0 beside `f(0)`."""
+    if not (rule.term and start.term and rule.kind == start.kind == "definition"):
+        return None
+    (head, body), (single, value) = rule.term.args, start.term.args
+    if not len(head.args) == len(single.args) == 2 or head.args[0] is not single.args[0]:
+        return None
+    name, place = head.args[1], single.args[1]
+    if name.op != "var" or name.name not in rule.general or place.free:
+        return None
+    there = substitute(body, {name.name: place})
+    if there is value or (rational(value) is not None and rational(there) == rational(value)):
+        return None
+    is_first = head.op == "index" and place in (ZERO, ONE)
+    return Fact(call("gt" if is_first else "ne", name, place), start.place)
 
 
 def _only_looks_back(term: Term, counter: Term) -> bool:

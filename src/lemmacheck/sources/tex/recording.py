@@ -9,8 +9,9 @@ from lemmacheck.kernel.asymptotics.orders import has_orders
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Blocks, Span
 from lemmacheck.sources.tex.facts import Fact
+from lemmacheck.sources.tex.letters import looks_random
 from lemmacheck.sources.tex.prose.names import keys_in
-from lemmacheck.sources.tex.reach import COUNTER, Reach
+from lemmacheck.sources.tex.reach import COUNTER, Reach, apart_from
 from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.syntax.latex.scope import Findings, operators
 from lemmacheck.syntax.latex.tokens import Token
@@ -24,7 +25,6 @@ _INDEX = re.compile(r"(?:[a-zKMNT]|ell|tau)(?:_prime)?")
 _VARIABLE = re.compile("[ijkmnstuvxyz]|ell")
 _SCRATCH = re.compile("[uvwxyzC](?:_bf)?")
 _FAMILIES = {"concave": "convex", "decreasing": "increasing", "lt": "le", "gt": "ge"}
-_USUALLY_RANDOM = re.compile(r"[SUVWXYZ]|xi|zeta|tau")
 FEW_LINES = 5
 
 
@@ -84,6 +84,8 @@ class Recorder:
         else:
             fact, hidden = self._hypothesis(replace(fact, term=equation or term), term, saying)
         fact = replace(fact, general=self.reach.in_known_ranges(fact.general))
+        if fact.kind == "hypothesis":
+            fact = replace(fact, witnesses=self.reach.witnesses(fact, saying.witnesses))
         related: Iterable[Fact] = (
             g for g in saying.guards if g.supposed or not g.keys.isdisjoint(term.free)
         )
@@ -98,8 +100,20 @@ class Recorder:
         is_brief = _is_of_a_variable(fact) or (saying.incidental and term.op in RELATIONS)
         if span is Span.BLOCK and is_loose and is_brief:
             span = Span.SECTION
+        elif saying.origin == "prose" and not self.blocks.top.kind and is_brief:
+            self.blocks.brief.append(fact)
         self.blocks.add(fact, span, hidden)
+        self._make_an_exception(fact, span)
         return fact
+
+    def _make_an_exception(self, start: Fact, span: Span) -> None:
+        """After `a_1 = 1`, an earlier `a_t = 2/t` is no longer of t = 1."""
+        said = (f for key in sorted(start.names) for f in self.ledger.about(key))
+        for rule in (f for f in said if f.origin == start.origin == "prose"):
+            if (beyond := apart_from(rule, start)) is not None:
+                own = (each for each, facts in self.blocks.top.facts.items() if rule in facts)
+                shorter = min((span, *own), key=lambda each: each.value)
+                self.blocks.add(replace(rule, guards=(*rule.guards, beyond)), shorter, [rule])
 
     def _is_one_of_a_list(self, new: Fact, old: Fact) -> bool:
         """A function that running text defines twice within a few lines is only an example."""
@@ -180,7 +194,7 @@ class Recorder:
         if saying.origin == "annotated":
             numbers = self.ledger.settings.knowing([_named(term, fact.findings)]).numbers
         elif subject is not None and _is_plain_range(term):
-            plain = subject.op == "var" and not _USUALLY_RANDOM.fullmatch(subject.name)
+            plain = subject.op == "var" and not looks_random(subject.name)
             numbers = subject.free if plain and not self._has_story(subject.name) else numbers
         if (
             subject is not None
@@ -230,7 +244,7 @@ class Recorder:
             one = frozenset({name})
             fact = Fact(TRUE, saying.place, saying.origin, names=one, arbitrary=one)
             if findings is not None:
-                plain = saying.origin == "annotated" or not _USUALLY_RANDOM.fullmatch(name)
+                plain = saying.origin == "annotated" or not looks_random(name)
                 fact = replace(fact, findings=findings, numbers=one if plain else frozenset())
             self.blocks.add(fact, saying.span, hidden if saying.introducing else ())
             self.seen.add(name)

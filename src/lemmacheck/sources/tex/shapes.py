@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from lemmacheck.sources.tex.letters import looks_random
 from lemmacheck.syntax.latex.kinds import IDENTITY
 from lemmacheck.syntax.latex.scope import (
     AVERAGES,
@@ -48,7 +49,6 @@ ANY_POINT, ANY_POINTS = var("cdot"), var("cdots")
 ANYWHERE = ANY_POINT.free | ANY_POINTS.free
 # The index of the entry that stands for a whole list.
 ANY_INDEX = var("i")
-_RANDOM = re.compile(r"[AIJXYZ]|tau|\w+_hat(?:_\w+)?")
 _REMAINDER = re.compile(r"const(?:ant)?|noise|h_o_t_?|\w*order_terms")
 _LAW = re.compile("Lap|Laplace|Bin|Binomial|Unif|Uniform|Ber|Bernoulli|Poisson")
 _ARGUMENTS = "arguments"
@@ -220,7 +220,7 @@ def is_drawn(name: str, value: Term, bound: Collection[str]) -> bool:
     """Whether what is put in for a small letter looks random: `X`, an estimate, the arm `a_t`."""
     names = names_outside(value, AVERAGES).difference(bound)
     is_chosen = name in tuple("aijkns") and value.op in ("index", "apply")
-    return name[0].islower() and (is_chosen or any(_RANDOM.fullmatch(letter_of(n)) for n in names))
+    return name[0].islower() and (is_chosen or any(map(looks_random, names)))
 
 
 @lru_cache(maxsize=5000)

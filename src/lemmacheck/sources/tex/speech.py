@@ -10,6 +10,7 @@ from lemmacheck.sources.tex.events import Comment, Display
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Mention
+from lemmacheck.sources.tex.prose.conditioning import is_independent_given
 from lemmacheck.sources.tex.prose.cues import Mood, Section
 from lemmacheck.sources.tex.prose.names import has_relation
 from lemmacheck.sources.tex.prose.reasons import explanation_after
@@ -32,6 +33,7 @@ class Speech:
             section is Section.SETTING or cues.EVERYWHERE.search(sentence.text)
         )
         self.is_trial = section is Section.TRIAL
+        self._is_conditional = is_independent_given(sentence)
         self.asides = list(sentence.asides)
         # The values at which it takes what it cites.
         self.at: dict[str, Term] = {}
@@ -47,7 +49,7 @@ class Speech:
     def saying(self, mention: Mention | None = None) -> Saying:
         formula = mention.formula if mention else None
         place = self.chains.files.place(formula.position if formula else self.sentence.position)
-        on_event = bool(mention and mention.on_event)
+        on_event = bool(mention and mention.on_event) or self._is_conditional
         return Saying(place, start=self.start, on_event=on_event, lasting=self.lasting)
 
     def telling(self, mention: Mention, saying: Saying, role: Role) -> Telling:

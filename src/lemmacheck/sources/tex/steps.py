@@ -1,6 +1,5 @@
 """One relation of a paper, with all that may be used to show it."""
 
-import re
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +10,7 @@ from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.formulas import Reading, read_links
 from lemmacheck.sources.tex.layout import Link
+from lemmacheck.sources.tex.letters import looks_random
 from lemmacheck.syntax.latex.scope import (
     AVERAGES,
     Findings,
@@ -24,7 +24,6 @@ from lemmacheck.terms.declarations import Sort, Sorts, sort_declared
 from lemmacheck.terms.tree import TRUE, Term, call, conjunction, conjuncts
 
 Role: TypeAlias = Literal["step", "statement", "definition", "assumption"]
-_DRAWN = re.compile(r"[AIXYZ]\[\]|[XYZ]")
 # In lines.
 _FRESH = 20
 
@@ -121,11 +120,11 @@ class Step:
 
     @cached_property
     def random(self) -> frozenset[str]:
-        """The names that the prose calls random, or makes from an X, Y or Z or from a choice."""
+        """The names that the prose calls random, or makes from one that looks so."""
         made = (
             head.name
             for head, names in self.origins.items()
-            if head.op == "var" and any(_DRAWN.fullmatch(name) for name in names)
+            if head.op == "var" and any(map(looks_random, names))
         )
         return frozenset(made).union(*(offer.fact.random for offer in self.offers))
 

@@ -10,6 +10,7 @@ from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Outcome
 from lemmacheck.sources.tex import selection
 from lemmacheck.sources.tex.attempts import FAILED, LOOK, Attempt, Route, Search
+from lemmacheck.sources.tex.doubts import in_words, without_doubts
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.instances import Premise
@@ -150,6 +151,9 @@ def decide(step: Step, runner: Runner, effort: float = 1, route: Route | None = 
         )
     effort *= _FOR_A_THEOREM if any(lemma.cited for lemma in theorems_named(step)) else 1
     first = _Judgement(step, plain.posed, runner, effort).decision(route)
+    if first.holds and any(premise.offer.granted for premise in first.used):
+        sure = _Judgement(without_doubts(step), plain.posed, runner, effort).decision(None)
+        first = replace(sure, step=step, route=None) if sure.holds else first
     if first.result.verdict is Verdict.UNKNOWN and (beyond := excess(step)):
         first = replace(first, result=replace(first.result, message=beyond))
     for claim, notes in () if first.holds else step.others:
@@ -212,11 +216,15 @@ class _Judgement:
             if (full := self.search.ask(whole, 1, brief=False)).verdict is Verdict.PROVED:
                 problem, outcome = whole, full
         added = [*posed.presumed, *usual]
-        needs = [*numbers, *map(show, added)]
         used = _distinct([*posed.unfolded, *posed.given.values()])
+        granted = dict.fromkeys(fact for premise in used for fact in premise.offer.granted)
+        needs = [*numbers, *map(show, added), *(fact.read for fact in granted if fact.term)]
+        unread = list(dict.fromkeys(in_words(fact) for fact in granted if fact.term is None))
         trusts = outcome.judgement.trusts if outcome.judgement else ()
         trusts += ("opaque terms are real and finite",) * bool(labels(posed.statement))
-        worded = (p.offer.fact.place.line for p in used if p.offer.label and p.offer.fact.unread)
+        worded = (
+            p.offer.fact.place.line for p in used if p.offer.by_comment and p.offer.fact.unread
+        )
         trusts += tuple(f"the hypotheses in words of the statement on line {n}" for n in worded)
         whole_numbers = (core_of(term).args[0] for term in posed.integers)
         integers = [f"{show(term)} is taken to be an integer" for term in whole_numbers]
@@ -225,9 +233,14 @@ class _Judgement:
             "trusts": trusts,
             "notes": (*self.step.notes, *posed.notes, *integers),
         }
-        if needs:
-            message = f"proved under: % lemmacheck: assume {_comment(problem, posed, needs, added)}"
-            fields |= {"verdict": Verdict.CONDITIONAL, "needs": tuple(needs), "message": message}
+        if needs or unread:
+            comment = f"% lemmacheck: assume {_comment(problem, posed, needs, added)}"
+            message = "proved under: " + "; ".join([*unread, *[comment] * bool(needs)])
+            fields |= {
+                "verdict": Verdict.CONDITIONAL,
+                "needs": (*needs, *unread),
+                "message": message,
+            }
         if numbers and self.step.declared and not added:
             fields |= {"verdict": Verdict.UNKNOWN, "trusts": ()}
             outcome = Outcome(None)

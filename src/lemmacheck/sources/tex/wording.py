@@ -67,6 +67,8 @@ class Wording:
         self._read: dict[int, tuple[Term | None, Findings]] = {}
         # The formulas that stand in the description of another.
         self.described: set[int] = set()
+        # The descriptions that have been put in force, read or not.
+        self.taken: list[str] = []
 
     def read(self, index: int) -> tuple[Term | None, Findings]:
         if index not in self._read:
@@ -116,6 +118,7 @@ class Wording:
         known = self.ledger.families() if subject.args else self.ledger.scope().sorts
         sort = replace(known.get(letter, NUMBER), sequence=False)
         found = describe(subject, words, sort, self, self._beside(subject, index, names))
+        self.taken += [words] * found.whole
         if found.meaning:
             settings = self.ledger.settings
             meanings = {**settings.meanings, letter: found.meaning}
@@ -183,14 +186,17 @@ class Wording:
         if predicate is None:
             return []
         if value and (words := without_variable(predicate.words, value, self.sentence)):
-            facts = describe(value.subject, words, _FUNCTION, self, {}).facts
+            found = describe(value.subject, words, _FUNCTION, self, {})
+            facts = found.facts
             # Of one value, "positive" says nothing of the others.
             if value.is_dotted or any(fact.op in OF_FUNCTIONS for fact in facts):
+                self.taken += [words] * found.whole
                 return [fact for fact in facts if fact.op != "declare"]
         if term is None or not predicate.is_said or not term.free:
             return []
         found = describe(shapes.indexed(term, findings), predicate.words, NUMBER, self, {})
         plain = [fact for fact in found.facts if fact.op in (*shapes.ORDERS, "psd", "pd")]
+        self.taken += [predicate.words] * (found.whole and bool(plain))
         return plain if found.whole else []
 
     def _of_a_gradient(self, index: int, findings: Findings) -> list[Term]:

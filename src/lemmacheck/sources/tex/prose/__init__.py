@@ -9,6 +9,8 @@
 | `notation` | What a sentence says of the notation itself. |
 | `names`, `lists`, `functions` | The names in a formula, in a list, and in `f(x)`. |
 | `qualifiers`, `alternatives` | The words that keep a formula from holding outright. |
+| `conditioning`, `witnesses` | What holds only on an event, and the names that only exist. |
+| `leftovers` | The words that nothing accounts for. |
 | `quantifiers` | The "for all" that a sign or a comma stands for. |
 | `picking` | The words that make an index a particular one. |
 | `adjectives` | Whether the words beside an adjective change it. |

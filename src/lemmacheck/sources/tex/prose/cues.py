@@ -262,15 +262,11 @@ INDUCTION = re.compile(
     r"\binducti(?:on|ve)|\b(?:assume|suppose) (?:that )?(?:the \w+|it|this) "
     r"(?:holds|is true) (?:for|at|up to) \$"
 )
-# What follows holds only on that event.
-SUPPOSING_AN_EVENT = re.compile(
-    r"\bevent\b.*\b(?:holds|occurs|happens)\b|\$ (?:occurs|happens)\b(?! (?:in|at|as)\b)"
-)
-HOLDING = re.compile(r"\b(?:since|if|when|assum\w+|suppose)(?: that)? \$(\d+)\$ holds\b(?! for)")
 # A condition in these words holds in some rounds, so that nothing under it is of every round.
 SOME_ROUNDS = re.compile(r"\b(?:phase|stage|rounds|mistake)$|^every |^after the first")
 CONCLUDING = re.compile(
-    r"\W*(?:therefore|hence|thus|consequently|combining|finally|we conclude|this (?:shows|proves))"
+    r"\W*(?:therefore|hence|thus|consequently|combining|finally|we conclude|this (?:shows|proves)"
+    r"|so\b|it follows|as a (?:result|consequence)|we (?:have )?(?:thus|therefore|shown|deduce))"
 )
 # Only these go on with a condition that came after its clause: "a round is good if ...".
 GOING_ON_UNDER = re.compile(r"\W*(?:then|in (?:this|that) case)\b")

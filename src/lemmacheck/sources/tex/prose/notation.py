@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from lemmacheck.sources.tex.events import Display
+from lemmacheck.sources.tex.letters import is_constant
+from lemmacheck.sources.tex.prose.names import keys_in
 from lemmacheck.sources.tex.prose.predicates import words_for
 from lemmacheck.sources.tex.prose.sentences import Sentence
 from lemmacheck.syntax.latex.scope import OTHER_NORM, REDEFINED
@@ -23,7 +25,7 @@ _SUBSCRIPT_TWO = re.compile(r"(?:\\ell|L|l)[_^]2|2$")
 _CONSTANT = re.compile(r"(?:(e)|\\(pi))(?:$|\\in(?![a-z])|:|=(?![23]\.\d))")
 _OF_A_CONSTANT = re.compile(r"\b(?:base|euler|natural|constant|irrational|transcendental)\b")
 _CAPITAL = r"(?:[A-Z]|\\(?:Sigma|Lambda|Gamma|Omega|Phi|Psi|Theta|Pi))"
-_SUBJECTS = re.compile(rf"(?:{_CAPITAL}(?:_\w)?,?)+(?=$|\\in|\\succ|:?=)")
+_SUBJECTS = re.compile(rf"(?:{_CAPITAL}(?:_\w)?,?)+(?=$|\\in|\\succ|:?=|\([^()]*\)$)")
 _MATRIX_SIGN = re.compile(
     r"^\\succ|\\nabla\^2|([a-z](?:_\w)?)\1\^(?:\\top|T)"
     r"|^\\in(?:.*\^.*\\times|\\mathbbS\^.*\+|\\mathbbS\^.$|(?:\\mathrm)?(?:S?O|GL)\(|M_)"
@@ -35,6 +37,11 @@ _MATRIX_WORD = re.compile(
     r"|linear (?:map|transformation)|endomorphism|rotation|unitar)"
     r"|.*(?:symmetric|definite|psd|invertible|singular|orthogonal|triangular|diagonal|full[ -]rank"
     r"|(?:doubly|row|column)[ -]stochastic)$"
+)
+# After its name, as in "write H for the Hessian" and "let H(x) and G(x) be the Hessians".
+_NAMED_MATRIX = re.compile(
+    r"(?:,?(?: and)? \$\d+\$)*,? (?:(?:to )?(?:for|be|is|are|denotes?) )?(?:the|an?|its|their) "
+    r"(?:\w+ )?(?:hessian|jacobian|laplacian)"
 )
 _ANY = r"(?:[a-zA-Z.]|\\[a-zA-Z]+?)"
 # A sign as it is shown, what we read it as, and the words that agree with that.
@@ -72,7 +79,9 @@ _CONTINUOUS = re.compile(
     r"differential entrop|continuous random v|jointly (?:gaussian|normal|continuous)"
 )
 _VARYING = re.compile(
-    r"line to line|(?:change|differ|var)\w+ (?:\w+ ){1,2}(?:occurrence|appearance|place)"
+    r"(?:line|place)[ -]to[ -](?:line|place)|generic (?:\w+ )?constant"
+    r"|(?:chang|differ|var[yi]|not (?:\w+ )?the same)\w* (?:\w+ ){1,3}"
+    r"(?:occurrence|appearance|place|instance|lines?\b)"
 )
 _SHAPED = re.compile(r"(?:an? )?\$(\d+)\$")
 
@@ -127,7 +136,11 @@ def departures(sentence: Sentence) -> Iterator[str]:
         yield REDEFINED + "*"
     if _CONTINUOUS.search(text):
         yield from (REDEFINED + op for op in ("entropy", "entropy_given"))
-    varies = _VARYING.search(text)
+    if _VARYING.search(text):
+        keys = {key for formula in sentence.formulas for key in keys_in(formula.tokens)}
+        if not keys and re.search(r"constant|\bvalues?\b", text):
+            keys = {"C", "C[]", "c", "c[]"}
+        yield from (RUNNING + key for key in filter(is_constant, keys))
     for index, formula in enumerate(spelled):
         is_inline = not isinstance(sentence.formulas[index], Display)
         if is_inline and (found := _CONSTANT.match(formula)) and not _OF_A_CONSTANT.search(text):
@@ -135,14 +148,11 @@ def departures(sentence: Sentence) -> Iterator[str]:
         if subjects := _SUBJECTS.match(formula):
             rest, words = formula[subjects.end() :], words_for(sentence, index).words
             shaped = (shape := _SHAPED.match(words)) and r"\times" in spelled[int(shape[1])]
-            if shaped or _MATRIX_SIGN.search(rest) or _MATRIX_WORD.match(words):
+            named = _NAMED_MATRIX.match(sentence.round(index)[1])
+            if shaped or named or _MATRIX_SIGN.search(rest) or _MATRIX_WORD.match(words):
                 yield from (name.lstrip("\\") for name in re.findall(_CAPITAL, subjects[0]))
         if is_inline and (value := _A_VALUE.fullmatch(formula)):
             yield value[1] + value[2]
-        if is_inline and varies:
-            yield from (
-                RUNNING + letter for letter in re.findall(r"(?<![\\a-z])[CcK](?![_a-z])", formula)
-            )
         if listed := _RAISED_LIST.match(formula):
             yield f"{listed[1]}^"
         if is_inline and (counted := _RAISED.match(formula)) and _OF_STEPS.search(text):

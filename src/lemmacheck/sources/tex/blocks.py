@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import takewhile
+from typing import NamedTuple
 
 from lemmacheck.sources.tex.events import STATEMENTS
 from lemmacheck.sources.tex.facts import Fact, Offer
@@ -21,6 +22,11 @@ class Span(Enum):
     CASE = 1
     SECTION = 2
     BLOCK = 3
+
+
+class Setting(NamedTuple):
+    preposition: str
+    words: str
 
 
 @dataclass(eq=False)
@@ -44,11 +50,14 @@ class Block:
     case_is_over: bool = False
     # Whether its only formulas were a condition on a claim in words.
     has_afterthought: bool = False
-    # The latest conditions on some names; those that took the place of another; and those of
-    # them that the sentence at hand may have left.
+    # The latest conditions on some names; those that took the place of another. And the cases
+    # and claims that the sentence at hand may have left behind.
     last_conditions: dict[frozenset[str], list[Term | None]] = field(default_factory=dict)
     later_cases: list[Fact] = field(default_factory=list)
     doubted: list[Fact] = field(default_factory=list)
+    # The serials of what its last sentence said, and whether that gave up exactness in words.
+    last_said: range = range(0)
+    is_heuristic: bool = False
     # Whether it has begun an induction.
     is_inductive: bool = False
     # Whether its paragraph has turned to a stationary point.
@@ -113,6 +122,11 @@ class Blocks:
         self.everywhere: set[Fact] = set()
         # Those that would end with their section, were that not the set-up.
         self.brief: list[Fact] = []
+        # The words with which the sentence at hand opens, and those of each fact's: "for trees".
+        self.setting: Setting | None = None
+        self.settings: dict[Fact, Setting] = {}
+        # The serials of those that may not be meant to hold, or no longer.
+        self.unsure: set[int] = set()
         self.supposed: dict[Fact, None] = {}
         self.section_start = 0
         self.in_topic = False
@@ -134,6 +148,8 @@ class Blocks:
     def add(self, fact: Fact, span: Span, hiding: Iterable[Fact] = ()) -> None:
         self.top.facts[span].append(fact)
         self.homes[fact] = self.top
+        if self.setting:
+            self.settings[fact] = self.setting
         is_local = self.boxes if fact.origin == "annotated" else self.in_topic
         if span is Span.BLOCK and not self.top.kind and not is_local:
             self.lasting.add(fact)

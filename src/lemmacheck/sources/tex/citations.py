@@ -8,13 +8,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
-from lemmacheck.sources.tex.blocks import Block
+from lemmacheck.sources.tex.blocks import Block, Span
 from lemmacheck.sources.tex.chains import Chains
 from lemmacheck.sources.tex.doubts import telling, unsaid
 from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.offering import Pending
 from lemmacheck.sources.tex.prose.sentences import Sentence
 from lemmacheck.sources.tex.record import Notice, Paper
+from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.steps import Step
 
 _KINDS = "lemma|theorem|proposition|corollary|claim|assumption"
@@ -23,6 +24,17 @@ _BY_NUMBER = re.compile(
 )
 _BY_PLACE = re.compile(rf"(?:previous|preceding|above|last|this) ({_KINDS})|the ({_KINDS}) above")
 _SPAN = re.compile(r"(#\d+#)\W*(?:-|–|to|through)\W*(?=(#\d+#))")
+_NAMED = rf"(?:the )?(?:(?:{_KINDS}|condition|equation|inequality|eq\.?)s? )?\(? ?#\d+#\)?"
+_DISOWNED = re.compile(
+    r"\b(?:without(?: assuming| using)?|(?:drop|remov|relax)\w*|instead of|in place of"
+    rf"|cannot (?:use|apply)) {_NAMED}"
+    r"|#\d+#\)? (?:fails|is (?:violated|false|not (?:satisfied|met))|no longer"
+    rf"|(?:does|need) not (?:hold|apply))|#\d+# or {_NAMED}"
+)
+_ANALOGOUS = re.compile(
+    r"\b(?:unlike(?: in)?|(?:analog\w+|counterpart|variant|similar(?:ly)?|contrast) (?:of|to|with)"
+    rf"|(?:as in|like|following) the proof of) {_NAMED}"
+)
 # The claims of a statement or a proof that are offered, counted from the end.
 _MOST_CLAIMS = 16
 _NEAREST = 4
@@ -52,7 +64,7 @@ class Citations:
 
     def labels_in(self, sentence: Sentence) -> list[str]:
         """Also of "Lemma 2", "the previous lemma", and all of "Assumptions 1--4"."""
-        text = sentence.text
+        text = _DISOWNED.sub("", _ANALOGOUS.sub("", sentence.text))
         found, order = sentence.labels(text), list(self.blocks.assumptions)
         said = [*_BY_NUMBER.findall(text), *map("".join, _BY_PLACE.findall(text))]
         found += [
@@ -64,6 +76,16 @@ class Citations:
             if ends and ends[0] in order and ends[-1] in order:
                 found += order[order.index(ends[0]) : order.index(ends[-1])]
         return found
+
+    def disown(self, sentence: Sentence, saying: Saying) -> None:
+        """Ends what it says to fail, or to be done without."""
+        labels = sentence.labels(" ".join(found[0] for found in _DISOWNED.finditer(sentence.text)))
+        facts = (fact for label in labels for fact in self.offering.labelled.get(label, ()))
+        hidden = [f for f in facts if f.origin == "prose" and f.kind == "hypothesis"]
+        if hidden := [fact for fact in hidden if not fact.is_declaration]:
+            names = frozenset[str]().union(*(fact.keys for fact in hidden))
+            span = Span.BLOCK if self.blocks.top.kind else Span.SECTION
+            self.blocks.add(Fact(None, saying.place, names=names), span, hidden)
 
     def settle(self) -> None:
         unusable = self._bad_uses()
@@ -94,9 +116,18 @@ class Citations:
                 offer = replace(
                     offer, label=label, by_comment=by_comment, recent=offer.recent or near
                 )
-                granted = () if by_comment else unsaid(fact.unread, in_force)
+                granted = (*unsaid(fact.unread, in_force), *self._unassumed(label, fact, pending))
+                granted = () if by_comment else granted
                 cited[fact] = replace(offer, at=(pending.at or {}) if near else {}, granted=granted)
         return replace(step, offers=(*cited.values(), *offers.values())) if cited else step
+
+    def _unassumed(self, label: str, claim: Fact, pending: Pending) -> list[Fact]:
+        """The assumptions that a statement names, where the step stands under others."""
+        statement, assumptions = self.by_label.get(label), self.blocks.assumptions
+        named = (assumptions.get(n) for n in statement.cited) if statement else ()
+        ours = [assumptions[name] for name in pending.assumptions]
+        missing = dict.fromkeys(each for each in named if each and ours and each not in ours)
+        return [Fact(None, claim.place, words=each.title) for each in missing]
 
     def _is_given_up(self, hypothesis: Fact, step: Step) -> bool:
         """Whether the text has since brought in its name again, and not in the same words."""
@@ -156,5 +187,6 @@ class Citations:
                 o for o in step.offers if o.fact.kind != "claim" or o.fact.term is not step.claim
             )
             whole = replace(step, offers=(*shown, *before), proof=tuple(statement.proof))
-            unread = self.offering.pending[step.number].unread
-            steps[step.number] = self._citing(whole, Pending(labels, unread=unread))
+            own = self.offering.pending[step.number]
+            pending = Pending(labels, unread=own.unread, assumptions=own.assumptions)
+            steps[step.number] = self._citing(whole, pending)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lemmacheck.sources.tex.blocks import Span
+from lemmacheck.sources.tex.blocks import Setting, Span
 from lemmacheck.sources.tex.events import Display
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.outdating import outdate_rival_numbers
@@ -15,6 +15,8 @@ from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.speech import Speech
 from lemmacheck.terms.tree import RELATIONS, TRUE
 
+_ALIKE = {"before": "after", "at": "in", "on": "in"}
+
 
 class Lapsing:
     def __init__(self, speech: Speech) -> None:
@@ -24,12 +26,24 @@ class Lapsing:
 
     def end_conditions(self, clauses: Sequence[Clause]) -> None:
         """Those of earlier sentences that this one does not go on under."""
+        text, serials = self.sentence.text, self.ledger.serials
+        fronted = cues.FRONTED.match(text)
+        preposition = _ALIKE.get(fronted["word"], fronted["word"]) if fronted else ""
+        self.blocks.setting = fronted and Setting(preposition, FORMULA.sub("", fronted[0]))
         later = self.block.later_cases = list(filter(self.ledger.holds, self.block.later_cases))
-        self.block.doubted = later[:] if cues.CONCLUDING.match(self.sentence.text) else []
+        self.block.doubted = later[:] if cues.CONCLUDING.match(text) else []
+        if cues.SETTING_ASIDE.match(text) and not self.block.is_statement:
+            claims = (fact for fact in self.block.own if fact.kind == "claim")
+            self.block.doubted += (f for f in claims if serials[f] in self.block.last_said)
+        if self.block.on_event and cues.OFF_THE_EVENT.match(text):
+            self.block.doubted += (fact for fact in self.block.own if fact.on_event)
         if self._goes_on_along_a_range(clauses):
             return
-        if cues.TURNING.match(self.sentence.text) and not self.block.is_statement:
+        is_converse = cues.CONVERSE.match(text)
+        if (is_converse or cues.TURNING.match(text)) and not self.block.is_statement:
             self.blocks.end(Span.CASE)
+            laid_down = self.block.own if is_converse and self.block.kind == "proof" else ()
+            self.blocks.retire(filter(_is_a_condition, laid_down))
         elif self.block.case_is_over or self._sums_up_cases:
             self._lapse(Span.CASE)
         elif not self._goes_on(clauses):
@@ -50,7 +64,8 @@ class Lapsing:
         block.last_conditions |= {
             keys: [f.term for f in new if f.keys == keys] for keys in {f.keys for f in new}
         }
-        block.doubted = []
+        block.doubted, block.last_said = [], range(self.start, len(serials))
+        self.blocks.setting = None
 
     def _goes_on(self, clauses: Sequence[Clause]) -> bool:
         """In a statement, a condition holds until a sentence brings conditions of its own."""
@@ -106,6 +121,12 @@ class Lapsing:
         for index in (n for n in inline if signs_in(formulas[n].tokens) == ["="]):
             for part in self.wording.relations(index) or ():
                 self.recorder.revalue(part, self.start)
+
+
+def _is_a_condition(fact: Fact) -> bool:
+    """More than the range of a name that is brought in."""
+    is_relation = fact.term is not None and fact.term.op in RELATIONS and not fact.arbitrary
+    return is_relation and fact.kind == "hypothesis" and fact.origin == "prose"
 
 
 def _is_assumed(fact: Fact) -> bool:

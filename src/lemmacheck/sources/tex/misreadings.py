@@ -47,7 +47,8 @@ def _hinted_factors(step: Step) -> Iterator[str]:
     """One Hessian alone is not enough to have the step read with matrices."""
     for product in () if step.scope.matrices else _parts(step, "mul"):
         bases = {f.args[0] if f.op == "pow" else f for f in product.args}
-        letters = [bare_letter(shapes.key_of(base)) for base in bases if base.op in shapes.ATOMS]
+        whole = (base for base in bases if base.op in shapes.ATOMS and len(base.args) < 3)
+        letters = [bare_letter(shapes.key_of(base)) for base in whole]
         capitals = [n for n in letters if n.isupper() and n not in step.scope.numbers]
         for name in sorted(step.scope.unusual.intersection(capitals) if capitals[1:] else ()):
             yield f"the text makes {name} a matrix, and it would be read as a number"

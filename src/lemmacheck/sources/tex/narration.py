@@ -67,6 +67,9 @@ class Narration:
             self.blocks.add(Fact(TRUE, self.speech.saying().place, unusual=unusual), span)
         self.block.at_a_point |= not self.block.kind and bool(cues.STATIONARY.search(text))
         self.lapsing.forget()
+        if cues.NOT_ALWAYS.match(text):
+            names = {t.text.lstrip("\\") for f in self.sentence.formulas for t in f.tokens}
+            self.recorder.single_out(sorted(names), replace(self.speech.saying(), span=Span.CASE))
         for clause in clauses:
             self._clause(clause, tuple(branch), clause is clauses[-1])
         self.lapsing.note_cases()
@@ -75,6 +78,9 @@ class Narration:
         self.speech.catch_up(len(self.sentence.formulas))
         self.block.has_afterthought = not self.block.is_statement and _is_afterthought(
             text, clauses
+        )
+        self.block.is_heuristic = not self.sentence.has_display and bool(
+            cues.HEURISTIC.search(text)
         )
         self.block.case_is_over = self.blocks.in_proof and bool(cues.DISMISSAL.search(text))
 

@@ -30,8 +30,9 @@ class Pending:
     at: Mapping[str, Term] | None = None
     # Those of what it is a part of.
     barred: frozenset[str] = frozenset()
-    # The hypotheses in words that it stands under.
+    # The hypotheses in words that it stands under, and the labels of the assumptions named for it.
     unread: tuple[Fact, ...] = ()
+    assumptions: frozenset[str] = frozenset()
 
 
 class Offering:
@@ -47,8 +48,8 @@ class Offering:
         named = dict.fromkeys((*nearest, *earlier), False) | dict.fromkeys(block.uses, True)
         own = {name for each in self.blocks.open for name in (*each.labels, *each.about)}
         own.update(step.link.labels if step.link else ())
-        unread = self.blocks.unread_hypotheses()
-        self.pending[step.number] = Pending(named, frozenset(nearest), at, frozenset(own), unread)
+        under = self.blocks.unread_hypotheses(), self._named_assumptions()
+        self.pending[step.number] = Pending(named, frozenset(nearest), at, frozenset(own), *under)
 
     def offers(self, step: Step, labels: Sequence[str], barred: Collection[int]) -> list[Offer]:
         """Without the claims of the `barred` steps, and without what is being proved."""
@@ -89,9 +90,12 @@ class Offering:
         home = self.blocks.homes.get(fact)
         if home is None or home.kind != "assumption" or fact.kind != "hypothesis":
             return True
-        cited = {label for block in self.blocks.open if block.kind for label in block.cited}
-        named = [self.blocks.assumptions[name] for name in cited & self.blocks.assumptions.keys()]
+        named = [self.blocks.assumptions[name] for name in self._named_assumptions()]
         return not named or home in named
+
+    def _named_assumptions(self) -> frozenset[str]:
+        cited = (label for block in self.blocks.open if block.kind for label in block.cited)
+        return frozenset(cited).intersection(self.blocks.assumptions)
 
 
 def _between_bounds(premises: Sequence[Term]) -> set[str]:

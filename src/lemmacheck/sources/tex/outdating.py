@@ -17,7 +17,7 @@ from lemmacheck.sources.tex.recording import FEW_LINES, Recorder
 from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.syntax.latex.chance import LAWS
 from lemmacheck.syntax.latex.tokens import Token
-from lemmacheck.terms.tree import Term, core_of, free_names
+from lemmacheck.terms.tree import RELATIONS, Term, core_of, free_names
 
 _OF_A_LAW = re.compile(r"distribut|poisson|exponential|geometric|binomial|uniform|cauchy")
 _OF_A_KIND = re.compile(
@@ -52,6 +52,16 @@ def outdate(recorder: Recorder, sentence: Sentence, index: int, saying: Saying) 
         tests.append(lambda fact: not fact.narrowed.isdisjoint(_subjects(tokens)))
     if saying.introducing and _LET.search(before) and _NAME_IN_A_RANGE.match(typed):
         tests.append(lambda fact: _op(fact) != "integer" and _is_of_a_namesake(blocks, fact))
+    is_let = saying.introducing and bool(_LET.search(before)) and not blocks.top.is_statement
+    if is_let and signs in ([r"\in"], [r"\notin"]):
+        tests.append(lambda fact: _op(fact) == "member" and _is_of_a_namesake(blocks, fact))
+    if is_let and words:
+        tests.append(lambda fact: fact.kind == "claim" and _is_of_a_namesake(blocks, fact))
+    if is_bound and not blocks.top.is_statement:
+        tests.append(lambda fact: not _subjects(tokens).isdisjoint(dict(fact.witnesses)))
+        told = (fact for key in _subjects(tokens) for fact in blocks.ledger.about(key))
+        if any(blocks.ledger.serials[f] < saying.start and _picks(blocks, f) for f in told):
+            tests.append(lambda fact: fact.kind == "claim" or _picks(blocks, fact))
     is_given = saying.introducing or _GIVEN.search(before)
     if is_given and blocks.top.is_statement and _NAME_IN_A_RANGE.match(typed):
         _end_values(recorder, _subjects(tokens), saying)
@@ -172,6 +182,16 @@ def _is_of_a_namesake(blocks: Blocks, fact: Fact) -> bool:
     """The hypotheses of one statement add up, and its proof may say them again."""
     top = blocks.top
     return blocks.homes.get(fact) is (blocks.open[0] if top.is_statement else top)
+
+
+def _picks(blocks: Blocks, fact: Fact) -> bool:
+    """Whether the block has said more of a name than where it ranges."""
+    if fact.kind != "hypothesis" or fact.general or blocks.homes.get(fact) is not blocks.top:
+        return False
+    if fact.term is None:
+        return bool(fact.words)
+    is_best = fact.term.op == "member" and fact.term.args[1].op in ("argmin", "argmax")
+    return is_best or (fact.term.op in RELATIONS and not shapes.is_range(fact.term))
 
 
 def _is_of(fact: Fact, keys: frozenset[str]) -> bool:

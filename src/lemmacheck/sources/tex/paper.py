@@ -8,6 +8,7 @@ from lemmacheck.sources.tex.chains import Chains
 from lemmacheck.sources.tex.citations import Citations
 from lemmacheck.sources.tex.comments import Comments
 from lemmacheck.sources.tex.document import Document
+from lemmacheck.sources.tex.doubts import Passages
 from lemmacheck.sources.tex.events import (
     STATEMENTS,
     Begin,
@@ -63,7 +64,7 @@ class _Reader:
         self.recorder = Recorder(self.blocks)
         self.comments = Comments(document, self.paper, self.recorder)
         self.chains = Chains(document, self.paper, self.comments)
-        self.topics = Topics(self.blocks)
+        self.topics, self.passages = Topics(self.blocks), Passages(self.blocks)
         # For each open environment, the block that it opened.
         self.environments: list[Block | None] = []
         # The statement whose proof may follow, and the one whose solution may.
@@ -200,7 +201,10 @@ class _Reader:
         if any(self.instructions):
             place = self.document.files.place(sentence.position)
             branch = [self.recorder.unread((), Saying(place, Span.CASE, supposed=True))]
-        Narration(Speech(sentence, self.chains, labels, self.section)).tell(branch)
+        speech = Speech(sentence, self.chains, labels, self.section)
+        self.citations.disown(sentence, speech.saying())
+        Narration(speech).tell(branch)
+        self.passages.sentence(text, speech.start)
         blocks.retire(branch)
 
     def _heading(self, heading: Heading) -> None:
@@ -208,6 +212,7 @@ class _Reader:
         while (level := self.blocks.top.level) is not None and heading.level <= level:
             self._leave()
         self.topics.heading(title.text, heading.level)
+        self.passages.heading(title.text, heading.level)
         if 0 <= heading.level <= self.base_level:
             self.blocks.ledger.configure(replace(self.blocks.ledger.settings, log_base=None))
         self.blocks.end(Span.CASE)

@@ -39,7 +39,8 @@ def usable(step: Step) -> list[Offer]:
     """What holds on an event says nothing of a mean; what an old update gave, of a new one."""
     under = shapes.averaged(step.statement)
     found, in_force = [], {offer.fact.term for offer in step.offers}
-    for offer in filter(None, map(without_abbreviations, step.offers)):
+    fitting = (offer for offer in step.offers if not _is_of_other_parameters(offer, step))
+    for offer in filter(None, map(without_abbreviations, fitting)):
         fact = offer.fact
         assert fact.term is not None
         chancy = (fact.on_event or _is_value_in_a_case(fact)) and (
@@ -57,6 +58,14 @@ def usable(step: Step) -> list[Offer]:
         if not (chancy or outdated or is_loose) and fact.term.op not in ("declare", "true"):
             found.append(offer)
     return _of_one_witness(found)
+
+
+def _is_of_other_parameters(offer: Offer, step: Step) -> bool:
+    """What is set for a claim and does not occur in it is a parameter, and no abbreviation."""
+    values = [guard for guard in offer.unmet if guard.kind == "definition"]
+    used = offer.fact.keys.union(*(guard.keys - guard.names for guard in offer.fact.guards))
+    chosen = (old for old in values if old.names.isdisjoint(used) and not offer.by_comment)
+    return any(f.redefines(old) and f.term is not old.term for old in chosen for f in step.facts)
 
 
 def _of_one_witness(offers: Sequence[Offer]) -> list[Offer]:

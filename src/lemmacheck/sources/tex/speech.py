@@ -67,7 +67,7 @@ class Speech:
     def _reservation(self, mention: Mention) -> str:
         if mention.existential:
             return "it is claimed only of something that exists"
-        if cues.HEURISTIC.search(self.sentence.text):
+        if self.block.is_heuristic or cues.HEURISTIC.search(self.sentence.text):
             return "the author does not claim that it is exact"
         is_inline = not isinstance(mention.formula, Display)
         if is_inline and cues.SUBJECT.match(self.sentence.round(mention.index)[1]):

@@ -226,6 +226,8 @@ class _Judgement:
             p.offer.fact.place.line for p in used if p.offer.by_comment and p.offer.fact.unread
         )
         trusts += tuple(f"the hypotheses in words of the statement on line {n}" for n in worded)
+        is_chancy = any(premise.offer.fact.on_event for premise in used)
+        trusts += ("the stated probability of its events",) * is_chancy
         whole_numbers = (core_of(term).args[0] for term in posed.integers)
         integers = [f"{show(term)} is taken to be an integer" for term in whole_numbers]
         fields: dict[str, Any] = {

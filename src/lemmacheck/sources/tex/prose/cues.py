@@ -122,6 +122,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"(?! (?:\w+ )?(?:constants|numbers|weights|coefficients|scalars))"
      r"|indicator (?:that|of)|(?<!on the )(?<!under the )(?:bad|good) event(?= where| that)"
      r"|solv(?:e|es|ing)(?! (?:for|this|the))|of the form|tempting|wrong(?:ly)?|false(?:ly)?"
+     r"|fail(?:s|ed)? to \w+|(?:not|cannot be|never) the case that"
      r"|(?:(?:un)?likely|(?:im)?possible|plausible|happens?|unclear) that"),
     (Mood.GOAL, r"(?:if|once) we (?:can |could |manage to )?(?:show|prove|establish)(?: that)?"
      rf"|(?:wants?|wish|needs?|like|aim|going|have|has|suffices|sufficient|enough|remains"
@@ -131,7 +132,9 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      rf"|(?:will|shall|must|now|next|first|we|us) (?:now |first |next )?(?:show|prove)"
      rf"(?: {_BY_INDUCTION})?(?: that)?"
      r"|(?:must|us|will|shall) (?:check|verify|establish|see)|by (?:showing|proving|establishing)"
-     r"|task is to \w+|we argue|below we \w+|(?:claim|result) (?:amounts|reduces) to"
+     r"|task is to \w+|we (?:argue|assert)|below we \w+|(?:amounts|boils down) to|as proving"
+     r"|(?:claim|result|problem|proof|task) (?:\w+ )?reduces to|(?:our|the) (?:aim|goal) is"
+     r"|(?:the claim|(?:desired|claimed|required) \w+) (?:is(?=:? \$)|becomes|reads|can be \w+)"
      r"|we (?:want|need|require|claim)|suffices|it is enough|requires?"),
     (Mood.CLAIM, rf"{TASK}|to (?:obtain|get|find|conclude|deduce|arrive)"
      r"|(?:can|may) (?:be )?(?:re)?writ(?:e|ten)|we rewrite|way (?:of|to) (?:re)?writ\w+"),
@@ -216,9 +219,11 @@ DISOWNING = re.compile(
     r"| (?:has|have|admits) (?:\w+ ){0,3}solutions?\b"
     r"| (?:case|setting|regime)\b(?!,| we\b)"
     rf"| (?:is|defines|describes) (?:an?|the) (?:\w+ )?{_LOCUS}\b"
-    r"|\W*(?:or\b|unless\b|(?:only|precisely|exactly) (?:if|when)\b"
+    r"|\W*(?:or\b|unless\b|(?:only|precisely|exactly) (?:if|when)\b|only (?:in|for|under)\b"
     r"|(?:does|do|need|may|can|will|is|are) ?(?:not|never)\b(?! (?:depend|exceed))"
-    r"|(?:fails|is (?:false|violated|impossible|equivalent)|would|if and only if|iff)\b"
+    r"|(?:no longer|cannot|(?:leads to|gives|yields) a contradiction)\b"
+    r"|(?:fails|is (?:known to be )?(?:false|violated|impossible|equivalent))\b"
+    r"|(?:would|if and only if|iff)\b"
     r"|(?:\w+ly |just |to )?mean(?:s| that)\b|we mean\b)"
 )
 # After the formula of "as ...", it shows that a limit is taken.
@@ -247,7 +252,9 @@ DISMISSAL = re.compile(
     r"|(?:is|are) (?:then )?(?:trivial|obvious|immediate|vacuous|clear|easy|an identity)"
     r"(?! (?:that|to|from|by)\b)|(?:is|was) (?:already )?(?:treated|handled|covered|settled)"
     r"(?! (?:as|by|with)\b)|(?:proves|settles|establishes) [\w ]* (?:for|in) the case"
-    r"|contradiction(?=\W*$)|contradict(?:s|ing)|is (?:impossible|absurd))\b"
+    r"|contradiction(?=\W*$)|contradict(?:s|ing)|is (?:impossible|absurd|not possible)"
+    r"|violat(?:es|ing)|contrary to|(?:this|that|which) cannot (?:happen|occur|hold|be(?=\W*$))"
+    r"|would (?:have|get|obtain|imply|follow))\b"
 )
 # A sentence that starts so goes on with the case of the one before.
 GOING_ON = re.compile(
@@ -264,6 +271,14 @@ INDUCTION = re.compile(
 )
 # A condition in these words holds in some rounds, so that nothing under it is of every round.
 SOME_ROUNDS = re.compile(r"\b(?:phase|stage|rounds|mistake)$|^every |^after the first")
+# So does what a sentence says that starts so.
+NOT_ALWAYS = re.compile(
+    r"\W*(?:eventually|along a subsequence|(?:after|during) (?:the|an?) (?:burn|warm|initial)"
+    r"|for (?:leaves|(?!(?:all|two|these) )[\w-]+ (?:iteration|step|round|arm|node|coordinate)s)\b"
+    r"|(?:(?:for|at|in) )?(?:each|every|any) \w+(?:ed|ful) (?:step|iteration|round|arm)"
+    r"|(?:suppose|assume|if|when) (?:that )?(?:[a-z]+ )+(?:\$\d+\$ )?(?:is|are) \w+ (?:at|in) "
+    r"(?:time|round|step|iteration) \$)"
+)
 CONCLUDING = re.compile(
     r"\W*(?:therefore|hence|thus|consequently|combining|finally|we conclude|this (?:shows|proves)"
     r"|so\b|it follows|as a (?:result|consequence)|we (?:have )?(?:thus|therefore|shown|deduce))"
@@ -272,9 +287,9 @@ CONCLUDING = re.compile(
 GOING_ON_UNDER = re.compile(r"\W*(?:then|in (?:this|that) case)\b")
 # A sentence that starts so ends the case that is open.
 TURNING = re.compile(
-    r"\W*(?:(?:now|next|finally|but|and),? )?(?:otherwise|else|conversely|on the other hand"
+    r"\W*(?:(?:now|next|finally|but|and),? )?(?:otherwise|else|on the other hand"
     r"|in (?:general|(?:either|both|all|any|each) cases?|the (?:other|second|remaining|general) )"
-    r"|(?:for|consider) the (?:other|second|remaining|general|converse)|(?:combining|putting) "
+    r"|(?:for|consider) the (?:other|second|remaining|general)|(?:combining|putting) "
     r"(?:the |these |all )?(?:two |both |three )?cases|(?:suppose|assume) (?:now|next|instead)"
     r"|(?<=now )(?:suppose|assume)|(?<=now, )(?:suppose|assume)|(?<=next )(?:suppose|assume)"
     r"|case\b|.*\binduct(?:ive|ion) (?:step|case|hypothesis)|(?:part \()?(?:ii+|iv|[b-d])\)"
@@ -284,8 +299,34 @@ TURNING = re.compile(
     r"|.*\bin (?:(?:both|all) cases|(?:either|every) case|the (?:opposite|general) case)"
     r"|second(?:ly)?,? (?:suppose|assume)|overall|in (?:summary|conclusion)|altogether"
     r"|putting (?:\w+ ){1,2}together"
-    r"|for the induction|the general case|returning to|\( ?\$\d+\$\)"
+    r"|for the (?:induction|step)|(?:for|when) (?:negative|other|larger|smaller)\b"
+    r"|(?:if|when) \$\d+\$ is arbitrary|to (?:remove|drop|relax) th"
+    r"|[^$]{0,30}\b(?:second|third|last) (?:claim|statement|assertion)\b"
+    r"|the general case|returning to|\( ?\$\d+\$\)"
     r"|(?:(?:for the )?(?:upper|lower) bound|necessity|sufficiency)(?:[.:,]|\W*$))"
+)
+# A proof turns to its other half, where nothing that it has laid down is known.
+CONVERSE = re.compile(
+    r"[^$]{0,40}\b(?:converse(?:ly)?|only if\W* (?:part|direction)"
+    r"|(?:reverse|other|opposite|backward) (?:direction|implication|inclusion|situation))\b"
+)
+# A sentence that starts so gives grounds for the one before, or speaks of something else.
+SETTING_ASIDE = re.compile(
+    r"\W*(?:indeed|to (?:see|prove|show|verify|check) (?:this|it|why)|(?:in|by) contrast"
+    r"|(?:for )?our (?:\w+ )?(?:algorithm|method|estimator|approach|loss|model))\b"
+)
+# It speaks of outcomes that the events before it may not cover.
+OFF_THE_EVENT = re.compile(
+    r"[^$]*\b(?:complement(?:ary)?|otherwise|almost surely|event (?:fails|does not))\b"
+)
+# The words that a sentence opens with, if they may tell what it speaks of: "for trees".
+FRONTED = re.compile(
+    r"(?:(?:but|however|similarly|now),? )?(?P<word>in|for|on|at|with|before|after)(?:out)? "
+    r"(?!(?:th(?:is|at|ese)|all|any(?! other)|each|every|some|such|which|particular|addition|fact"
+    r"|other words|order|view|turn|example|instance|simplicity|convenience|brevity|both"
+    r"|the (?:one|other) hand|\w+ing(?=,| we| the))\b)"
+    r"(?:[a-z-]+ ){0,4}?[a-z-]+(?: \$\d+\$)?(?=,| we\b)"
+    r"(?<!term)(?<!terms)(?<!sum)(?<!side)(?<!equality)(?<!part)(?<!bound)(?<!section)"
 )
 # Before a condition with no claim of its own, it shows that a case is being opened.
 OPENING_A_CASE = re.compile(r"\W*(?:\w+\W+){0,2}(?:if|when|in|for|on|under)\b|.*(?:case|consider)")

@@ -16,7 +16,7 @@ _WEAKER_SENSE = (
     r"|up to (?:[\w-]+ ){0,3}(?:constant|factor|term|sign|scaling)s?"
 )
 _WEAKENING = re.compile(
-    rf"{_AFTER_A_RANGE}[ ,]*(?:holds )?(?:{_WEAKER_SENSE}|modulo|except|rounded|clipped|truncated"
+    rf"{_AFTER_A_RANGE}[ ,(]*(?:holds )?(?:{_WEAKER_SENSE}|modulo|except|rounded|clipped|truncated"
     r"|for (?:all but|almost|most|odd|even|(?:in)?finitely|no|exactly|many|few|several"
     r"|an? \w+ fraction|\$\d+\$ values)|(?:half|most|some) of the time"
     r"|at (?:most|least) (?:once|\S+ times)|with (?!high|overwhelming p)\w+ (?:probability|odds))\b"

@@ -18,7 +18,12 @@ from lemmacheck.sources.tex.events import (
 # In the text of a sentence, `$3$` is its fourth formula, `#0#` its first reference, `@` a citation.
 FORMULA = re.compile(r"\$(\d+)\$")
 REFERENCE = re.compile(r"#(\d+)#")
-_END = re.compile(r"[.?!]+[)\]'\"]*(?=\s|$)")
+# What is concluded from a contradiction stands outside its case, as a new sentence would.
+_END = re.compile(
+    r"[.?!]+[)\]'\"]*(?=\s|$)"
+    r"|(?:(?<=contradiction)|(?<=impossible)|(?<=absurd))(?P<turn>[,;]|(?=\s+and))"
+    r"(?=\s+(?:and\s+)?(?:so|hence|thus|therefore)\b)"
+)
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[a-z]\.)+[a-z]|\b(?:eqs?|eqns?|cf|resp|thm|lem|prop|def|defn|cor|sec|ch|alg|fig"
     r"|app|ineq|al|vs|viz|pp?|iid|wrt|wlog))$",
@@ -145,7 +150,8 @@ def _cut(events: Iterable[Event]) -> Iterator[Sentence | Event]:
             start = 0
             for stop in _END.finditer(text):
                 following = text[stop.end() :].lstrip()[:20]
-                if following[:1].islower() or _is_abbreviated(text[: stop.start()], following):
+                goes_on = following[:1].islower() and stop["turn"] is None
+                if goes_on or _is_abbreviated(text[: stop.start()], following):
                     continue
                 current = current or Sentence(event.position + start)
                 current.text += text[start : stop.start()]

@@ -5,10 +5,13 @@ from pathlib import Path
 import pytest
 
 from lemmacheck.sources.manuscripts import of_file
+from lemmacheck.sources.tex.attempts import _leave_room
+from lemmacheck.sources.tex.ledger import _latest
 from lemmacheck.sources.tex.paper import read_paper
 from lemmacheck.sources.tex.prose.phrasebook import PHRASES
 from lemmacheck.sources.tex.verdicts import decide
-from lemmacheck.terms.parser import pattern
+from lemmacheck.terms.parser import parse, pattern
+from lemmacheck.terms.tree import conjuncts
 
 
 def lines(name):
@@ -75,6 +78,42 @@ def test_a_case_that_may_be_over_is_listed(last_step):
     assert row.message == "proved under: % lemmacheck: assume x < 1"
 
 
+@pytest.mark.parametrize(("between", "is_hedged"), [("", True), ("Now we are exact.", False)])
+def test_a_hedge_in_words_reaches_the_next_sentence(last_step, between, is_hedged):
+    step = last_step(rf"We ignore higher-order terms. {between} Then \[ (1+h)^2 = 1 + 2h \]").step
+    assert ("exact" in step.reservation, "ignore" in step.words) == (is_hedged, is_hedged)
+
+
 def test_every_phrase_stands_for_a_formula_about_its_subject():
     for phrase in PHRASES:
         assert not pattern(phrase.says).free.isdisjoint({"x", "x_next", "total"}), phrase
+
+
+@pytest.mark.parametrize(
+    ("bounds", "expected"),
+    [
+        ("x >= 1 and x <= 2 and y <= 0", True),
+        ("x >= 3 and x > 1", True),
+        ("x >= 3 and x <= 2", False),
+        ("x > 2 and x < 2", False),
+        ("x == 1 and x == 2", False),
+        ("x >= pi and x <= e", False),
+    ],
+)
+def test_only_bounds_that_plainly_leave_room_are_spared_the_search_for_a_clash(bounds, expected):
+    assert _leave_room(conjuncts(parse(bounds))) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "left"),
+    [
+        ("x is random", "x is vector", 2),
+        ("x is vector(d)", "x is vector", 2),
+        ("x is vector(d)", "x is vector(n)", 1),
+        ("x is vector", "x is matrix", 1),
+        ("x is vector", "y is matrix", 2),
+    ],
+)
+def test_a_sort_ends_where_a_later_one_contradicts_it(first, second, left):
+    declarations = [parse(first), parse(second)]
+    assert _latest(declarations) == declarations[-left:]

@@ -196,7 +196,6 @@ def test_the_fix_is_what_the_author_meant(suspects, text, wrong, right):
         r"\[ \mathrm{d}(x^2 y) = 2 x y \mathrm{d}x + x^2 \mathrm{d}y \]",
         r"\[ \arg\min_z [\frac{1}{2c} (z - x)^2 + |z|] = \arg\min_z [\frac12 (z - x)^2 + c |z|] \]",
         r"\[ \E[\sum_{i=1}^N X_i] = \E[\E(\sum_{i=1}^N X_i | N)] \]",
-        r"\[ m (9 (\frac{104}{18 m})^2 - 68644) = -9.329295977925544 e^{-12} \]",
         r"Let $X$ be any random variable. From the table, \[ \E[X] = 0.6 \]",
         r"\[ I(\mu) = -E[-\frac{1}{\sigma^2}] = \frac{1}{\sigma^2} \]",
         r"\[ 4 \langle x, y \rangle = \|x + y\|^2 - \|x - y\|^2 + i \|x + i y\|^2 "
@@ -428,6 +427,11 @@ def test_a_decimal_or_a_derivative_gets_its_fix(suspects, text, wrong, right):
     (row,) = suspects(text.replace("@", wrong))
     assert applied(text.replace("@", wrong), row) == text.replace("@", right)
     assert suspects(text.replace("@", right)) == []
+
+
+@pytest.mark.parametrize(("decimal", "count"), [("0.5833333333333334", 0), ("0.583", 1)])
+def test_a_decimal_that_a_program_printed_is_let_pass(suspects, decimal, count):
+    assert len(suspects(rf"\[ x (\frac13 + \frac14) + y = -{decimal} x + y \]")) == count
 
 
 @pytest.mark.parametrize("formula", [r"\log 2 \approx 0.301", r"27/128 \approx 0.215"])

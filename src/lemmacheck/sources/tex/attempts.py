@@ -89,7 +89,7 @@ def _not_empty(posed: Posed, problem: Problem) -> list[Term]:
     return [call("ne", name, ZERO) for name in counts if name.op == "var" and name not in bounded]
 
 
-def _may_agree(facts: Sequence[Term]) -> bool:
+def _leave_room(facts: Sequence[Term]) -> bool:
     """Whether no bound from below reaches one from above on the same name."""
     bounds = [bound for bound in map(shapes.bound_on, facts) if bound]
     for (name, op, low), (other, rival, high) in permutations(bounds, 2):
@@ -256,7 +256,7 @@ class Search:
         facts = [h for h in problem.assume if h.op not in ("declare", "integer")]
         whole = free_names(*(h for h in problem.assume if h.op == "integer"))
         capped = free_names(*(h for h in facts if h.op in ("lt", "le")))
-        if all(map(shapes.bound_on, facts)) and whole.isdisjoint(capped) and _may_agree(facts):
+        if all(map(shapes.bound_on, facts)) and whole.isdisjoint(capped) and _leave_room(facts):
             return False
         if self._needs_strangers(problem, self._like(found)):
             return True

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import takewhile
-from typing import NamedTuple
 
 from lemmacheck.sources.tex.events import STATEMENTS
 from lemmacheck.sources.tex.facts import Fact, Offer
@@ -22,11 +21,6 @@ class Span(Enum):
     CASE = 1
     SECTION = 2
     BLOCK = 3
-
-
-class Setting(NamedTuple):
-    preposition: str
-    words: str
 
 
 @dataclass(eq=False)
@@ -55,9 +49,13 @@ class Block:
     last_conditions: dict[frozenset[str], list[Term | None]] = field(default_factory=dict)
     later_cases: list[Fact] = field(default_factory=list)
     doubted: list[Fact] = field(default_factory=list)
-    # The serials of what its last sentence said, and whether that gave up exactness in words.
+    # The serials of what its last sentence said, and the words in which that gave up exactness.
     last_said: range = range(0)
-    is_heuristic: bool = False
+    hedge: str = ""
+    # The words of the last case that it has opened without a formula.
+    supposition: str = ""
+    # Of a statement: what the running text was assuming for its section.
+    standing: tuple[Fact, ...] = ()
     # Whether it has begun an induction.
     is_inductive: bool = False
     # Whether its paragraph has turned to a stationary point.
@@ -122,9 +120,11 @@ class Blocks:
         self.everywhere: set[Fact] = set()
         # Those that would end with their section, were that not the set-up.
         self.brief: list[Fact] = []
-        # The words with which the sentence at hand opens, and those of each fact's: "for trees".
-        self.setting: Setting | None = None
-        self.settings: dict[Fact, Setting] = {}
+        # What the sentence at hand is said of, in words: {"for": "for trees"}; and each fact.
+        self.setting: dict[str, str] = {}
+        self.settings: dict[Fact, dict[str, str]] = {}
+        # What the running text assumes for one section.
+        self.assumed: list[Fact] = []
         # The serials of those that may not be meant to hold, or no longer.
         self.unsure: set[int] = set()
         self.supposed: dict[Fact, None] = {}
@@ -204,6 +204,8 @@ class Blocks:
             block.declared = any(each.declared for each in self.open)
             block.on_event = outer.on_event
         block.reservation = outer.reservation
+        self.assumed = list(filter(self.ledger.holds, self.assumed))
+        block.standing = tuple(self.assumed)
         self.open.append(block)
         return block
 
@@ -300,9 +302,12 @@ class Blocks:
             found += block.statement.hypotheses or () if block.statement else ()
         return [fact for fact in found if fact.kind != "claim" and self.ledger.holds(fact)]
 
-    def unread_hypotheses(self) -> tuple[Fact, ...]:
+    def background(self) -> tuple[Fact, ...]:
+        """What a claim may rest on, though it is no guard: words, and its section's assumptions."""
         unread = (fact for fact in self.hypotheses() if fact.term is None)
-        return tuple(fact for fact in unread if fact.words or fact.kind != "definition")
+        worded = (fact for fact in unread if fact.words or fact.kind != "definition")
+        standing = (fact for block in self.being_proved() for fact in block.standing)
+        return tuple(dict.fromkeys((*worded, *standing, *filter(self.ledger.holds, self.assumed))))
 
     def conditions(self) -> tuple[Fact, ...]:
         """The cases that are open, and the ranges that the sentence has given."""

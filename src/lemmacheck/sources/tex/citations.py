@@ -102,13 +102,13 @@ class Citations:
         offers = {offer.fact: offer for offer in step.offers}
         goals = {self.paper.steps[n].claim for n in self.blocks.goals.get(step.number, ())}
         cited: dict[Fact, Offer] = {}
-        in_force = [*pending.unread, *(fact for fact in offers if fact.term is None)]
+        in_force = [*pending.background, *offers]
         for label, by_comment in pending.labels.items():
             for fact in self.offering.labelled.get(label, [])[-_MOST_CLAIMS:]:
                 # A later equation is mentioned, where a later lemma is relied on.
                 ahead = label not in self.by_label and max(fact.steps, default=0) > step.number
                 own = not set(fact.steps).isdisjoint(step.chain) or fact.term in goals
-                is_unfit = ahead or any(self._is_given_up(words, step) for words in fact.unread)
+                is_unfit = ahead or any(self._is_given_up(words, step) for words in fact.background)
                 if own or fact in cited or (is_unfit and not by_comment):
                     continue
                 offer = offers.pop(fact, None) or self._from_afar(fact, offers)
@@ -116,8 +116,11 @@ class Citations:
                 offer = replace(
                     offer, label=label, by_comment=by_comment, recent=offer.recent or near
                 )
-                granted = (*unsaid(fact.unread, in_force), *self._unassumed(label, fact, pending))
-                granted = () if by_comment else granted
+                granted = (
+                    *unsaid(fact.background, in_force),
+                    *self._unassumed(label, fact, pending),
+                )
+                granted = () if by_comment else (*offer.granted, *granted)
                 cited[fact] = replace(offer, at=(pending.at or {}) if near else {}, granted=granted)
         return replace(step, offers=(*cited.values(), *offers.values())) if cited else step
 
@@ -188,5 +191,5 @@ class Citations:
             )
             whole = replace(step, offers=(*shown, *before), proof=tuple(statement.proof))
             own = self.offering.pending[step.number]
-            pending = Pending(labels, unread=own.unread, assumptions=own.assumptions)
+            pending = Pending(labels, background=own.background, assumptions=own.assumptions)
             steps[step.number] = self._citing(whole, pending)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Blocks
 from lemmacheck.sources.tex.facts import Fact, Offer
+from lemmacheck.sources.tex.letters import looks_random
 from lemmacheck.sources.tex.steps import Step
-from lemmacheck.syntax.latex.scope import letter_of
+from lemmacheck.syntax.latex.scope import AVERAGES, letter_of, names_outside
 from lemmacheck.terms.tree import RELATIONS
 
 _HEDGE = re.compile(
@@ -72,7 +74,22 @@ def doubted(blocks: Blocks, fact: Fact, step: Step) -> tuple[Fact, ...]:
     if _is_of_another_item(blocks, fact, step) or _is_of_another_setting(blocks, fact):
         return (fact,)
     in_force = filter(blocks.ledger.holds, (fact, *fact.guards))
-    return tuple(f for f in in_force if f in blocks.top.doubted or _is_unsure(blocks, f))
+    return tuple(
+        each
+        for each in in_force
+        if each in blocks.top.doubted
+        or _is_unsure(blocks, each)
+        or _is_an_event(blocks, each, step)
+    )
+
+
+def _is_an_event(blocks: Blocks, fact: Fact, step: Step) -> bool:
+    """A proof's earlier "if X < 1" may pick some outcomes, where the step averages over all."""
+    if not (fact.supposed and fact.term and fact.term.op in RELATIONS and blocks.in_proof):
+        return False
+    varying = names_outside(fact.term, AVERAGES) & shapes.averaged(step.statement)
+    is_earlier = blocks.ledger.serials[fact] < blocks.top.last_said.stop
+    return is_earlier and any(map(looks_random, varying))
 
 
 def _is_unsure(blocks: Blocks, fact: Fact) -> bool:
@@ -92,10 +109,8 @@ def _is_of_another_item(blocks: Blocks, fact: Fact, step: Step) -> bool:
 
 def _is_of_another_setting(blocks: Blocks, fact: Fact) -> bool:
     """As "for trees" is beside "for general graphs"."""
-    theirs, ours = blocks.settings.get(fact), blocks.setting
-    if not (theirs and ours) or fact.origin != "prose" or fact.is_declaration:
-        return False
-    return theirs.preposition == ours.preposition and theirs.words != ours.words
+    theirs = blocks.settings.get(fact, {}) if fact.origin == "prose" else {}
+    return any(blocks.setting.get(lead, words) != words for lead, words in theirs.items())
 
 
 def telling(words: str) -> set[str]:
@@ -104,12 +119,14 @@ def telling(words: str) -> set[str]:
 
 
 def unsaid(hypotheses: Iterable[Fact], in_force: Sequence[Fact]) -> tuple[Fact, ...]:
-    """Of a statement's hypotheses in words, those that are not said again where it is cited."""
+    """Of the background of a claim, what is not said again where that is cited."""
 
     def is_said(wanted: Fact) -> bool:
         # With a formula in them, the same words may say another thing.
-        is_plain = wanted.words and not re.search(r"[$#@\d]", wanted.words)
+        is_plain = wanted.words and not re.search(r"[$#@]", wanted.words)
         again = (f for f in in_force if is_plain and f.names == wanted.names)
+        if wanted.term is not None:
+            return any(fact.term is wanted.term for fact in in_force)
         return wanted in in_force or any(fact.words == wanted.words for fact in again)
 
     return tuple(fact for fact in hypotheses if not is_said(fact))

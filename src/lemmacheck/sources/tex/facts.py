@@ -56,8 +56,8 @@ class Fact:
     on_event: bool = False
     # Of a fact without a term: the words that describe its names.
     words: str = ""
-    # Of a claim in a statement or a proof: the statement's hypotheses that were not read.
-    unread: tuple["Fact", ...] = ()
+    # Of a claim: the hypotheses in words of its statement, and what its section assumes.
+    background: tuple["Fact", ...] = ()
     # The names that stand for a value of its own, each with the serial that tells which one.
     witnesses: frozenset[tuple[str, int]] = frozenset()
     # Of a definition: whether its name is a mere abbreviation, of which nothing was said before.
@@ -146,7 +146,7 @@ def ends_of(chain: Sequence[Fact | None]) -> Fact | None:
         guards=tuple(dict.fromkeys(guard for fact in links for guard in fact.guards)),
         steps=tuple(number for fact in links for number in fact.steps),
         on_event=any(fact.on_event for fact in links),
-        unread=links[-1].unread,
+        background=links[-1].background,
         witnesses=links[-1].witnesses or links[0].witnesses,
     )
 

@@ -1,20 +1,22 @@
 """What a sentence ends: the conditions of those before it, and the values that it changes."""
 
+import re
 from collections.abc import Sequence
 
-from lemmacheck.sources.tex.blocks import Setting, Span
+from lemmacheck.sources.tex.blocks import Span
 from lemmacheck.sources.tex.events import Display
 from lemmacheck.sources.tex.facts import Fact
-from lemmacheck.sources.tex.outdating import outdate_rival_numbers
+from lemmacheck.sources.tex.outdating import outdate_denied, outdate_rival_numbers
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause
 from lemmacheck.sources.tex.prose.cues import Mood
-from lemmacheck.sources.tex.prose.names import keys_in, signs_in
+from lemmacheck.sources.tex.prose.names import has_relation, keys_in, signs_in
 from lemmacheck.sources.tex.prose.sentences import FORMULA
 from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.speech import Speech
 from lemmacheck.terms.tree import RELATIONS, TRUE
 
+_CONDITIONAL = re.compile(r"(?:now,? )?(?:if|when|for|in the|without|suppose|assume)\b")
 _ALIKE = {"before": "after", "at": "in", "on": "in"}
 
 
@@ -27,9 +29,7 @@ class Lapsing:
     def end_conditions(self, clauses: Sequence[Clause]) -> None:
         """Those of earlier sentences that this one does not go on under."""
         text, serials = self.sentence.text, self.ledger.serials
-        fronted = cues.FRONTED.match(text)
-        preposition = _ALIKE.get(fronted["word"], fronted["word"]) if fronted else ""
-        self.blocks.setting = fronted and Setting(preposition, FORMULA.sub("", fronted[0]))
+        self._turn_to_its_setting()
         later = self.block.later_cases = list(filter(self.ledger.holds, self.block.later_cases))
         self.block.doubted = later[:] if cues.CONCLUDING.match(text) else []
         if cues.SETTING_ASIDE.match(text) and not self.block.is_statement:
@@ -49,6 +49,21 @@ class Lapsing:
         elif not self._goes_on(clauses):
             self._lapse()
 
+    def _turn_to_its_setting(self) -> None:
+        """A proof's case in words goes on until the next. Any other setting is for one sentence."""
+        text, block = self.sentence.text, self.block
+        opening = cues.CASE_IN_WORDS.match(text) if block.kind == "proof" else None
+        named = (
+            self.sentence.formulas[int(n)] for n in FORMULA.findall(opening[0] if opening else "")
+        )
+        is_in_words = opening and not any(has_relation(formula.tokens) for formula in named)
+        if is_in_words or (block.supposition and cues.TURNING.match(text)):
+            block.supposition = text
+        self.blocks.setting = {"if": block.supposition} if block.supposition else {}
+        if fronted := cues.FRONTED.match(text):
+            lead = _ALIKE.get(fronted["word"], fronted["word"])
+            self.blocks.setting[lead] = FORMULA.sub("", fronted[0])
+
     def note_cases(self) -> None:
         """A conclusion that is drawn in a second case may be meant of them all."""
         block, serials = self.block, self.ledger.serials
@@ -65,7 +80,7 @@ class Lapsing:
             keys: [f.term for f in new if f.keys == keys] for keys in {f.keys for f in new}
         }
         block.doubted, block.last_said = [], range(self.start, len(serials))
-        self.blocks.setting = None
+        self.blocks.setting = {}
 
     def _goes_on(self, clauses: Sequence[Clause]) -> bool:
         """In a statement, a condition holds until a sentence brings conditions of its own."""
@@ -101,6 +116,8 @@ class Lapsing:
     def forget(self) -> None:
         """A value that is changed, and an assumption that is dropped."""
         text, formulas = self.sentence.text, self.sentence.formulas
+        if _CONDITIONAL.match(text):
+            outdate_denied(self.blocks, self.sentence, Span.CASE)
         for index in map(int, cues.CHANGING.findall(text)):
             tokens = formulas[index].tokens
             if "=" not in signs_in(tokens) and (keys := keys_in(tokens, only_first=True)):

@@ -79,9 +79,8 @@ class Narration:
         self.block.has_afterthought = not self.block.is_statement and _is_afterthought(
             text, clauses
         )
-        self.block.is_heuristic = not self.sentence.has_display and bool(
-            cues.HEURISTIC.search(text)
-        )
+        hedge = None if self.sentence.has_display else cues.HEURISTIC.search(text)
+        self.block.hedge = hedge[0] if hedge else ""
         self.block.case_is_over = self.blocks.in_proof and bool(cues.DISMISSAL.search(text))
 
     def _clause(self, clause: Clause, branch: tuple[Fact, ...], is_last: bool) -> None:
@@ -146,7 +145,7 @@ class Narration:
         self.has_asserted |= any(claim.mood is not Mood.MENTION for claim in clause.claims)
 
     def _suppose_the_rest(self) -> None:
-        if rest := left_over(self.sentence.text, self.wording.taken):
+        if rest := left_over(self.sentence, self.wording.taken):
             self.recorder.unread((), self.speech.saying(), words=rest)
 
     def _single_out(self, mention: Mention) -> None:

@@ -30,8 +30,8 @@ class Pending:
     at: Mapping[str, Term] | None = None
     # Those of what it is a part of.
     barred: frozenset[str] = frozenset()
-    # The hypotheses in words that it stands under, and the labels of the assumptions named for it.
-    unread: tuple[Fact, ...] = ()
+    # What it stands under, as a claim has that, and the labels of the assumptions named for it.
+    background: tuple[Fact, ...] = ()
     assumptions: frozenset[str] = frozenset()
 
 
@@ -48,7 +48,7 @@ class Offering:
         named = dict.fromkeys((*nearest, *earlier), False) | dict.fromkeys(block.uses, True)
         own = {name for each in self.blocks.open for name in (*each.labels, *each.about)}
         own.update(step.link.labels if step.link else ())
-        under = self.blocks.unread_hypotheses(), self._named_assumptions()
+        under = self.blocks.background(), self._named_assumptions()
         self.pending[step.number] = Pending(named, frozenset(nearest), at, frozenset(own), *under)
 
     def offers(self, step: Step, labels: Sequence[str], barred: Collection[int]) -> list[Offer]:

@@ -31,7 +31,8 @@ _LET = re.compile(r"\b(?:let|fix) $")
 _NAME_IN_A_RANGE = re.compile(
     r"\\?[a-zA-Z]+ *(?:[<>]|\\[lg]eq?(?![a-z]{2})|\\in *(?:\\left)?[\[(])[^=]*$"
 )
-_DENIED = re.compile(r"\bnon-? ?(convex|smooth|lipschitz)")
+_DENIED = re.compile(r"\b(?:non-? ?|not |without )(convex|smooth|lipschitz)")
+_DENIED_OF = re.compile(r"\$(\d+)\$ (?:is|are) no[nt]|\bnon[\w -]{0,20}\$(\d+)\$")
 _FAMILIES = {"convex": ("convex", "strongly_convex")}
 
 
@@ -149,13 +150,18 @@ def _is_rival(blocks: Blocks, new: Fact, old: Fact) -> bool:
     return differs and old.term.args[0] is new.term.args[0] and _is_from_outside(blocks, old)
 
 
-def outdate_by_title(blocks: Blocks, title: str) -> None:
-    """A section on non-convex functions does not go on assuming them convex."""
-    denied = {op for word in _DENIED.findall(title) for op in _FAMILIES.get(word, (word,))}
+def outdate_denied(blocks: Blocks, sentence: Sentence, span: Span) -> None:
+    """A passage on non-convex functions does not go on assuming them convex."""
+    words = _DENIED.findall(sentence.text.partition(",")[0] if span is Span.CASE else sentence.text)
+    denied = {op for word in words for op in _FAMILIES.get(word, (word,))}
     paper = blocks.open[0].own if denied else ()
-    if hidden := [fact for fact in paper if fact.origin == "prose" and _op(fact) in denied]:
+    hidden = [fact for fact in paper if fact.origin == "prose" and _op(fact) in denied]
+    if named := _DENIED_OF.search(sentence.text):
+        keys = keys_in(sentence.formulas[int(named[1] or named[2])].tokens, only_first=True)
+        hidden = [fact for fact in hidden if fact.keys & keys]
+    if hidden:
         keys = frozenset[str]().union(*(fact.keys for fact in hidden))
-        blocks.add(Fact(None, hidden[0].place, names=keys), Span.SECTION, hidden)
+        blocks.add(Fact(None, hidden[0].place, names=keys), span, hidden)
 
 
 def _subjects(tokens: Sequence[Token]) -> frozenset[str]:

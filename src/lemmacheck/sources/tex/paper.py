@@ -25,7 +25,7 @@ from lemmacheck.sources.tex.events import (
     Lost,
 )
 from lemmacheck.sources.tex.narration import Narration
-from lemmacheck.sources.tex.outdating import outdate_by_title
+from lemmacheck.sources.tex.outdating import outdate_denied
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.alternatives import CHOICE
 from lemmacheck.sources.tex.prose.lists import family_as_list
@@ -46,6 +46,7 @@ _SCOPED = (*STATEMENTS, "proof", "algorithm", *_ASIDES, "abstract")
 _PROOF_TITLE = re.compile(
     r"(?:appendix\W*)?(?:sketch of (?:the )?)?proof(?: sketch)?(?: (?:of|for) [^$]*)?$"
 )
+_CASE_TITLE = re.compile(r"case|(?:the case|when|if|regime|scenario|small|large)\b")
 _PART = re.compile(r"(?:part )?\(?(?:(?P<first>[ai1])|[b-e2-5]|ii+|iv)\)")
 _LOCAL = re.compile(r"\bthis (chapter|(?:sub)?section|lecture)|\b(?:usually|often|sometimes)\b")
 _SOME_INDICES = re.compile(r"[i-ns-t](?:(?:=|\\gets|\\leftarrow)[2-9]|\\in(?!\[|\\\{[01]|[01]))")
@@ -235,11 +236,13 @@ class _Reader:
             if heading.level <= 1 or self.section is cues.Section.SETTING:
                 self.part = self.section
             self.stated = None
-            outdate_by_title(self.blocks, title.text)
+            outdate_denied(self.blocks, title, Span.SECTION)
         if _PROOF_TITLE.match(title.text) and not self.blocks.in_proof:
             if title.references or self.stated:
                 self._enter_proof(tuple(title.labels(title.text))).level = heading.level
-        elif title.text.startswith("case"):
+        elif _CASE_TITLE.match(title.text) and (
+            title.text.startswith("case") or self.blocks.in_proof
+        ):
             self._sentence(title)
 
     def _open_chapter(self, title: str) -> None:

@@ -31,6 +31,7 @@ from lemmacheck.syntax.latex.scope import (
     operators,
 )
 from lemmacheck.syntax.printer import show
+from lemmacheck.terms.declarations import sort_declared
 from lemmacheck.terms.definedness import conditions, finiteness, provided
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
@@ -337,13 +338,15 @@ def _fits(hypothesis: Term, own: Sequence[Term], sorts: Sorts) -> bool:
 
 
 def _has_its_sorts(offer: Offer, step: Step) -> bool:
-    """What a lemma says of independent variables is not for any others."""
-    declared = (g.term for g in offer.unmet if g.term is not None and g.term.op == "declare")
-    return all(
-        step.scope.sort(term.args[0].name).independent
-        for term in declared
-        if "independent" in term.name or "iid" in term.name
-    )
+    """What a lemma says of independent variables, or in two dimensions, is not for any others."""
+    for term in (g.term for g in offer.unmet if g.term is not None and g.term.op == "declare"):
+        theirs, ours = sort_declared(term), step.scope.sort(term.args[0].name)
+        sizes = zip(theirs.kind.all_sizes(), ours.kind.all_sizes(), strict=False)
+        others = (size for size, own in sizes if size and own and size is not own)
+        is_resized = any(size.free <= offer.fact.keys - offer.fact.general for size in others)
+        if is_resized or (theirs.independent and not ours.independent):
+            return False
+    return True
 
 
 def _guarded(term: Term, sorts: Sorts) -> Term:

@@ -36,8 +36,9 @@ class Reach:
         general = frozenset(n for n in self.in_known_ranges(general) if not self._is_described(n))
         witnesses = self.witnesses(fact, fact.witnesses)
         fact = replace(fact, kind="claim", general=general, narrowed=narrowed)
-        fact = replace(fact, unread=self.blocks.unread_hypotheses(), witnesses=witnesses)
-        return replace(fact, guards=self.guards(fact, fact.guards, ()))
+        guards = self.guards(fact, fact.guards, ())
+        background = tuple(other for other in self.blocks.background() if other not in guards)
+        return replace(fact, guards=guards, background=background, witnesses=witnesses)
 
     def witnesses(self, fact: Fact, said: Iterable[tuple[str, int]]) -> frozenset[tuple[str, int]]:
         """Of those that are `said` to exist, its own; and its constants, if those may change."""

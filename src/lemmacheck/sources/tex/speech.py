@@ -34,6 +34,7 @@ class Speech:
         )
         self.is_trial = section is Section.TRIAL
         self._is_conditional = is_independent_given(sentence)
+        self._words = f"{sentence.text} {self.block.hedge}".rstrip()
         self.asides = list(sentence.asides)
         # The values at which it takes what it cites.
         self.at: dict[str, Term] = {}
@@ -58,7 +59,7 @@ class Speech:
             role,
             labels=self.labels,
             at=dict(self.at),
-            words=self.sentence.text,
+            words=self._words,
             explanation=explanation_after(self.sentence, mention.index),
             reservation=self._reservation(mention),
             takes_marks=isinstance(mention.formula, Display) or not self.sentence.has_display,
@@ -67,7 +68,7 @@ class Speech:
     def _reservation(self, mention: Mention) -> str:
         if mention.existential:
             return "it is claimed only of something that exists"
-        if self.block.is_heuristic or cues.HEURISTIC.search(self.sentence.text):
+        if cues.HEURISTIC.search(self._words):
             return "the author does not claim that it is exact"
         is_inline = not isinstance(mention.formula, Display)
         if is_inline and cues.SUBJECT.match(self.sentence.round(mention.index)[1]):

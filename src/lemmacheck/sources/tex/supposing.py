@@ -12,7 +12,7 @@ from lemmacheck.sources.tex.prose.cues import Mood
 from lemmacheck.sources.tex.prose.names import has_defining_sign, keys_in
 from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.speech import Speech
-from lemmacheck.terms.tree import ZERO, Term, free_names
+from lemmacheck.terms.tree import RELATIONS, ZERO, Term, free_names
 
 # A number that is put in so is one instance, and settles nothing.
 _TRYING = re.compile("tak(?:e|ing)|plugging|substituting|inserting|putting")
@@ -148,6 +148,8 @@ class Supposing:
         facts = self.speech.enter(mention, saying)
         if cues.EVERYWHERE.search(self.sentence.text):
             self.blocks.everywhere.update(facts)
+        if assumed and not block.kind and span is Span.SECTION:
+            self.blocks.assumed += (f for f in facts if f.term and f.term.op in RELATIONS)
         if mention.existential and not cues.SUPPOSING.search(self.sentence.text):
             block.withheld.update(facts)
         if block.kind == "algorithm":

@@ -223,7 +223,7 @@ class _Judgement:
         trusts = outcome.judgement.trusts if outcome.judgement else ()
         trusts += ("opaque terms are real and finite",) * bool(labels(posed.statement))
         worded = (
-            p.offer.fact.place.line for p in used if p.offer.by_comment and p.offer.fact.unread
+            p.offer.fact.place.line for p in used if p.offer.by_comment and p.offer.fact.background
         )
         trusts += tuple(f"the hypotheses in words of the statement on line {n}" for n in worded)
         is_chancy = any(premise.offer.fact.on_event for premise in used)

@@ -13,6 +13,7 @@ _OCCURRING = re.compile(
 _HOLDING = re.compile(r"\$(\d+)\$ (?:both |all )?(?:holds?|is true|is in force)\b(?! for)")
 _USING = re.compile(
     r"\b(?:by|from|in|within|inside) (?:the definition of )?(?:the |this )?(?:\w+ )?event\b"
+    r"|\b(?:following|below)\b[^$]* holds? with (?:\w+ )?probability(?! (?:one|1\b))"
 )
 _LEANING = re.compile(r"\b(?:on|under|within|definition of) \$(\d+)\$(?=,| we\b| it\b| and\b| \$)")
 _EVENT = re.compile(r"\\math(?:cal|scr|frak)[ABEG]|[EG](?![(\[a-zA-Z])|\\Omega[_^']")

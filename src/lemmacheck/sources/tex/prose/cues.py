@@ -69,7 +69,9 @@ _SHOW = r"(?:show|prove|establish|verify|check|see|ensure|guarantee|bound|have|g
 
 # Where two match at one place, the first counts. A name stands for what `clauses` does with it.
 _TABLE: tuple[tuple[Mood | str, str], ...] = (
-    ("chance", r"(?:with|w\.) ?(?:(?:high|overwhelming) )?(?:probability|prob\.?|p\.|confidence)"
+    ("chance", r"except on an? (?:set|event) of (?:\w+ )?probability(?: at most)?(?: \$\d+\$)?"
+     r"|^for most(?= \w+s,)|(?:with|w\.) ?(?:(?!the |a )[a-z]+ (?=prob|conf))?"
+     r"(?:probability(?! (?:density|mass|measure|distribution|vector))|prob\.?|p\.|confidence)"
      r"(?! (?:one|1\b))(?: (?:of|at|least|most|no|less|greater|larger|more|than|exceeding))*"
      r"(?: \$\d+\$)?|w\.?h\.?p\b"),
     ("same", r"from \$\d+\$ (?:up )?to \$\d+\$|(?:summing|sum|averaging|expectations?) over \$\d+\$"
@@ -318,6 +320,11 @@ SETTING_ASIDE = re.compile(
 # It speaks of outcomes that the events before it may not cover.
 OFF_THE_EVENT = re.compile(
     r"[^$]*\b(?:complement(?:ary)?|otherwise|almost surely|event (?:fails|does not))\b"
+)
+CASE_IN_WORDS = re.compile(
+    r"(?:(?:now|next|first|finally),? )?(?:suppose|assume|if|consider an?)\b"
+    r"(?! (?:we|one|not|necessary|without)\b)(?:(?!\bthen\b)[^,;:])*"
+    r"|(?:regime|scenario|small|large)\b[^,]{0,12}$"
 )
 # The words that a sentence opens with, if they may tell what it speaks of: "for trees".
 FRONTED = re.compile(

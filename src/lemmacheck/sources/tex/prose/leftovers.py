@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from lemmacheck.sources.tex.prose import cues
+from lemmacheck.sources.tex.prose.sentences import Sentence
 from lemmacheck.syntax.latex.vocabulary import words
 
 _IDLE = words(
@@ -17,14 +18,16 @@ _IDLE = words(
     "precisely specifically i ii iii iv b c d"
 )
 _REFERENCE = re.compile(r"\b(?:assumption|definition|lemma|theorem|algorithm|eq\w*)s?\W*(?=#)")
+_CONDITION = re.compile(r"\b(?:suppose|assume|under|satisf\w+)(?: that)? \(? ?#\d+#")
 
 
-def left_over(text: str, read: Iterable[str]) -> str:
+def left_over(sentence: Sentence, read: Iterable[str]) -> str:
     """`read` are the descriptions in it that were taken up."""
     known = _IDLE.union(*map(_words_in, read))
-    rest = cues.CUE.sub(" ", _REFERENCE.sub("", text))
-    return " ".join(word for word in _words_in(rest) if word not in known)
+    rest = _words_in(cues.CUE.sub(" ", _REFERENCE.sub("", sentence.text)))
+    conditions = sentence.labels(" ".join(_CONDITION.findall(sentence.text)))
+    return " ".join([*(word for word in rest if word not in known), *conditions])
 
 
 def _words_in(text: str) -> list[str]:
-    return re.findall(r"[a-z]+", text)
+    return re.findall(r"[a-z]+\d*", text)

@@ -37,6 +37,7 @@ _EXPLAINING = re.compile(
     r"|(?:(?:step|inequality|equality) )?\((?:[a-h]|[ivx]+)\) "
     r"(?:is|follows|holds|uses|we|and|comes)"
     r")|(?:this|which|it) (?:follows|holds|is true|is) (?:from|because|since|by|as|due)"
+    r"|this holds with (?:\w+ )?probability"
     r"|this (?:holds|is valid|is true) (?:for|when|whenever|if|provided)\b(?!.*\b(?:so|thus|we)\b))"
 )
 _MOST_CHARACTERS = 5000

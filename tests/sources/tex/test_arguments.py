@@ -210,7 +210,7 @@ PARALLELOGRAM = r" \[ \|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2 \]"
         r"Let $A, B \in [0, 1]<<||^{n \times n}>>$. \[ AB = BA \]",
         r"Let $A, B$ be <<positive||symmetric>>. \[ AB = BA \]",
         r"Let $A = \sum_i x_i x_i<<||^\top>>$ and $B = y y<<||^\top>>$. \[ AB = BA \]",
-        r"Let $G$ be the <<value||Hessian>> of $g$, and $H$ be the Hessian of $h$. \[ GH = HG \]",
+        r"Let $G$ be <<a real number||the Hessian>>, and $H$ be the Hessian of $h$. \[ GH = HG \]",
     ],
 )
 def test_the_notation_is_the_one_that_the_prose_sets(verdicts, text):

@@ -73,23 +73,23 @@ def doubted(blocks: Blocks, fact: Fact, step: Step) -> tuple[Fact, ...]:
     """What a fact that is in force takes for granted: a case that may be over, or itself."""
     if _is_of_another_item(blocks, fact, step) or _is_of_another_setting(blocks, fact):
         return (fact,)
-    in_force = filter(blocks.ledger.holds, (fact, *fact.guards))
+    own = names_outside(fact.term, AVERAGES) if fact.term else set()
+    is_averaged = not shapes.averaged(step.statement).isdisjoint(own)
     return tuple(
         each
-        for each in in_force
+        for each in filter(blocks.ledger.holds, (fact, *fact.guards))
         if each in blocks.top.doubted
         or _is_unsure(blocks, each)
-        or _is_an_event(blocks, each, step)
+        or (is_averaged and _is_an_event(blocks, each))
     )
 
 
-def _is_an_event(blocks: Blocks, fact: Fact, step: Step) -> bool:
-    """A proof's earlier "if X < 1" may pick some outcomes, where the step averages over all."""
+def _is_an_event(blocks: Blocks, fact: Fact) -> bool:
+    """A proof's earlier "if X < 1" may pick some outcomes, where a mean is over all."""
     if not (fact.supposed and fact.term and fact.term.op in RELATIONS and blocks.in_proof):
         return False
-    varying = names_outside(fact.term, AVERAGES) & shapes.averaged(step.statement)
     is_earlier = blocks.ledger.serials[fact] < blocks.top.last_said.stop
-    return is_earlier and any(map(looks_random, varying))
+    return is_earlier and any(map(looks_random, names_outside(fact.term, AVERAGES)))
 
 
 def _is_unsure(blocks: Blocks, fact: Fact) -> bool:

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from lemmacheck.sources.tex.blocks import Block, Span
 from lemmacheck.sources.tex.chains import Chains
-from lemmacheck.sources.tex.doubts import telling, unsaid
+from lemmacheck.sources.tex.doubts import unsaid
 from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.offering import Pending
 from lemmacheck.sources.tex.prose.sentences import Sentence
@@ -108,8 +108,7 @@ class Citations:
                 # A later equation is mentioned, where a later lemma is relied on.
                 ahead = label not in self.by_label and max(fact.steps, default=0) > step.number
                 own = not set(fact.steps).isdisjoint(step.chain) or fact.term in goals
-                is_unfit = ahead or any(self._is_given_up(words, step) for words in fact.background)
-                if own or fact in cited or (is_unfit and not by_comment):
+                if own or fact in cited or (ahead and not by_comment):
                     continue
                 offer = offers.pop(fact, None) or self._from_afar(fact, offers)
                 near = label in pending.nearest
@@ -131,16 +130,6 @@ class Citations:
         ours = [assumptions[name] for name in pending.assumptions]
         missing = dict.fromkeys(each for each in named if each and ours and each not in ours)
         return [Fact(None, claim.place, words=each.title) for each in missing]
-
-    def _is_given_up(self, hypothesis: Fact, step: Step) -> bool:
-        """Whether the text has since brought in its name again, and not in the same words."""
-        serials, wanted = self.blocks.ledger.serials, telling(hypothesis.words)
-        if not wanted:
-            return False
-        said = [offer.fact for offer in step.offers if offer.fact.keys & hypothesis.names]
-        later = (fact for fact in said if serials.get(fact, -1) > serials[hypothesis])
-        is_new = any(fact.words or fact.arbitrary or fact.is_declaration for fact in later)
-        return is_new and not wanted <= set[str]().union(*(telling(fact.words) for fact in said))
 
     def _from_afar(self, fact: Fact, in_force: Mapping[Fact, Offer]) -> Offer:
         unmet = (g for g in fact.guards if g not in in_force and g not in self.blocks.lasting)

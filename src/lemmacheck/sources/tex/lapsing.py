@@ -53,10 +53,9 @@ class Lapsing:
         """A proof's case in words goes on until the next. Any other setting is for one sentence."""
         text, block = self.sentence.text, self.block
         opening = cues.CASE_IN_WORDS.match(text) if block.kind == "proof" else None
-        named = (
-            self.sentence.formulas[int(n)] for n in FORMULA.findall(opening[0] if opening else "")
-        )
-        is_in_words = opening and not any(has_relation(formula.tokens) for formula in named)
+        named = map(int, FORMULA.findall(opening[0] if opening else ""))
+        formulas = (self.sentence.formulas[index] for index in named)
+        is_in_words = opening and not any(has_relation(formula.tokens) for formula in formulas)
         if is_in_words or (block.supposition and cues.TURNING.match(text)):
             block.supposition = text
         self.blocks.setting = {"if": block.supposition} if block.supposition else {}

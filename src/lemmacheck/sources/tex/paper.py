@@ -8,7 +8,6 @@ from lemmacheck.sources.tex.chains import Chains
 from lemmacheck.sources.tex.citations import Citations
 from lemmacheck.sources.tex.comments import Comments
 from lemmacheck.sources.tex.document import Document
-from lemmacheck.sources.tex.doubts import Passages
 from lemmacheck.sources.tex.events import (
     STATEMENTS,
     Begin,
@@ -24,6 +23,7 @@ from lemmacheck.sources.tex.events import (
     Label,
     Lost,
 )
+from lemmacheck.sources.tex.hedges import Hedges
 from lemmacheck.sources.tex.narration import Narration
 from lemmacheck.sources.tex.outdating import outdate_denied
 from lemmacheck.sources.tex.prose import cues
@@ -65,7 +65,7 @@ class _Reader:
         self.recorder = Recorder(self.blocks)
         self.comments = Comments(document, self.paper, self.recorder)
         self.chains = Chains(document, self.paper, self.comments)
-        self.topics, self.passages = Topics(self.blocks), Passages(self.blocks)
+        self.topics, self.hedges = Topics(self.blocks), Hedges(self.blocks)
         # For each open environment, the block that it opened.
         self.environments: list[Block | None] = []
         # The statement whose proof may follow, and the one whose solution may.
@@ -205,7 +205,7 @@ class _Reader:
         speech = Speech(sentence, self.chains, labels, self.section)
         self.citations.disown(sentence, speech.saying())
         Narration(speech).tell(branch)
-        self.passages.sentence(text, speech.start)
+        self.hedges.sentence(text, speech.start)
         blocks.retire(branch)
 
     def _heading(self, heading: Heading) -> None:
@@ -213,7 +213,7 @@ class _Reader:
         while (level := self.blocks.top.level) is not None and heading.level <= level:
             self._leave()
         self.topics.heading(title.text, heading.level)
-        self.passages.heading(title.text, heading.level)
+        self.hedges.heading(title.text, heading.level)
         if 0 <= heading.level <= self.base_level:
             self.blocks.ledger.configure(replace(self.blocks.ledger.settings, log_base=None))
         self.blocks.end(Span.CASE)

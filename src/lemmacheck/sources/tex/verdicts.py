@@ -153,7 +153,7 @@ def decide(step: Step, runner: Runner, effort: float = 1, route: Route | None = 
     first = _Judgement(step, plain.posed, runner, effort).decision(route)
     if first.holds and any(premise.offer.granted for premise in first.used):
         sure = _Judgement(without_doubts(step), plain.posed, runner, effort).decision(None)
-        first = replace(sure, step=step, route=None) if sure.holds else first
+        first = replace(sure, step=first.step, route=None) if sure.holds else first
     if first.result.verdict is Verdict.UNKNOWN and (beyond := excess(step)):
         first = replace(first, result=replace(first.result, message=beyond))
     for claim, notes in () if first.holds else step.others:

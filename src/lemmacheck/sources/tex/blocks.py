@@ -9,7 +9,7 @@ from itertools import takewhile
 from lemmacheck.sources.tex.events import STATEMENTS
 from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.ledger import Ledger
-from lemmacheck.terms.tree import TRUE
+from lemmacheck.terms.tree import TRUE, Term
 
 _RECENT = 4
 
@@ -44,7 +44,18 @@ class Block:
     case_is_over: bool = False
     # Whether its only formulas were a condition on a claim in words.
     has_afterthought: bool = False
-    assumes_in_words: bool = False
+    # The latest conditions on some names; those that took the place of another. And the cases
+    # and claims that the sentence at hand may have left behind.
+    last_conditions: dict[frozenset[str], list[Term | None]] = field(default_factory=dict)
+    later_cases: list[Fact] = field(default_factory=list)
+    doubted: list[Fact] = field(default_factory=list)
+    # The serials of what its last sentence said, and the words in which that gave up exactness.
+    last_said: range = range(0)
+    hedge: str = ""
+    # The words of the last case that it has opened without a formula.
+    supposition: str = ""
+    # Of a statement: what the running text was assuming for its section.
+    standing: tuple[Fact, ...] = ()
     # Whether it has begun an induction.
     is_inductive: bool = False
     # Whether its paragraph has turned to a stationary point.
@@ -107,6 +118,15 @@ class Blocks:
         self.lasting: set[Fact] = set()
         # Those that are said to hold throughout.
         self.everywhere: set[Fact] = set()
+        # Those that would end with their section, were that not the set-up.
+        self.brief: list[Fact] = []
+        # What the sentence at hand is said of, in words: {"for": "for trees"}; and each fact.
+        self.setting: dict[str, str] = {}
+        self.settings: dict[Fact, dict[str, str]] = {}
+        # What the running text assumes for one section.
+        self.assumed: list[Fact] = []
+        # The serials of those that may not be meant to hold, or no longer.
+        self.unsure: set[int] = set()
         self.supposed: dict[Fact, None] = {}
         self.section_start = 0
         self.in_topic = False
@@ -128,6 +148,8 @@ class Blocks:
     def add(self, fact: Fact, span: Span, hiding: Iterable[Fact] = ()) -> None:
         self.top.facts[span].append(fact)
         self.homes[fact] = self.top
+        if self.setting:
+            self.settings[fact] = self.setting
         is_local = self.boxes if fact.origin == "annotated" else self.in_topic
         if span is Span.BLOCK and not self.top.kind and not is_local:
             self.lasting.add(fact)
@@ -182,6 +204,8 @@ class Blocks:
             block.declared = any(each.declared for each in self.open)
             block.on_event = outer.on_event
         block.reservation = outer.reservation
+        self.assumed = list(filter(self.ledger.holds, self.assumed))
+        block.standing = tuple(self.assumed)
         self.open.append(block)
         return block
 
@@ -277,6 +301,13 @@ class Blocks:
             found += block.own if block.is_statement else ()
             found += block.statement.hypotheses or () if block.statement else ()
         return [fact for fact in found if fact.kind != "claim" and self.ledger.holds(fact)]
+
+    def background(self) -> tuple[Fact, ...]:
+        """What a claim may rest on, though it is no guard: words, and its section's assumptions."""
+        unread = (fact for fact in self.hypotheses() if fact.term is None)
+        worded = (fact for fact in unread if fact.words or fact.kind != "definition")
+        standing = (fact for block in self.being_proved() for fact in block.standing)
+        return tuple(dict.fromkeys((*worded, *standing, *filter(self.ledger.holds, self.assumed))))
 
     def conditions(self) -> tuple[Fact, ...]:
         """The cases that are open, and the ranges that the sentence has given."""

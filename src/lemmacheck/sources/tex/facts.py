@@ -56,8 +56,8 @@ class Fact:
     on_event: bool = False
     # Of a fact without a term: the words that describe its names.
     words: str = ""
-    # Of a statement's claim: its hypotheses that were not read.
-    unread: tuple["Fact", ...] = ()
+    # Of a claim: the hypotheses in words of its statement, and what its section assumes.
+    background: tuple["Fact", ...] = ()
     # The names that stand for a value of its own, each with the serial that tells which one.
     witnesses: frozenset[tuple[str, int]] = frozenset()
     # Of a definition: whether its name is a mere abbreviation, of which nothing was said before.
@@ -118,6 +118,8 @@ class Offer:
     at: Mapping[str, Term] = field(default_factory=dict, hash=False)
     # Whether it is one of the last things said before the step.
     recent: bool = False
+    # What its use takes for granted, since the text leaves open whether that holds here.
+    granted: tuple[Fact, ...] = ()
 
 
 def ends_of(chain: Sequence[Fact | None]) -> Fact | None:
@@ -144,7 +146,7 @@ def ends_of(chain: Sequence[Fact | None]) -> Fact | None:
         guards=tuple(dict.fromkeys(guard for fact in links for guard in fact.guards)),
         steps=tuple(number for fact in links for number in fact.steps),
         on_event=any(fact.on_event for fact in links),
-        unread=links[-1].unread,
+        background=links[-1].background,
         witnesses=links[-1].witnesses or links[0].witnesses,
     )
 

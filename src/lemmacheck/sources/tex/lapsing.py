@@ -1,18 +1,23 @@
 """What a sentence ends: the conditions of those before it, and the values that it changes."""
 
+import re
 from collections.abc import Sequence
 
 from lemmacheck.sources.tex.blocks import Span
 from lemmacheck.sources.tex.events import Display
 from lemmacheck.sources.tex.facts import Fact
-from lemmacheck.sources.tex.outdating import outdate_rival_numbers
+from lemmacheck.sources.tex.outdating import outdate_denied, outdate_rival_numbers
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause
 from lemmacheck.sources.tex.prose.cues import Mood
-from lemmacheck.sources.tex.prose.names import keys_in, signs_in
+from lemmacheck.sources.tex.prose.names import has_relation, keys_in, signs_in
 from lemmacheck.sources.tex.prose.sentences import FORMULA
 from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.speech import Speech
+from lemmacheck.terms.tree import RELATIONS, TRUE
+
+_CONDITIONAL = re.compile(r"(?:now,? )?(?:if|when|for|in the|without|suppose|assume)\b")
+_ALIKE = {"before": "after", "at": "in", "on": "in"}
 
 
 class Lapsing:
@@ -23,14 +28,58 @@ class Lapsing:
 
     def end_conditions(self, clauses: Sequence[Clause]) -> None:
         """Those of earlier sentences that this one does not go on under."""
+        text, serials = self.sentence.text, self.ledger.serials
+        self._turn_to_its_setting()
+        later = self.block.later_cases = list(filter(self.ledger.holds, self.block.later_cases))
+        self.block.doubted = later[:] if cues.CONCLUDING.match(text) else []
+        if cues.SETTING_ASIDE.match(text) and not self.block.is_statement:
+            claims = (fact for fact in self.block.own if fact.kind == "claim")
+            self.block.doubted += (f for f in claims if serials[f] in self.block.last_said)
+        if self.block.on_event and cues.OFF_THE_EVENT.match(text):
+            self.block.doubted += (fact for fact in self.block.own if fact.on_event)
         if self._goes_on_along_a_range(clauses):
             return
-        if cues.TURNING.match(self.sentence.text) and not self.block.is_statement:
+        is_converse = cues.CONVERSE.match(text)
+        if (is_converse or cues.TURNING.match(text)) and not self.block.is_statement:
             self.blocks.end(Span.CASE)
+            laid_down = self.block.own if is_converse and self.block.kind == "proof" else ()
+            self.blocks.retire(filter(_is_a_condition, laid_down))
         elif self.block.case_is_over or self._sums_up_cases:
             self._lapse(Span.CASE)
         elif not self._goes_on(clauses):
             self._lapse()
+
+    def _turn_to_its_setting(self) -> None:
+        """A proof's case in words goes on until the next. Any other setting is for one sentence."""
+        text, block = self.sentence.text, self.block
+        opening = cues.CASE_IN_WORDS.match(text) if block.kind == "proof" else None
+        named = map(int, FORMULA.findall(opening[0] if opening else ""))
+        formulas = (self.sentence.formulas[index] for index in named)
+        is_in_words = opening and not any(has_relation(formula.tokens) for formula in formulas)
+        if is_in_words or (block.supposition and cues.TURNING.match(text)):
+            block.supposition = text
+        self.blocks.setting = {"if": block.supposition} if block.supposition else {}
+        if fronted := cues.FRONTED.match(text):
+            lead = _ALIKE.get(fronted["word"], fronted["word"])
+            self.blocks.setting[lead] = FORMULA.sub("", fronted[0])
+
+    def note_cases(self) -> None:
+        """A conclusion that is drawn in a second case may be meant of them all."""
+        block, serials = self.block, self.ledger.serials
+        said = [fact for fact in self.blocks.conditions() if fact.term is not TRUE]
+        new = [f for f in said if serials[f] >= self.start and self.ledger.holds(f)]
+        for fact in new:
+            old = block.last_conditions.get(fact.keys, [])
+            is_other = bool(old) and (fact.term is None or not set(old) <= {f.term for f in said})
+            is_second = len(block.case_openings) > 1 and fact in block.cases
+            is_case = fact.supposed or (fact.term is not None and fact.term.op in RELATIONS)
+            if is_case and (is_second or is_other):
+                block.later_cases.append(fact)
+        block.last_conditions |= {
+            keys: [f.term for f in new if f.keys == keys] for keys in {f.keys for f in new}
+        }
+        block.doubted, block.last_said = [], range(self.start, len(serials))
+        self.blocks.setting = {}
 
     def _goes_on(self, clauses: Sequence[Clause]) -> bool:
         """In a statement, a condition holds until a sentence brings conditions of its own."""
@@ -66,6 +115,8 @@ class Lapsing:
     def forget(self) -> None:
         """A value that is changed, and an assumption that is dropped."""
         text, formulas = self.sentence.text, self.sentence.formulas
+        if _CONDITIONAL.match(text):
+            outdate_denied(self.blocks, self.sentence, Span.CASE)
         for index in map(int, cues.CHANGING.findall(text)):
             tokens = formulas[index].tokens
             if "=" not in signs_in(tokens) and (keys := keys_in(tokens, only_first=True)):
@@ -86,6 +137,12 @@ class Lapsing:
         for index in (n for n in inline if signs_in(formulas[n].tokens) == ["="]):
             for part in self.wording.relations(index) or ():
                 self.recorder.revalue(part, self.start)
+
+
+def _is_a_condition(fact: Fact) -> bool:
+    """More than the range of a name that is brought in."""
+    is_relation = fact.term is not None and fact.term.op in RELATIONS and not fact.arbitrary
+    return is_relation and fact.kind == "hypothesis" and fact.origin == "prose"
 
 
 def _is_assumed(fact: Fact) -> bool:

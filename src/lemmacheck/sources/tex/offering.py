@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Blocks
+from lemmacheck.sources.tex.doubts import doubted
 from lemmacheck.sources.tex.facts import Fact, Offer
 from lemmacheck.sources.tex.prose.names import quantified
 from lemmacheck.sources.tex.prose.reasons import labels_in
@@ -29,6 +30,9 @@ class Pending:
     at: Mapping[str, Term] | None = None
     # Those of what it is a part of.
     barred: frozenset[str] = frozenset()
+    # What it stands under, as a claim has that, and the labels of the assumptions named for it.
+    background: tuple[Fact, ...] = ()
+    assumptions: frozenset[str] = frozenset()
 
 
 class Offering:
@@ -44,7 +48,8 @@ class Offering:
         named = dict.fromkeys((*nearest, *earlier), False) | dict.fromkeys(block.uses, True)
         own = {name for each in self.blocks.open for name in (*each.labels, *each.about)}
         own.update(step.link.labels if step.link else ())
-        self.pending[step.number] = Pending(named, frozenset(nearest), at, frozenset(own))
+        under = self.blocks.background(), self._named_assumptions()
+        self.pending[step.number] = Pending(named, frozenset(nearest), at, frozenset(own), *under)
 
     def offers(self, step: Step, labels: Sequence[str], barred: Collection[int]) -> list[Offer]:
         """Without the claims of the `barred` steps, and without what is being proved."""
@@ -59,7 +64,11 @@ class Offering:
         goals = {fact.term for each in stated if each is not block for fact in each.claims}
         ranging = quantified(step.tokens) | _between_bounds(step.premises)
         offers = [
-            replace(self.ledger.offer(fact), recent=fact in block.recent)
+            replace(
+                self.ledger.offer(fact),
+                recent=fact in block.recent,
+                granted=doubted(self.blocks, fact, step),
+            )
             for fact in dict.fromkeys((*near, *comments))
             if not any(number in barred for number in fact.steps) and self._applies(fact)
             if not _gives_a_value(fact, ranging) and not _narrows(fact, step)
@@ -81,9 +90,12 @@ class Offering:
         home = self.blocks.homes.get(fact)
         if home is None or home.kind != "assumption" or fact.kind != "hypothesis":
             return True
-        cited = {label for block in self.blocks.open if block.kind for label in block.cited}
-        named = [self.blocks.assumptions[name] for name in cited & self.blocks.assumptions.keys()]
+        named = [self.blocks.assumptions[name] for name in self._named_assumptions()]
         return not named or home in named
+
+    def _named_assumptions(self) -> frozenset[str]:
+        cited = (label for block in self.blocks.open if block.kind for label in block.cited)
+        return frozenset(cited).intersection(self.blocks.assumptions)
 
 
 def _between_bounds(premises: Sequence[Term]) -> set[str]:

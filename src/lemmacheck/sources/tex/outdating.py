@@ -17,7 +17,7 @@ from lemmacheck.sources.tex.recording import FEW_LINES, Recorder
 from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.syntax.latex.chance import LAWS
 from lemmacheck.syntax.latex.tokens import Token
-from lemmacheck.terms.tree import Term, core_of, free_names
+from lemmacheck.terms.tree import RELATIONS, Term, core_of, free_names
 
 _OF_A_LAW = re.compile(r"distribut|poisson|exponential|geometric|binomial|uniform|cauchy")
 _OF_A_KIND = re.compile(
@@ -31,7 +31,8 @@ _LET = re.compile(r"\b(?:let|fix) $")
 _NAME_IN_A_RANGE = re.compile(
     r"\\?[a-zA-Z]+ *(?:[<>]|\\[lg]eq?(?![a-z]{2})|\\in *(?:\\left)?[\[(])[^=]*$"
 )
-_DENIED = re.compile(r"\bnon-? ?(convex|smooth|lipschitz)")
+_DENIED = re.compile(r"\b(?:non-? ?|not |without )(convex|smooth|lipschitz)")
+_DENIED_OF = re.compile(r"\$(\d+)\$ (?:is|are) no[nt]|\bnon[\w -]{0,20}\$(\d+)\$")
 _FAMILIES = {"convex": ("convex", "strongly_convex")}
 
 
@@ -52,6 +53,16 @@ def outdate(recorder: Recorder, sentence: Sentence, index: int, saying: Saying) 
         tests.append(lambda fact: not fact.narrowed.isdisjoint(_subjects(tokens)))
     if saying.introducing and _LET.search(before) and _NAME_IN_A_RANGE.match(typed):
         tests.append(lambda fact: _op(fact) != "integer" and _is_of_a_namesake(blocks, fact))
+    is_let = saying.introducing and bool(_LET.search(before)) and not blocks.top.is_statement
+    if is_let and signs in ([r"\in"], [r"\notin"]):
+        tests.append(lambda fact: _op(fact) == "member" and _is_of_a_namesake(blocks, fact))
+    if is_let and words:
+        tests.append(lambda fact: fact.kind == "claim" and _is_of_a_namesake(blocks, fact))
+    if is_bound and not blocks.top.is_statement:
+        tests.append(lambda fact: not _subjects(tokens).isdisjoint(dict(fact.witnesses)))
+        told = (fact for key in _subjects(tokens) for fact in blocks.ledger.about(key))
+        if any(blocks.ledger.serials[f] < saying.start and _picks(blocks, f) for f in told):
+            tests.append(lambda fact: fact.kind == "claim" or _picks(blocks, fact))
     is_given = saying.introducing or _GIVEN.search(before)
     if is_given and blocks.top.is_statement and _NAME_IN_A_RANGE.match(typed):
         _end_values(recorder, _subjects(tokens), saying)
@@ -139,13 +150,18 @@ def _is_rival(blocks: Blocks, new: Fact, old: Fact) -> bool:
     return differs and old.term.args[0] is new.term.args[0] and _is_from_outside(blocks, old)
 
 
-def outdate_by_title(blocks: Blocks, title: str) -> None:
-    """A section on non-convex functions does not go on assuming them convex."""
-    denied = {op for word in _DENIED.findall(title) for op in _FAMILIES.get(word, (word,))}
+def outdate_denied(blocks: Blocks, sentence: Sentence, span: Span) -> None:
+    """A passage on non-convex functions does not go on assuming them convex."""
+    words = _DENIED.findall(sentence.text.partition(",")[0] if span is Span.CASE else sentence.text)
+    denied = {op for word in words for op in _FAMILIES.get(word, (word,))}
     paper = blocks.open[0].own if denied else ()
-    if hidden := [fact for fact in paper if fact.origin == "prose" and _op(fact) in denied]:
+    hidden = [fact for fact in paper if fact.origin == "prose" and _op(fact) in denied]
+    if named := _DENIED_OF.search(sentence.text):
+        keys = keys_in(sentence.formulas[int(named[1] or named[2])].tokens, only_first=True)
+        hidden = [fact for fact in hidden if fact.keys & keys]
+    if hidden:
         keys = frozenset[str]().union(*(fact.keys for fact in hidden))
-        blocks.add(Fact(None, hidden[0].place, names=keys), Span.SECTION, hidden)
+        blocks.add(Fact(None, hidden[0].place, names=keys), span, hidden)
 
 
 def _subjects(tokens: Sequence[Token]) -> frozenset[str]:
@@ -172,6 +188,16 @@ def _is_of_a_namesake(blocks: Blocks, fact: Fact) -> bool:
     """The hypotheses of one statement add up, and its proof may say them again."""
     top = blocks.top
     return blocks.homes.get(fact) is (blocks.open[0] if top.is_statement else top)
+
+
+def _picks(blocks: Blocks, fact: Fact) -> bool:
+    """Whether the block has said more of a name than where it ranges."""
+    if fact.kind != "hypothesis" or fact.general or blocks.homes.get(fact) is not blocks.top:
+        return False
+    if fact.term is None:
+        return bool(fact.words)
+    is_best = fact.term.op == "member" and fact.term.args[1].op in ("argmin", "argmax")
+    return is_best or (fact.term.op in RELATIONS and not shapes.is_range(fact.term))
 
 
 def _is_of(fact: Fact, keys: frozenset[str]) -> bool:

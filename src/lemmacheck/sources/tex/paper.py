@@ -23,8 +23,9 @@ from lemmacheck.sources.tex.events import (
     Label,
     Lost,
 )
+from lemmacheck.sources.tex.hedges import Hedges
 from lemmacheck.sources.tex.narration import Narration
-from lemmacheck.sources.tex.outdating import outdate_by_title
+from lemmacheck.sources.tex.outdating import outdate_denied
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.alternatives import CHOICE
 from lemmacheck.sources.tex.prose.lists import family_as_list
@@ -45,6 +46,7 @@ _SCOPED = (*STATEMENTS, "proof", "algorithm", *_ASIDES, "abstract")
 _PROOF_TITLE = re.compile(
     r"(?:appendix\W*)?(?:sketch of (?:the )?)?proof(?: sketch)?(?: (?:of|for) [^$]*)?$"
 )
+_CASE_TITLE = re.compile(r"case|(?:the case|when|if|regime|scenario|small|large)\b")
 _PART = re.compile(r"(?:part )?\(?(?:(?P<first>[ai1])|[b-e2-5]|ii+|iv)\)")
 _LOCAL = re.compile(r"\bthis (chapter|(?:sub)?section|lecture)|\b(?:usually|often|sometimes)\b")
 _SOME_INDICES = re.compile(r"[i-ns-t](?:(?:=|\\gets|\\leftarrow)[2-9]|\\in(?!\[|\\\{[01]|[01]))")
@@ -63,7 +65,7 @@ class _Reader:
         self.recorder = Recorder(self.blocks)
         self.comments = Comments(document, self.paper, self.recorder)
         self.chains = Chains(document, self.paper, self.comments)
-        self.topics = Topics(self.blocks)
+        self.topics, self.hedges = Topics(self.blocks), Hedges(self.blocks)
         # For each open environment, the block that it opened.
         self.environments: list[Block | None] = []
         # The statement whose proof may follow, and the one whose solution may.
@@ -72,6 +74,7 @@ class _Reader:
         self.citations = Citations(self.paper, self.chains)
         self.by_label = self.citations.by_label
         self.section = self.part = cues.Section.SETTING
+        self.has_sections = False
         # The first serial of the open chapter, unless that is the book's notation.
         self.chapter_start: int | None = None
         # The blocks of an algorithm that are open, each with whether it is a condition.
@@ -120,6 +123,7 @@ class _Reader:
                 self.blocks.end(Span.SENTENCE if top.kind else Span.CASE)
                 top.on_event &= bool(top.kind)
                 top.at_a_break = True
+                top.last_conditions = top.last_conditions if top.kind else {}
             case Item():
                 self._item(event)
             case Instruction():
@@ -198,7 +202,10 @@ class _Reader:
         if any(self.instructions):
             place = self.document.files.place(sentence.position)
             branch = [self.recorder.unread((), Saying(place, Span.CASE, supposed=True))]
-        Narration(Speech(sentence, self.chains, labels, self.section)).tell(branch)
+        speech = Speech(sentence, self.chains, labels, self.section)
+        self.citations.disown(sentence, speech.saying())
+        Narration(speech).tell(branch)
+        self.hedges.sentence(text, speech.start)
         blocks.retire(branch)
 
     def _heading(self, heading: Heading) -> None:
@@ -206,13 +213,19 @@ class _Reader:
         while (level := self.blocks.top.level) is not None and heading.level <= level:
             self._leave()
         self.topics.heading(title.text, heading.level)
+        self.hedges.heading(title.text, heading.level)
         if 0 <= heading.level <= self.base_level:
             self.blocks.ledger.configure(replace(self.blocks.ledger.settings, log_base=None))
         self.blocks.end(Span.CASE)
         self.blocks.top.on_event &= bool(self.blocks.top.kind)
+        self.blocks.top.last_conditions.clear()
         self.chains.forget()
         if heading.level <= 2 and not self.blocks.top.kind and heading.level >= 0:
             self.blocks.end(Span.SECTION)
+            if not self.has_sections:
+                # What stands before the first heading is an introduction, and no set-up.
+                self.blocks.retire(f for f in self.blocks.brief if f not in self.blocks.everywhere)
+            self.has_sections = True
             self.blocks.top.recent.clear()
             self.blocks.top.reservation = ""
             self.blocks.section_start = len(self.blocks.ledger.serials)
@@ -223,11 +236,13 @@ class _Reader:
             if heading.level <= 1 or self.section is cues.Section.SETTING:
                 self.part = self.section
             self.stated = None
-            outdate_by_title(self.blocks, title.text)
+            outdate_denied(self.blocks, title, Span.SECTION)
         if _PROOF_TITLE.match(title.text) and not self.blocks.in_proof:
             if title.references or self.stated:
                 self._enter_proof(tuple(title.labels(title.text))).level = heading.level
-        elif title.text.startswith("case"):
+        elif _CASE_TITLE.match(title.text) and (
+            title.text.startswith("case") or self.blocks.in_proof
+        ):
             self._sentence(title)
 
     def _open_chapter(self, title: str) -> None:

@@ -10,6 +10,7 @@ from lemmacheck.sources.tex.events import Comment, Display
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Mention
+from lemmacheck.sources.tex.prose.conditioning import is_independent_given
 from lemmacheck.sources.tex.prose.cues import Mood, Section
 from lemmacheck.sources.tex.prose.names import has_relation
 from lemmacheck.sources.tex.prose.reasons import explanation_after
@@ -32,6 +33,8 @@ class Speech:
             section is Section.SETTING or cues.EVERYWHERE.search(sentence.text)
         )
         self.is_trial = section is Section.TRIAL
+        self._is_conditional = is_independent_given(sentence)
+        self._words = f"{sentence.text} {self.block.hedge}".rstrip()
         self.asides = list(sentence.asides)
         # The values at which it takes what it cites.
         self.at: dict[str, Term] = {}
@@ -47,7 +50,7 @@ class Speech:
     def saying(self, mention: Mention | None = None) -> Saying:
         formula = mention.formula if mention else None
         place = self.chains.files.place(formula.position if formula else self.sentence.position)
-        on_event = bool(mention and mention.on_event)
+        on_event = bool(mention and mention.on_event) or self._is_conditional
         return Saying(place, start=self.start, on_event=on_event, lasting=self.lasting)
 
     def telling(self, mention: Mention, saying: Saying, role: Role) -> Telling:
@@ -56,7 +59,7 @@ class Speech:
             role,
             labels=self.labels,
             at=dict(self.at),
-            words=self.sentence.text,
+            words=self._words,
             explanation=explanation_after(self.sentence, mention.index),
             reservation=self._reservation(mention),
             takes_marks=isinstance(mention.formula, Display) or not self.sentence.has_display,
@@ -65,7 +68,7 @@ class Speech:
     def _reservation(self, mention: Mention) -> str:
         if mention.existential:
             return "it is claimed only of something that exists"
-        if cues.HEURISTIC.search(self.sentence.text):
+        if cues.HEURISTIC.search(self._words):
             return "the author does not claim that it is exact"
         is_inline = not isinstance(mention.formula, Display)
         if is_inline and cues.SUBJECT.match(self.sentence.round(mention.index)[1]):

@@ -65,8 +65,8 @@ def test_what_a_cited_lemma_supposes_in_words_is_listed(last_step):
     claim = r"\[ \mathrm{Var}(T) \ge 1. \]"
     lemma = rf"\begin{{lemma}}\label{{l}} Let $T$ be unbiased. Then {claim} \end{{lemma}} ¶"
     row = last_step(rf"{lemma} By Lemma \ref{{l}}, {claim}").result
-    assert row.needs == ('what line 1 says of T ("unbiased")',)
-    assert row.message == f"proved under: {row.needs[0]}"
+    assert row.needs == ('premise("what line 1 says of T (unbiased)")',)
+    assert row.message == "proved under: what line 1 says of T (unbiased)"
     row = last_step(f"{lemma} % lemmacheck: use l\n{claim}").result
     assert row.verdict == "proved"
     assert "the hypotheses in words of the statement on line 1" in row.trusts

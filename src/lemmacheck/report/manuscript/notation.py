@@ -114,10 +114,10 @@ def ours(plain: str, row: Result) -> Math | str:
         latex = _POWER_OF_TEN.sub(r" \\cdot 10^{\1}", typed.replace("...", r"\ldots "))
         return Math(typed, latex.strip())
     try:
-        latex = to_latex(parse(plain, functions_in(row._problem.assume if row._problem else ())))
+        term = parse(plain, functions_in(row._problem.assume if row._problem else ()))
+        return term.name if term.op == "premise" else adapted(to_latex(term), row)
     except InputError:
         return plain
-    return adapted(latex, row)
 
 
 def adapted(latex: str, row: Result) -> Math:

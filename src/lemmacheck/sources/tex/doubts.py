@@ -76,7 +76,7 @@ def in_words(fact: Fact) -> str:
     names = " and ".join(sorted(set(map(letter_of, fact.names))))
     words = re.sub(r"\$\d+\$|#\d+#|@", "...", fact.words)
     what = f"what line {fact.place.line} says of {names}" if names else ""
-    return (what or f"the condition on line {fact.place.line}") + f' ("{words}")' * bool(words)
+    return (what or f"the condition on line {fact.place.line}") + f" ({words})" * bool(words)
 
 
 def without_doubts(step: Step) -> Step:

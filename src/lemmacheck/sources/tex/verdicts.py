@@ -240,7 +240,7 @@ class _Judgement:
             message = "proved under: " + "; ".join([*unread, *[comment] * bool(needs)])
             fields |= {
                 "verdict": Verdict.CONDITIONAL,
-                "needs": (*needs, *unread),
+                "needs": (*needs, *(show(Term("premise", (), words)) for words in unread)),
                 "message": message,
             }
         if numbers and self.step.declared and not added:

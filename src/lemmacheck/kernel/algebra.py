@@ -66,7 +66,7 @@ class Algebra:
 
     def fork(self) -> Self:
         other = forked(self)
-        other.ring, other.signs = self.ring.fork(), forked(self.signs)
+        other.ring, other.signs = forked(self.ring), forked(self.signs)
         other.signs.ring = other.ring
         for position, atom in self.atoms.items():
             if atom.args:

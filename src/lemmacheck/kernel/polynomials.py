@@ -176,13 +176,14 @@ class Ring:
         self._root_equations: list[tuple[int, int, Polynomial]] = []
         self._terms: dict[str, Term] = {}
         self._unit = self.context.constant(1)
-        self.zero, self.one = self.number(0), self.number(1)
 
-    def fork(self) -> "Ring":
-        """A copy that can take more atoms without disturbing this one."""
-        other = forked(self)
-        other.zero, other.one = self.zero.within(other), self.one.within(other)
-        return other
+    @property
+    def zero(self) -> Ratio:
+        return self.number(0)
+
+    @property
+    def one(self) -> Ratio:
+        return self.ratio(self._unit)
 
     def number(self, value: Fraction | int) -> Ratio:
         return self.ratio(self.context.constant(fmpq(value.numerator, value.denominator)))

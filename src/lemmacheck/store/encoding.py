@@ -36,57 +36,59 @@ _LARGEST_TERM = 10**7
 def encoded(value: object) -> dict[str, Any]:
     """Raises TypeError for what has no encoding."""
     places: dict[Term, int] = {}
-    rows: list[object] = []
+    written = _written(value, places)
+    rows = [[t.op, _written(t.value, places), *map(places.get, t.args)] for t in places]
+    return {"value": written, "terms": rows}
 
-    def place(term: Term) -> int:
-        if (known := places.get(term)) is None:
-            inner = [*map(place, term.args)]
-            known = places[term] = len(rows)
-            rows.append([term.op, term.value if term.op != "num" else visit(term.value), *inner])
-        return known
 
-    def visit(value: object) -> object:
-        match value:
-            case None | str() | int() | float():
-                return value
-            case Term():
-                return {"t": place(value)}
-            case tuple() | list():
-                return [*map(visit, value)]
-            case Fraction():
-                # Python refuses to write very long numbers in decimal.
-                return {"q": f"{value.numerator:x}/{value.denominator:x}"}
-            case Mapping():
-                return {"map": [[visit(key), visit(part)] for key, part in value.items()]}
-        if (kind := _RECORDS.get(type(value).__name__)) is not type(value):
-            raise TypeError(f"a {type(value).__name__} cannot be stored")
-        return {kind.__name__: [visit(getattr(value, field.name)) for field in fields(kind)]}
+def _place(term: Term, places: dict[Term, int]) -> int:
+    if term not in places:
+        for arg in term.args:
+            _place(arg, places)
+        places[term] = len(places)
+    return places[term]
 
-    return {"value": visit(value), "terms": rows}
+
+def _written(value: object, places: dict[Term, int]) -> object:
+    match value:
+        case None | str() | int() | float():
+            return value
+        case Term():
+            return {"t": _place(value, places)}
+        case tuple() | list():
+            return [_written(part, places) for part in value]
+        case Fraction():
+            # Python refuses to write very long numbers in decimal.
+            return {"q": f"{value.numerator:x}/{value.denominator:x}"}
+        case Mapping():
+            return {"map": _written([*value.items()], places)}
+    if (kind := _RECORDS.get(type(value).__name__)) is not type(value):
+        raise TypeError(f"a {type(value).__name__} cannot be stored")
+    return {kind.__name__: _written([getattr(value, field.name) for field in fields(kind)], places)}
 
 
 def decoded(document: Mapping[str, Any]) -> Any:
     """A malformed document raises an Exception, of any kind."""
     terms: list[Term] = []
-
-    def visit(value: Any) -> Any:
-        if isinstance(value, list):
-            return tuple(map(visit, value))
-        if not isinstance(value, dict):
-            return value
-        ((kind, content),) = value.items()
-        match kind:
-            case "t":
-                return terms[content]
-            case "q":
-                return Fraction(*(int(part, 16) for part in content.split("/")))
-            case "map":
-                return dict(visit(content))
-        return _RECORDS[kind](*visit(content))
-
     for op, value, *places in document["terms"]:
-        terms.append(_term(op, tuple(map(terms.__getitem__, places)), visit(value)))
-    return visit(document["value"])
+        terms.append(_term(op, tuple(map(terms.__getitem__, places)), _read(value, terms)))
+    return _read(document["value"], terms)
+
+
+def _read(value: Any, terms: list[Term]) -> Any:
+    if isinstance(value, list):
+        return tuple([_read(part, terms) for part in value])
+    if not isinstance(value, dict):
+        return value
+    ((kind, content),) = value.items()
+    match kind:
+        case "t":
+            return terms[content]
+        case "q":
+            return Fraction(*(int(part, 16) for part in content.split("/")))
+        case "map":
+            return dict(_read(content, terms))
+    return _RECORDS[kind](*_read(content, terms))
 
 
 def _term(op: str, args: tuple[Term, ...], value: Any) -> Term:

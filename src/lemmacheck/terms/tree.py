@@ -322,7 +322,13 @@ def subterms(*terms: Term) -> Iterator[Term]:
 @lru_cache(maxsize=20_000)
 def operators_in(term: Term) -> frozenset[str]:
     """The `op` of each subterm."""
-    return frozenset({term.op}).union(*map(operators_in, term.args))
+    return _together(term.op, *map(operators_in, term.args))
+
+
+@lru_cache(maxsize=4096)
+def _together(op: str, *others: frozenset[str]) -> frozenset[str]:
+    """Many terms have the same operators, and then share one set."""
+    return frozenset({op}).union(*others)
 
 
 @lru_cache(maxsize=20_000)

@@ -134,20 +134,20 @@ def nonzero(value: Term) -> Term:
 def assigned(terms: Iterable[Term], values: Mapping[str, Term]) -> list[Term]:
     """With values for some names, and folded again."""
     done: dict[Term, Term] = {}
+    return [_assigned(term, values, done) for term in terms]
 
-    def visit(node: Term) -> Term:
-        if node.free.isdisjoint(values):
-            return node
-        if node.op == "var":
-            return values[node.name]
-        if node not in done:
-            if node.op in BINDERS and node.name in {*values, *free_names(*values.values())}:
-                return substitute(node, values)
-            args = [visit(arg) for arg in node.args]
-            done[node] = fold(node.op, *args) if node.op in FOLDED else node.with_args(args)
-        return done[node]
 
-    return [visit(term) for term in terms]
+def _assigned(node: Term, values: Mapping[str, Term], done: dict[Term, Term]) -> Term:
+    if node.free.isdisjoint(values):
+        return node
+    if node.op == "var":
+        return values[node.name]
+    if node not in done:
+        if node.op in BINDERS and node.name in {*values, *free_names(*values.values())}:
+            return substitute(node, values)
+        args = [_assigned(arg, values, done) for arg in node.args]
+        done[node] = fold(node.op, *args) if node.op in FOLDED else node.with_args(args)
+    return done[node]
 
 
 def _of_rationals(op: str, values: Sequence[Fraction]) -> Term | None:

@@ -182,17 +182,15 @@ class Unfolder:
 
     def settled(self, value: Term, scope: Scope) -> Term:
         """A folded value, with the comparisons inside it decided where they can be."""
-        done: dict[Term, Term] = {}
+        return self._settled(value, scope, {})
 
-        def visit(node: Term) -> Term:
-            if _has_choice(node) and node not in done:
-                self._spend(1)
-                args = [visit(arg) for arg in node.args]
-                plain = node.op in FOLDED
-                done[node] = self.applied(node.op, args, scope) if plain else node.with_args(args)
-            return done.get(node, node)
-
-        return visit(value)
+    def _settled(self, node: Term, scope: Scope, done: dict[Term, Term]) -> Term:
+        if _has_choice(node) and node not in done:
+            self._spend(1)
+            args = [self._settled(arg, scope, done) for arg in node.args]
+            plain = node.op in FOLDED
+            done[node] = self.applied(node.op, args, scope) if plain else node.with_args(args)
+        return done.get(node, node)
 
     def between(self, sufficient: Term, necessary: Term) -> Term:
         """A proposition that follows from the one and implies the other."""

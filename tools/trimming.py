@@ -3,6 +3,7 @@
 That takes many replays, which only a proof that ships repays. The kernel judges what is left.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from lemmacheck.kernel import judge
@@ -42,12 +43,22 @@ def _fewest(goal: Goal, proof: Proof) -> Proof:
     return proof
 
 
+def _plainer(proof: Proof) -> Iterator[Proof]:
+    """The step without the solver, or without taking roots and logarithms apart."""
+    yield from (Proof("algebra", (split,)) for split in (False, True))
+    if proof.rule == "z3":
+        facts, _, *rest = proof.arguments
+        yield replace(proof, arguments=(facts, False, *rest))
+
+
 def _trimmed(goal: Goal, proof: Proof) -> Proof:
     if proof.rule in ("abstract", "keep", "z3"):
         proof = _fewest(goal, proof)
     if proof.rule in _NORMALISING:
         kept = _fewest(goal, Proof("keep", (goal.hypotheses,), (proof,)))
-        return proof if kept.arguments[0] == goal.hypotheses else kept
+        needed = Goal(kept.arguments[0], goal.claim)
+        proof = next((step for step in _plainer(proof) if _proves(needed, step)), proof)
+        return proof if needed == goal else replace(kept, children=(proof,))
     left = premises(goal, proof.rule, *proof.arguments)
     children = tuple(map(_trimmed, left, proof.children))
     if children and _proves(goal, children[-1]):

@@ -14,7 +14,7 @@ def test_idle_steps_and_hypotheses_go():
     problem = read_problem("x*y > 0", ["x > 0", "log(z) > 3", "y > 0"])
     roundabout = Proof("have", (read("z^2 >= 0"),), (BY_SIGNS, BY_SIGNS))
     proof, needed = trimmed(problem, roundabout)
-    assert proof == Proof("keep", ((read("x > 0"), read("y > 0")),), (BY_SIGNS,))
+    assert proof == Proof("keep", ((read("x > 0"), read("y > 0")),), (Proof("algebra", (False,)),))
     assert needed == (0, 2)
     assert judge.judge_proof(problem, proof).verdict == "proved"
 

@@ -121,7 +121,8 @@ class Facts:
         return None
 
     def knows(self, *formulas: Term) -> bool:
-        return self.find(*formulas) is not None
+        unstated = [part for part in conjuncts(*formulas) if part not in self.facts]
+        return self.find(*unstated) is not None
 
     def find(self, *formulas: Term) -> Found | None:
         """Facts from which the formulas follow at a glance; else None."""

@@ -25,6 +25,7 @@ from functools import partial
 from lemmacheck.derivation.result import Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.sources.tex.document import Document
+from lemmacheck.sources.tex.prose.cues import HEURISTIC
 from lemmacheck.sources.tex.recall import Recall
 from lemmacheck.sources.tex.record import Paper
 from lemmacheck.sources.tex.slips import equations, inequalities, near_misses, restatements
@@ -127,8 +128,9 @@ def _strongest(inquiry: Inquiry, bench: Bench, refuted: bool) -> Finding | None:
         # Whatever the words round it, a long equation is not nearly an identity by chance.
         is_long = bench.op == "eq" and bench.step.claim.size >= _LONG
         finding = equations.repaired_equation(inquiry, bench) if is_long else None
-        is_algebra = finding and _is_algebra(bench, finding)
-        return finding if is_algebra or not inquiry.paper.steps[number].reservation else None
+        step = inquiry.paper.steps[number]
+        is_algebra = finding and _is_algebra(bench, finding) and not HEURISTIC.search(step.words)
+        return finding if is_algebra or not step.reservation else None
     for kind in (*_OF_EQUATIONS, *_OF_ALL) if bench.op == "eq" else _OF_ALL:
         finding = kind(inquiry, bench)
         if finding is None or finding.strength < THRESHOLD:

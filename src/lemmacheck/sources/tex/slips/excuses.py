@@ -33,6 +33,8 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         or _holds_rewritten(bench, _from_zero)
         or _holds_rewritten(bench, lambda term: 1 - var("p") if term is var("q") else term)
         or _holds_under_its_condition(bench)
+        or _holds_with_one_mean(bench)
+        or _holds_at_rank_one(bench)
         or _holds_for_one_parity(bench)
         or _holds_for_two_values(bench)
         or _holds_at_a_fixed_point(bench)
@@ -83,6 +85,14 @@ def _holds_rewritten(bench: Bench, rule: Callable[[Term], Term], view: Sides | N
     return bench.op == "eq" and sides != (left, right) and bench.agree(sides)
 
 
+def _holds_as(bench: Bench, rule: Callable[[Term], Term]) -> bool:
+    """The same, for a bound too."""
+    sides = rewrite(bench.sides[0], rule), rewrite(bench.sides[1], rule)
+    if bench.op == "eq" or sides == bench.sides:
+        return _holds_rewritten(bench, rule)
+    return min(bench.margins(sides, bench.points), default=-1) > -1e-9
+
+
 def _centred(term: Term) -> Term:
     """That a noise has mean zero often goes without saying."""
     return call("E", term.args[0] ** 2) if term.op == "Var" else term
@@ -109,20 +119,17 @@ def _from_zero(term: Term) -> Term:
 def _holds_in_another_base(bench: Bench) -> bool:
     """A text that has not said so counts in bits, and one that has goes back to nats."""
     nodes = descendants([*bench.nodes[0], *bench.nodes[1]])
-    if all(node.text != r"\log" for node in nodes):
+    if all(node.text != r"\log" or after.text == "_" for node, after in pairwise(nodes)):
         return False
     parts, is_said = list(subterms(*bench.sides)), bench.step.scope.log_base is not None
     if not (is_said or bench.step.claim.free):
         return any(_is_near(bench, partial(_in_base, base)) for base in (2, 10))
     if is_said and all(part.op not in ("exp", "e") for part in parts):
         return False
-    if not is_said and not any(part is call("log", 2) or _is_power_of_two(part) for part in parts):
-        return False
-    change = _in_nats if is_said else _in_bits
-    sides = rewrite(bench.sides[0], change), rewrite(bench.sides[1], change)
-    if bench.op == "eq":
-        return bench.agree(sides)
-    return min(bench.margins(sides, bench.points), default=-1) > -1e-9
+    if is_said:
+        return _holds_as(bench, _in_nats)
+    shown = (base for base in (2, 10) if any(_shows_base(base, part) for part in parts))
+    return any(_holds_as(bench, partial(_in_base, base)) for base in shown)
 
 
 def _is_near(bench: Bench, rule: Callable[[Term], Term]) -> bool:
@@ -135,18 +142,42 @@ def _in_base(base: int, term: Term) -> Term:
     return term / call("log", base) if term.op == "log" else term
 
 
-def _in_bits(term: Term) -> Term:
-    return call("log2", *term.args) if term.op == "log" else term
-
-
 def _in_nats(term: Term) -> Term:
     if term.op == "div" and term.args[1] is call("log", 10):
         return term.args[0]
     return call("log", *term.args) if term.op == "log2" else term
 
 
-def _is_power_of_two(term: Term) -> bool:
-    return term.op == "pow" and term.args[0] is TWO
+def _shows_base(base: int, term: Term) -> bool:
+    is_binary = term.op == "log2" or (term.op == "pow" and term.args[0] is TWO)
+    return term is call("log", base) or (base == 2 and is_binary)
+
+
+def _holds_with_one_mean(bench: Bench) -> bool:
+    """One mean may be written in two ways: `mu`, `mu_X` and `E[X]`, or with a hat and a bar."""
+    names = sorted(bench.step.claim.free)
+    random = (var(name) for name in names if name in bench.roles.random)
+    ways = [
+        dict.fromkeys((var("mu"), Term("index", (var("mu[]"), x))), call("E", x)) for x in random
+    ]
+    ways += [{var("mu_hat"): var(name)} for name in names if name.endswith("_bar")]
+    return any(_holds_rewritten(bench, partial(_put_in, way)) for way in ways)
+
+
+def _put_in(values: dict[Term, Term], term: Term) -> Term:
+    return values.get(term, term)
+
+
+def _holds_at_rank_one(bench: Bench) -> bool:
+    """There the norms of a matrix agree."""
+
+    def spectral(term: Term) -> Term:
+        if term.op != "frobenius":
+            return term
+        is_outer = all(name[0].islower() for name in term.free) and term.args[0].op == "mul"
+        return call("opnorm", *term.args) if is_outer or "rank" in bench.step.words else term
+
+    return _holds_as(bench, spectral)
 
 
 def _holds_for_one_parity(bench: Bench) -> bool:

@@ -182,6 +182,8 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
                 continue
             if _is_a_namesake(passage.inventories[side].under(binder), mention):
                 continue
+            if _may_collapse(passage, side, binder, other):
+                continue
             # A sum is at least any one of its terms.
             one_term = passage.links[other - 1].relation.text in (r"\ge", ">")
             unclear = any(map(may_hide_names, passage.sides[side : other + 1])) or mention.subscript
@@ -202,6 +204,20 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
                     f"{passage.quote(binder.nodes)}, and here it stands outside any sum"
                 )
                 yield Flaw(other, "escaping index", mention.stem, evidence, 0.75)
+
+
+def _may_collapse(passage: Passage, side: int, binder: Binder, later: int) -> bool:
+    """A factor that is gone may have picked one term, for which no other index is at hand."""
+    before, after = passage.inventories[side], passage.inventories[later]
+    summed, left = (
+        {m.stem for m in mentions if m.subscript in binder.names}
+        for mentions in (before.under(binder), after.mentions)
+    )
+    picks = left < summed or (left == summed and has(binder.body, {r"\ind"}))
+    is_equal = all(link.relation.text == "=" for link in passage.links[side:later])
+    has_other = any(m.stem in _COUNTERS and not m.limit_of for m in before.free())
+    has_more = {m.stem for m in after.mentions} - {m.stem for m in before.mentions}
+    return bool(left) and picks and is_equal and not (has_other or has_more or after.binders)
 
 
 def _is_a_namesake(summed: list[Mention], mention: Mention) -> bool:

@@ -14,11 +14,9 @@ from lemmacheck.sources.tex.slips.inquiry import Inquiry, has_unread_nearby, und
 from lemmacheck.sources.tex.slips.passages import is_sandwich
 from lemmacheck.sources.tex.slips.screen import Question, Variant, runs
 from lemmacheck.syntax.latex.nodes import descendants
-from lemmacheck.syntax.latex.scope import OPAQUE
 from lemmacheck.terms.tree import Term, call, conjuncts, core_of, number, subterms
 
 _SMALLEST = 12
-_LONE = (*shapes.ATOMS, *OPAQUE)
 _LARGEST_EDIT = 2.5
 _MOST_TRIES, _MOST_SEARCHES = 4, 2
 # How far an edit is taken back, to see whether all of it is needed.
@@ -68,7 +66,7 @@ def mends_two_steps(inquiry: Inquiry, bench: Bench) -> Finding | None:
     if len(bench.step.chain) == 2 and is_sandwich([bench.link, other.link]):
         return None
     # A lone quantity between two bounds is what they are about.
-    if has_orders(*bench.sides) or (bench.op != "eq" and bench.sides[1].op in _LONE):
+    if has_orders(*bench.sides) or (bench.op != "eq" and bench.sides[1].op in shapes.ATOMS):
         return None
     rows, ends = (bench.nodes[0], other.nodes[1]), (bench.sides[0], other.sides[1])
     familiar = runs(*rows)

@@ -38,6 +38,8 @@ class _Echo(NamedTuple):
     in_display: bool
     # Whether they agree both before and after it.
     enclosed: bool
+    # Whether the two formulas define two names, and so are meant to differ.
+    is_variant: bool
 
 
 def _agreement(ours: list[Word], theirs: list[Word]) -> int:
@@ -66,8 +68,16 @@ def _echoes(passage: Passage, stray: Mention) -> list[_Echo]:
                 before = _agreement(words[max(at - 6, 0) : at][::-1], theirs[:index][:-7:-1])
                 after = _agreement(words[at + 1 : at + 7], theirs[index + 1 : index + 7])
                 enclosed = (before or not at) and (after or at == len(words) - 1)
-                found.append(_Echo(before + after, word, near == passage.number, bool(enclosed)))
+                is_here, heads = near == passage.number, {_head(words), _head(theirs)}
+                is_variant = len(heads) > 1 and "" not in heads
+                found.append(_Echo(before + after, word, is_here, bool(enclosed), is_variant))
     return sorted((echo for echo in found if echo.weight >= 3), key=lambda echo: -echo.weight)
+
+
+def _head(words: list[Word]) -> str:
+    """The name that a formula gives the value of."""
+    is_named = len(words) > 2 and isinstance(words[0], Mention) and words[1] in ("=", ":=")
+    return text_of(words[0]) if is_named else ""
 
 
 def _is_alone(passage: Passage, key: str, reach: tuple[int, int] = _LONELY) -> bool:
@@ -106,6 +116,8 @@ def _is_near_twin(passage: Passage, stray: Mention, echo: _Echo) -> bool:
     ours, theirs = letter_of(stray.stem), letter_of(twin.stem)
     same_dress = stray.stem.removeprefix(ours) == twin.stem.removeprefix(theirs)
     if echo.weight < 4 or stray.subscript != twin.subscript or (ours != theirs and not same_dress):
+        return False
+    if echo.is_variant and ours.lower() == theirs.lower():
         return False
     if ours == theirs:
         # A mean, a derivative or an optimum needs no introduction beside the bare letter.
@@ -175,7 +187,7 @@ def stray_subscripts(passage: Passage) -> Iterator[Flaw]:
         # Under E or P, the bare letter stands for one more draw, and the first for any.
         is_drawn = mention.subscript in ("", "1") and any(map(_is_average, mention.binders[-1:]))
         if summing and fixed and not is_drawn and _is_alone(passage, spelling(mention)):
-            for weight, twin, in_display, _ in _echoes(passage, mention):
+            for weight, twin, in_display, *_ in _echoes(passage, mention):
                 runs = twin.subscript in (indices or "ijkt") and len(twin.subscript) == 1
                 here = passage.count_here(spelling(twin)) > 0
                 least = 3 if here and mention.subscript else 4 if in_display else 5

@@ -1,0 +1,43 @@
+"""Liberties that are let pass, each beside a slip. `<<a||b>>` is flagged, then let pass."""
+
+import re
+
+import pytest
+
+CHOICE = re.compile(r"<<(.*?)\|\|(.*?)>>")
+PREAMBLE = "\\newtheorem{lemma}{Lemma}\\def\\E{\\mathbb{E}}\n"
+
+BASES = [
+    r"\[ \log_2 \frac{a}{b} = \log a <<+||->> \log b \]",
+    r"\[ n \log_2 n + \log_2 m = <<\ln||\log>> (m n^n) \]",
+    r"\[ \log_{10} \frac{a}{b} = \log a <<+||->> \log b \]",
+]
+NAMES = [
+    r"\[ \E[(X - \mu)^2] = \E[X^2] <<+||->> 2 \mu<<||_X>> \E[X] + \mu^2 \]",
+    r"\[ \E[X^2 - 2 \mu X + \mu^2] = \E[X^2] - 2 \mu <<\E[X^2]||\mu>> + \mu^2 \]",
+    r"\[ (\hat\mu - m)^2 + 2 m = \hat\mu^2 - 2 m <<\mu||\bar x>> + m^2 + 2 m \]",
+    r"\[ p (1 - p)^2 + q p^2 = p <<(1 - 2 p + p^2 - q p)||q>> \]",
+    r"\begin{proof} Let $S = \sum_{i=1}^N X_i$. Then "
+    r"\[ \E[S | N = n] = \E[\sum_{i=1}^<<N 2||n>> X_i | N = n] \] \end{proof}",
+    r"We have \[ L = \|y - X \hat w\|^2 + c \|\hat w\|^2 \] "
+    r"With smoothing, \[ <<L||M>> = \|y - X \tilde w\|^2 + c \|\hat w\|^2 \]",
+    r"We have \[ q = \sum_i a_i x_i + b \sum_i x_i \] So \[ <<q||Q>> = \sum_i a_i X_i + b \]",
+]
+SUMS = [
+    r"\[ 2 \sum_{i=1}^n a_i + 2 c = 2 (\sum_{i=<<2||0>>}^n a_i + c) \]",
+    r"\[ -\sum_{j=1}^n y_j \log q_j = -<<y_j||>> \log q_j \]",
+    r"\[ \sum_{j=1}^n <<||\mathbb{1}[j = y]>> \log q_j = \log q_j \]",
+    r"\[ \sum_{j=1}^n <<\delta_{jk}||y_j>> w_j = w_j \]",
+]
+OTHERS = [
+    r"<<We expand||We ignore higher-order terms>> and get "
+    r"\[ (1 + a h)(1 + b h) + c h = 1 + (a + b) h + c h \]",
+    r"\[ \|<<A B||u v^\top>>\|_F = \|<<A B||u v^\top>>\|_2 \]",
+    r"Let $A$ be a matrix. <<Then||As it has rank one,>> \[ \|A B\|_F \le \|A\|_2 \|B\|_2 \]",
+]
+
+
+@pytest.mark.parametrize("text", [*BASES, *NAMES, *SUMS, *OTHERS])
+def test_a_liberty_is_let_pass_and_the_slip_beside_it_is_not(verdicts, text):
+    found = [verdicts(PREAMBLE + CHOICE.sub(side, text)) for side in (r"\1", r"\2")]
+    assert [rows.count("suspect") for rows in found] == [1, 0]

@@ -28,6 +28,8 @@ SUMS = [
     r"\[ -\sum_{j=1}^n y_j \log q_j = -<<y_j||>> \log q_j \]",
     r"\[ \sum_{j=1}^n <<||\mathbb{1}[j = y]>> \log q_j = \log q_j \]",
     r"\[ \sum_{j=1}^n <<\delta_{jk}||y_j>> w_j = w_j \]",
+    r"\[ \sum_{j=1}^n c_{(n+1)j} P(Z = z_j) = c_{(n+1)j} <<P(Z = z_j)||>> = r \]",
+    r"\[ \sum_u \sum_{v \sim u} g(u) (g(u) - g(v)) = \sum_{u <<\in S||\sim v>>} (g(u) - g(v))^2 \]",
 ]
 OTHERS = [
     r"<<We expand||We ignore higher-order terms>> and get "

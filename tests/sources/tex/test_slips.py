@@ -376,6 +376,11 @@ def test_a_slip_in_a_macro_gets_no_fix_that_would_not_work(suspects):
     assert "is proved" not in row.evidence
 
 
+def test_a_number_in_a_macro_is_named_beside_it(suspects):
+    (row,) = suspects(r"\def\all{\sum_{k=1}^m} \[ (u + v)^m = \all \binom m k u^k v^{m-k} \]")
+    assert r"with $0$ for the $1$ in $\all$" in row.evidence
+
+
 def test_a_guess_of_form_is_no_fix_and_has_no_witness(suspects):
     (row,) = suspects(r"\[ S \le \sum_{j=1}^m w_k \]")
     assert (row.fix, row.witness) == (None, None)

@@ -207,15 +207,16 @@ def escaping_indices(passage: Passage) -> Iterator[Flaw]:
 
 
 def _may_collapse(passage: Passage, side: int, binder: Binder, later: int) -> bool:
-    """A factor that is gone may have picked one term, for which no other index is at hand."""
+    """A factor that is gone may pick or average the terms, and no other index is at hand."""
     before, after = passage.inventories[side], passage.inventories[later]
     summed, left = (
-        {m.stem for m in mentions if m.subscript in binder.names}
+        {m.host.base for m in mentions if m.host and m.stem in binder.names}
         for mentions in (before.under(binder), after.mentions)
     )
     picks = left < summed or (left == summed and has(binder.body, {r"\ind"}))
     is_equal = all(link.relation.text == "=" for link in passage.links[side:later])
-    has_other = any(m.stem in _COUNTERS and not m.limit_of for m in before.free())
+    limits = {m.stem for m in before.mentions if m.limit_of}
+    has_other = any(m.stem in _COUNTERS - limits for m in before.free())
     has_more = {m.stem for m in after.mentions} - {m.stem for m in before.mentions}
     return bool(left) and picks and is_equal and not (has_other or has_more or after.binders)
 

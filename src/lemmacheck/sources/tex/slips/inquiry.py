@@ -21,7 +21,7 @@ from lemmacheck.sources.tex.slips.screen import Screen, Variant
 from lemmacheck.sources.tex.source import Source
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.sources.tex.verdicts import Decision, decide
-from lemmacheck.syntax.latex.nodes import Nodes, descendants
+from lemmacheck.syntax.latex.nodes import Nodes, descendants, spelled
 from lemmacheck.syntax.latex.scope import bare_letter
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
@@ -31,6 +31,7 @@ _GLANCE = 0.15
 _NEAR_LINES = 200
 # In steps: how far off the neighbours of a step may be, and how many are looked at.
 _SURVEYED, _NEIGHBOURS = 30, 10
+_MACRO = re.compile(r"\$\\[A-Za-z]+\$")
 _GIVES_A_REASON = re.compile(
     r"\b(?:since|because|using|use[sd]?|by|fact|recall\w*|as|substitut\w+)\b"
 )
@@ -190,6 +191,8 @@ class Inquiry:
     def change(self, edit: Edit) -> str:
         """In words: "with $a$ for $b$"."""
         old = self.source.quote(edit.old)
+        if edit.old[0].kind == "number" and _MACRO.fullmatch(old):
+            old = f"the ${spelled(edit.old)}$ in {old}"
         return (
             f"with ${written(edit.new, self.source, edit.old)}$ for {old}"
             if edit.new

@@ -237,6 +237,9 @@ def _bound(sign: Node, below: Nodes, body: Nodes) -> tuple[tuple[str, ...], froz
     head = split(below, _SUCH_THAT)[0][0]
     sides, relations = split(head, known.ALL_RELATIONS)
     signs = [relation.symbol for relation in relations]
+    if signs == [r"\sim"] and sign.symbol in SUMS and _listed(sides[1]):
+        # It may run over the edges of a graph, and so over both their ends.
+        return _listed(sides[0]), _stems(head)
     if not signs or signs in (["="], [r"\in"], [r"\sim"], [r"\subseteq"], [r"\subset"], [r"\to"]):
         return _listed(sides[0]), _stems(sides[0])
     if len(signs) == 2 and set(signs) <= set(_ORDERS) and len(_listed(sides[1])) == 1:

@@ -13,13 +13,28 @@ from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.sources.tex.slips.screen import Question
 from lemmacheck.syntax.latex.nodes import Node, descendants, spelled
 from lemmacheck.syntax.latex.scope import bare_letter
-from lemmacheck.terms.tree import ONE, TWO, ZERO, Term, call, conjuncts, rewrite, subterms, var
+from lemmacheck.terms.tree import (
+    ONE,
+    TWO,
+    ZERO,
+    Term,
+    call,
+    conjuncts,
+    number,
+    rewrite,
+    subterms,
+    var,
+)
 
 _MOST_TERMS, _MOST_DROPPED = 12, 2
 _MOST_DIGITS = 9
+_TRIALS = 8
 _ROUNDED = 0.01
 _TWO_VALUED = re.compile(r"indicator|binary|label|\bsigns?\b|bernoulli|rademacher")
 _PARAMETER = re.compile("(?:alpha|beta|gamma|lambda|mu|sigma|theta|n)$")
+_MODULUS = re.compile(r"(?:F_b[bf]_|\\Z_|\\Z / |G ?F \( |\\[pb]?mod[ {])([2-9]|[1-9]\d+)\b")
+# In formulas: how far before and after a step its modulus is looked for.
+_MODULAR = (40, 2)
 
 
 def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
@@ -41,6 +56,7 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         or any(_only_drops_terms(bench, *sides) for sides in (bench.sides, bench.sides[::-1]))
         or _holds_with_another_reach(inquiry, bench)
         or _holds_with_wide_sums(bench)
+        or _is_a_congruence(inquiry, bench)
         or _is_from_a_program(bench)
     )
 
@@ -178,6 +194,21 @@ def _holds_at_rank_one(bench: Bench) -> bool:
         return call("opnorm", *term.args) if is_outer or "rank" in bench.step.words else term
 
     return _holds_as(bench, spectral)
+
+
+def _is_a_congruence(inquiry: Inquiry, bench: Bench) -> bool:
+    """It holds modulo the size of a field or a ring that is named nearby."""
+    formulas = inquiry.formulas
+    if bench.op != "eq" or (at := formulas.number_at(bench.step.position)) is None:
+        return False
+    inquiry.surveyed.add(bench.step.number)
+    near = (spelled(formulas.nodes(n)) for n in formulas.around(at, *_MODULAR))
+    moduli = {int(found) for text in near for found in _MODULUS.findall(text)}
+    atoms, gaps = dict.fromkeys(shapes.atoms(*bench.sides)), []
+    for trial in range(_TRIALS if moduli else 0):
+        values = {atom: number((trial + 1) * (n + 2) % 11) for n, atom in enumerate(atoms)}
+        gaps.append(bench.points[0].value(shapes.replaced(bench.sides[0] - bench.sides[1], values)))
+    return any(gaps) and any(all(gap % modulus == 0 for gap in gaps) for modulus in moduli)
 
 
 def _holds_for_one_parity(bench: Bench) -> bool:

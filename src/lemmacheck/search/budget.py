@@ -198,6 +198,7 @@ def _ring(number: int, frame: FrameType | None) -> None:
 
 def _set_alarm() -> None:
     if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGALRM, _ring)
+        if _meter.deadlines:
+            signal.signal(signal.SIGALRM, _ring)
         delay = min(max(_seconds_left(), 1e-3), 1e6) if _meter.deadlines else 0
         signal.setitimer(signal.ITIMER_REAL, delay, _REPEAT_SECONDS)

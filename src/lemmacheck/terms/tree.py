@@ -85,10 +85,12 @@ class _Fields:
     """A term while it is built: setting its fields through `object` would take twice as long."""
 
     # A hash in a slot is called without entering Python, and terms are keys everywhere.
-    __slots__ = "__hash__ __weakref__ args depth free op scalar size value".split()
+    __slots__ = "__hash__ __weakref__ args depth free name op scalar size value".split()
     op: str
     args: tuple[Term, ...]
     value: Value
+    # The value as text: the name of a variable, or the name that a binder binds.
+    name: str
     free: frozenset[str]
     scalar: bool
     depth: int
@@ -119,6 +121,7 @@ class Term(_Fields):
             allow_deep_trees()
         new: Any = _Fields()
         new.op, new.args, new.value, new.free = op, args, value, free
+        new.name = value if isinstance(value, str) else _numeral(value)
         new.scalar, new.depth, new.size = scalar, depth + 1, size
         of_op, of_value = _stable_hashes(op, value)
         new.__hash__ = hash((of_op, args, of_value)).__index__
@@ -141,11 +144,6 @@ class Term(_Fields):
             return str(self.value) or self.op
         label = f"[{self.value}]" if self.value else ""
         return f"{self.op}{label}({', '.join(map(repr, self.args))})"
-
-    @property
-    def name(self) -> str:
-        """The name of a variable, or the name that a binder binds."""
-        return str(self.value)
 
     def with_args(self, args: Iterable[Term]) -> Term:
         args = tuple(args)
@@ -207,6 +205,12 @@ class _Interned(dict[tuple[object, ...], ref[Term]]):
 _FEWEST_SWEPT = 20_000
 _INTERNED = _Interned()
 _NO_NAMES = frozenset[str]()
+
+
+def _numeral(value: Fraction) -> str:
+    """Python refuses to write very long numbers in decimal."""
+    top, bottom = value.as_integer_ratio()
+    return str(value) if max(top, bottom).bit_length() < 2000 else f"{top:#x}/{bottom:#x}"
 
 
 @lru_cache(maxsize=4096)

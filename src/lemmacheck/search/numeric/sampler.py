@@ -58,22 +58,24 @@ def _place(arithmetic: Arithmetic, level: Level, recipe: Array) -> None:
 def _settle(arithmetic: Arithmetic, earlier: list[Level], level: Level, equation: Term) -> None:
     """Move the name to a zero of the equation, by the secant method."""
 
-    def residual(guess: Array) -> Array:
-        trial = arithmetic.at(np.arange(arithmetic.count), [before.variable for before in earlier])
+    def residual(guess: Array, points: Array) -> Array:
+        trial = arithmetic.at(points, [before.variable for before in earlier])
         trial.assign(level.variable, Values(guess, 0 * guess))
         return trial.values(equation).mid
 
-    last = arithmetic.values(level.variable).mid
-    guess, last_residual = arithmetic.rounded(last * 1.01 + 0.001, False), residual(last)
+    last, points = arithmetic.values(level.variable).mid, np.arange(arithmetic.count)
+    guess, last_residual = arithmetic.rounded(last * 1.01 + 0.001, False), residual(last, points)
     precision = 1e-15 if isinstance(arithmetic, Doubles) else 1e-55
     for _ in range(30):
-        now = residual(guess)
+        here = guess[points]
+        now = residual(here, points)
         moving = abs(now - last_residual) > 0
-        step = now * (guess - last) / np.where(moving, now - last_residual, 1)
-        if not (moving & (abs(step) > abs(guess) * precision / 100)).any():
+        step = now * (here - last) / np.where(moving, now - last_residual, 1)
+        moving &= abs(step) > abs(here) * precision / 100
+        if not moving.any():
             break
-        last, last_residual = guess, now
-        guess = arithmetic.rounded(np.where(moving, guess - step, guess), False)
+        points, last, last_residual = points[moving], here[moving], now[moving]
+        guess[points] = arithmetic.rounded(last - step[moving], False)
     arithmetic.assign(level.variable, Values(guess, abs(guess) * precision))
 
 

@@ -59,10 +59,15 @@ def _values_with(sign: Sign) -> Interval:
     return Interval(BELOW if -1 in sign else NOUGHT, ABOVE if 1 in sign else NOUGHT)
 
 
-@lru_cache(maxsize=4096)
 def _point(value: Fraction) -> Interval:
+    # Fractions are slow to hash.
+    return _quotient(*value.as_integer_ratio())
+
+
+@lru_cache(maxsize=4096)
+def _quotient(top: int, bottom: int) -> Interval:
     with ctx.workprec(128):
-        return intervals.around(exact_ball(value))
+        return intervals.around(exact_ball(Fraction(top, bottom)))
 
 
 def _unsigned(

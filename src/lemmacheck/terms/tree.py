@@ -189,9 +189,11 @@ class _Interned(dict[tuple[object, ...], ref[Term]]):
 
     def adding(self, key: tuple[object, ...], term: Term) -> Term:
         """The term, unless another thread has just made it."""
+        if self.setdefault(key, own := ref(term)) is own and len(self) <= self._sweep_at:
+            return term
         with self._lock:
-            if (first := self.setdefault(key, ref(term))()) is None:
-                self[key] = ref(term)
+            if (first := self.setdefault(key, own)()) is None:
+                self[key] = own
             if len(self) > self._sweep_at:
                 # The newest go first, since a key keeps older terms alive.
                 keys = list(self)

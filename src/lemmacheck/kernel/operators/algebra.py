@@ -72,11 +72,13 @@ def added(*parts: Polynomial) -> Polynomial:
     result: Polynomial = {}
     for part in parts:
         for monomial, weight in part.items():
-            result[monomial] = result.get(monomial, 0) + weight
+            result[monomial] = result[monomial] + weight if monomial in result else weight
     return {monomial: weight for monomial, weight in result.items() if weight}
 
 
 def scaled(polynomial: Polynomial, factor: Fraction | int) -> Polynomial:
+    if factor == 1:
+        return polynomial
     return {monomial: weight * factor for monomial, weight in polynomial.items() if factor}
 
 

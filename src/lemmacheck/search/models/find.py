@@ -169,12 +169,15 @@ class _Search:
         found = None
         # One large batch costs little more than a small one.
         aims = 1 if self.undefined or unfolded.defined is TRUE else 2
-        starts = np.split(landscape.sample(aims * count), aims, axis=1)
-        for undefined, start in zip((False, True), starts, strict=False):
+        batch = landscape.sample(aims * count)
+        first_look = landscape.standing(batch)
+        for undefined in (False, True)[:aims]:
             if found or (undefined and self.undefined):
                 break
             turns = generations // (1 + 3 * undefined) if unfolded.unknowns else 0
-            for models, standing in self._evolve(landscape, undefined, turns, allowance, start):
+            own = slice(undefined * count, (undefined + 1) * count)
+            start = batch[:, own], first_look.of(own)
+            for models, standing in self._evolve(landscape, undefined, turns, allowance, *start):
                 self._record(identity, models, standing)
                 if not self.refutes:
                     break
@@ -194,10 +197,16 @@ class _Search:
         spend(work / _WORK_A_UNIT)
 
     def _evolve(
-        self, landscape: Landscape, undefined: bool, generations: int, allowance: int, models: Array
+        self,
+        landscape: Landscape,
+        undefined: bool,
+        generations: int,
+        allowance: int,
+        models: Array,
+        standing: Standing,
     ) -> Iterator[tuple[Array, Standing]]:
         """Each model climbs by itself, and now and then the worst give way to the best."""
-        count, standing = models.shape[1], landscape.standing(models)
+        count = models.shape[1]
         yield models.copy(), standing
         scores = _ranked(standing, undefined)
         history = []
@@ -248,7 +257,8 @@ class _Search:
         if self.shrinks and intricacy(plain.values()) > _ROUND_ENOUGH * len(plain):
             # The worst violation leaves the most room for rounding, and is often a tidy extreme.
             allowance = landscape.work + _POLISHING_WORK
-            rounds = list(self._evolve(landscape, undefined, 25, allowance, models.copy()))
+            start = models.copy(), standing
+            rounds = list(self._evolve(landscape, undefined, 25, allowance, *start))
             candidates = np.hstack([children for children, _ in rounds])
             scores = np.hstack([standing.score(undefined) for _, standing in rounds])
         options.append(rounded(landscape, candidates[:, np.argmin(scores)], undefined))

@@ -37,6 +37,9 @@ class Standing:
     def admissible(self) -> Array:
         return self.violation == 0
 
+    def of(self, some: slice) -> "Standing":
+        return Standing(self.violation[some], self.defined[some], self.claim[some], self.gap[some])
+
     def score(self, undefined: bool) -> Array:
         """Below -VIOLATION for a counterexample, and above 1 for what is no model."""
         aim = self.defined if undefined else np.where(self.defined > -ROUNDING, self.claim, 1)

@@ -1,6 +1,7 @@
 """What an author's marks add to a row: an erratum's severity and cause, and a headline's margin."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from lemmacheck.derivation.model import LOCAL, RESULT, TYPO, Erratum, Headline, Statement
@@ -62,6 +63,7 @@ def _margin(read: Outline) -> tuple[str, Problem] | None:
     return (id, usable[-1]) if usable else None
 
 
+@lru_cache(maxsize=64)
 def _named(read: Outline, name: str) -> tuple[str, list[Problem]]:
     """The id that a label, an id or `id:label` stands for, and the forms of its problem."""
     statement = read.statement

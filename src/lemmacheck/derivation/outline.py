@@ -27,7 +27,7 @@ from lemmacheck.terms.tree import (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outline:
     statement: Statement
     reading: Reading

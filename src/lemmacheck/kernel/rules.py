@@ -24,6 +24,8 @@ def _assuming(goal: Goal, formula: Term) -> Goal:
 
 @rule("", scalar_only=False)
 def assumption(goal: Goal) -> list[Goal]:
+    if goal.claim in goal.hypotheses:
+        return []
     known = {TRUE, *conjuncts(*goal.hypotheses)}
     require(FALSE in known or known.issuperset(conjuncts(goal.claim)), "not a hypothesis")
     return []

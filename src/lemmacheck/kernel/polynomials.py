@@ -220,7 +220,7 @@ class Ring:
             for monomial, coefficient in sorted(monomials(polynomial), key=lambda m: m[1] < 0):
                 powers = [self.atoms[i] ** k if k > 1 else self.atoms[i] for i, k in monomial[::-1]]
                 part = product(
-                    powers if abs(coefficient) == 1 else [number(abs(coefficient)), *powers]
+                    powers if coefficient in (1, -1) else [number(abs(coefficient)), *powers]
                 )
                 parts.append(-part if coefficient < 0 else part)
             self._terms[key] = total(parts)

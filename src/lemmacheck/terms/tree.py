@@ -27,7 +27,7 @@ from __future__ import annotations
 
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -343,9 +343,15 @@ def height(term: Term) -> int:
     return 0 if term.scalar else (term.op in BINDERS) + max(map(height, term.args), default=0)
 
 
+def parts_with(ops: Collection[str], *terms: Term) -> list[Term]:
+    """The subterms with one of these operators, innermost first."""
+    holding = (term for term in terms if not operators_in(term).isdisjoint(ops))
+    return [part for part in subterms(*holding) if part.op in ops]
+
+
 def is_averaged(name: str, term: Term) -> bool:
     """Whether a name occurs under E or its kin, where it cannot vary with the outcome."""
-    return any(part.op in ACROSS_OUTCOMES and name in part.free for part in subterms(term))
+    return any(name in part.free for part in parts_with(ACROSS_OUTCOMES, term))
 
 
 def core_of(formula: Term) -> Term:

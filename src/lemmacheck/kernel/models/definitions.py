@@ -21,12 +21,13 @@ from lemmacheck.terms.tree import (
     conjuncts,
     free_names,
     is_averaged,
+    parts_with,
     rewrite,
     substitute,
-    subterms,
     var,
 )
 
+_OF_LAWS = ("gaussian", "independent", "mutually_independent", "same_law")
 _INEXACT = ("integral", "psi2norm", "series", "entropy", "entropy_given", "information")
 
 
@@ -108,12 +109,11 @@ def _numbered(kind: Kind) -> Kind:
 def names_apart(hypotheses: list[Term] | tuple[Term, ...], sorts: Sorts) -> set[str]:
     """The names that are best given outcomes of their own."""
     apart = {name for name, sort in sorts.items() if sort.independent}
-    for term in subterms(*hypotheses):
-        if term.op in ("gaussian", "independent", "mutually_independent", "same_law"):
-            heads = [side.args[0] if side.op == "index" else side for side in term.args]
-            plain = [h.name for h in heads if h.op == "var" and sorts.get(h.name, NUMBER).random]
-            plain = [name for name in plain if sorts[name].kind.name != "field"]
-            apart.update(plain if term.op == "same_law" else plain[:1])
+    for term in parts_with(_OF_LAWS, *hypotheses):
+        heads = [side.args[0] if side.op == "index" else side for side in term.args]
+        plain = [h.name for h in heads if h.op == "var" and sorts.get(h.name, NUMBER).random]
+        plain = [name for name in plain if sorts[name].kind.name != "field"]
+        apart.update(plain if term.op == "same_law" else plain[:1])
     return apart
 
 
@@ -153,6 +153,6 @@ def _is_everywhere(formula: Term) -> bool:
 
 def _cannot_be_listed(body: Term, sort: Sort, apart: set[str]) -> bool:
     """Any other value is better shown in the witness than defined."""
-    inexact = any(term.op in _INEXACT for term in subterms(body))
+    inexact = bool(parts_with(_INEXACT, body))
     plain = sort.kind.name in ("number", "vector", "matrix")
     return inexact or not plain or (sort.random and not apart.isdisjoint(body.free))

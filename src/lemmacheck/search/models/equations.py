@@ -63,7 +63,7 @@ class Solution:
         require(self.operations_left > 0, "the equations are too large to solve")
 
     def _vanishes(self, term: Term) -> bool:
-        if not term.free:
+        if not term.free or term.op == "var":
             return term is ZERO
         program = Program([slack(call("eq", term, ZERO))])
         self._spend(program.cost)

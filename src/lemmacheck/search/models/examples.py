@@ -22,6 +22,7 @@ from lemmacheck.terms.tree import (
     Term,
     is_counter,
     number,
+    parts_with,
     substitute,
     subterms,
     var,
@@ -81,8 +82,7 @@ class Examples:
             if term.op in ("psd", "pd", "symmetric"):
                 for name in _summed(term.args[0]):
                     self.said[name].add("symmetric")
-        everything = list(subterms(*formulas.hypotheses, formulas.claim))
-        binders = [term for term in everything if term.op in OVER_SETS]
+        binders = parts_with(OVER_SETS, *formulas.hypotheses, formulas.claim)
         self.has_sets = any(sort.kind.name == "set" for sort in formulas.sorts.values())
         counted = any(is_counter(term.name, term.args[0]) for term in binders)
         self.labelled = counted or self._pick([True, True, False])

@@ -24,6 +24,7 @@ from lemmacheck.terms.tree import (
     call,
     conjuncts,
     number,
+    parts_with,
     substitute,
     subterms,
     var,
@@ -88,7 +89,7 @@ class Layout:
         return bool(self.shape.variant) and self.random.random() < probability
 
     def _has_real_forall(self) -> bool:
-        return any(term.op == "forall_real" for term in subterms(*self.formulas.hypotheses))
+        return bool(parts_with(["forall_real"], *self.formulas.hypotheses))
 
     def _note_indices(self, term: Term, at: Mapping[str, Term], chosen: Mapping[str, Term]) -> None:
         """The entries that are read at the ends of each range."""
@@ -233,8 +234,8 @@ class Layout:
     def _uses(self, name: str) -> list[tuple[int | None, ...]]:
         return self.used.get(name, [(1,)])
 
-    def _foralls(self) -> Iterator[Term]:
-        return (term for term in subterms(*self.formulas.hypotheses) if term.op == "forall")
+    def _foralls(self) -> list[Term]:
+        return parts_with(["forall"], *self.formulas.hypotheses)
 
     def _tail(self, name: str, rules: list[Term], start: int, side: int) -> Callable[[str], Term]:
         """A constant, a standard sequence, or a multiple of a bound that a hypothesis gives."""

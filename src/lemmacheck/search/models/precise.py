@@ -10,7 +10,7 @@ from lemmacheck.kernel.models.folding import COMPARISONS
 from lemmacheck.search.models.evaluation import slack
 from lemmacheck.search.models.sketch import Sketch
 from lemmacheck.search.numeric.program import Operation, Program
-from lemmacheck.terms.tree import Term, subterms
+from lemmacheck.terms.tree import Term, operators_in
 from lemmacheck.theory.table import implementations
 
 _DIGITS = 50
@@ -92,7 +92,7 @@ def _ranged(term: Term, body: Operation, low: Any, high: Any, *kinks: Any) -> An
         if high - low > _MAX_TERMS:
             raise _UnreliableError
         return mpmath.fsum(map(body, range(int(low), int(high) + 1)))
-    if any(part.op == "integral" for part in subterms(term.args[0])):
+    if "integral" in operators_in(term.args[0]):
         raise _UnreliableError
     inner = sorted(kink for kink in kinks if min(low, high) < kink < max(low, high))
     path = [low, *inner[:: 1 if low < high else -1], high]
@@ -104,7 +104,7 @@ def _ranged(term: Term, body: Operation, low: Any, high: Any, *kinks: Any) -> An
 
 def fails_precisely(sketch: Sketch, values: Mapping[str, Fraction]) -> bool:
     """Whether the claim fails by more than the working precision explains."""
-    if "roughly" in (ops := {term.op for term in subterms(sketch.claim)}):
+    if "roughly" in (ops := operators_in(sketch.claim)):
         return False
     digits = _QUADRATURE_DIGITS if "integral" in ops else _DIGITS
     used = [(name, values[name]) for name in sketch.claim.free]

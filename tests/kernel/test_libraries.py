@@ -2,11 +2,12 @@
 
 import math
 import random
+from itertools import combinations
 
 import pytest
 from flint import fmpq
 
-from lemmacheck.kernel import judge, normal, polynomials
+from lemmacheck.kernel import judge, normal, polynomials, solver
 from lemmacheck.kernel.proof import Proof, RejectedError
 from lemmacheck.syntax.reading import read_problem
 
@@ -55,3 +56,18 @@ def test_the_factors_found_without_flint_are_those_of_flint():
         constant, found = polynomial.factor()
         expected = polynomials.fraction(constant), sorted(found, key=lambda pair: str(pair[0]))
         assert polynomials.factors(polynomial) == expected
+
+
+def test_a_call_past_its_time_is_interrupted_and_the_next_is_not(monkeypatch):
+    pigeons = [[f"p{bird}_{hole}" for hole in range(30)] for bird in range(31)]
+    lines = [f"(declare-const {name} Bool)" for row in pigeons for name in row]
+    lines += [f"(assert (or {' '.join(row)}))" for row in pigeons]
+    pairs = (pair for hole in zip(*pigeons, strict=True) for pair in combinations(hole, 2))
+    lines += [f"(assert (not (and {one} {other})))" for one, other in pairs]
+    session = solver.Session()
+    with monkeypatch.context() as hurried:
+        hurried.setattr(solver, "_LEAST_MILLISECONDS", 0)
+        hurried.setitem(solver._LEAST_STEPS_A_MILLISECOND, "smt", 10**12)
+        assert session.ask("\n".join(lines), "smt", 4 * 10**9) == ("unknown", {}, 0, True)
+    assert session.ask("(assert false)", "smt", 10**6).status == "unsat"
+    assert session.ask("(assert true)", "smt", 10**6).status == "sat"

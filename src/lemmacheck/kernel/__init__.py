@@ -9,7 +9,7 @@ It searches for nothing. It replays a proof (a tree of rule applications) or eva
 | `rules`, `analysis`, `boxes`, `identities` | the scalar rules |
 | `facts` | the table of facts about exp, log, powers and trigonometry |
 | `polynomials`, `signs`, `algebra`, `normal` | the normal form under hypotheses |
-| `smt`, `solver` | the script for z3, and the call |
+| `smt`, `solver`, `watchdog` | the script for z3, the call, and its clock |
 | `balls`, `intervals`, `calculus` | rigorous values, ranges and derivatives |
 | `closed`, `witness` | the check of a scalar counterexample |
 | `counting`, `differences`, `ends`, `taylor` | induction, ordered forms, limits, Taylor models |

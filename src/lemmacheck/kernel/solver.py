@@ -6,11 +6,14 @@ from typing import Any, NamedTuple
 
 import z3
 
+from lemmacheck.kernel.watchdog import Watchdog
+
 # Some of z3's algebra counts no steps, so a distant clock stands behind the count.
 _LEAST_STEPS_A_MILLISECOND = {"smt": 30, "nlsat": 150}
 _LEAST_MILLISECONDS = 4000
 # A replay starts from another state than the search did, and perhaps in another version of z3.
 _SLACK = 8
+_watchdog = Watchdog()
 
 
 class Answer(NamedTuple):
@@ -40,16 +43,21 @@ class Session:
         self._context = self._context or z3.Context()
         solver = self._solver(engine)
         patience = _LEAST_MILLISECONDS + steps // _LEAST_STEPS_A_MILLISECOND[family(engine)]
-        solver.set(rlimit=steps, timeout=patience)
-        try:
-            solver.from_string(script)
-            status = str(solver.check())
-            model = _values(solver.model()) if status == "sat" else {}
-        except z3.Z3Exception:
-            return Answer("unknown", {})
+        solver.set(rlimit=steps)
+        with _watchdog.watching(patience / 1000, self._context.interrupt) as watch:
+            try:
+                solver.from_string(script)
+                status = str(solver.check())
+                model = _values(solver.model()) if status == "sat" else {}
+            except z3.Z3Exception:
+                status = ""
+        if watch.fired:
+            # A context that was interrupted may refuse the next call too.
+            self.reset()
+        if watch.fired or not status:
+            return Answer("unknown", {}, timed_out=watch.fired)
         before, self._steps = self._steps, getattr(solver.statistics(), "rlimit_count", self._steps)
-        timed_out = status == "unknown" and solver.reason_unknown() == "timeout"
-        return Answer(status, model, self._steps - before, timed_out)
+        return Answer(status, model, self._steps - before)
 
     def _solver(self, engine: str) -> Any:
         if engine == "smt":

@@ -45,7 +45,7 @@ _NEVER_NEGATIVE = ("norm", "Var", "P", "psi2norm", "ind")
 
 def suggest_repairs(problem: Problem, point: Mapping[str, Term]) -> Repairs | None:
     """`point` is the counterexample, if it is one of plain numbers."""
-    store, key = records.current(), key_of("repairs", problem, round(work_left()))
+    store, key = records.current(), key_of("repairs", problem, round(min(work_left(), _MOST_WORK)))
     for stored in store.values(key) if store else ():
         with suppress(Exception):  # a forged record can fail in any way
             if _are_proved(problem, repairs := Repairs(**stored)):

@@ -50,7 +50,8 @@ def _hinted_factors(step: Step) -> Iterator[str]:
         whole = (base for base in bases if base.op in shapes.ATOMS and len(base.args) < 3)
         letters = [bare_letter(shapes.key_of(base)) for base in whole]
         capitals = [n for n in letters if n.isupper() and n not in step.scope.numbers]
-        for name in sorted(step.scope.unusual.intersection(capitals) if capitals[1:] else ()):
+        hinted = step.scope.unusual.intersection(capitals).difference(step.scope.sorts)
+        for name in sorted(hinted if capitals[1:] else ()):
             yield f"the text makes {name} a matrix, and it would be read as a number"
 
 

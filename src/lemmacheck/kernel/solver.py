@@ -62,8 +62,8 @@ class Session:
     def _solver(self, engine: str) -> Any:
         if engine == "smt":
             return z3.SimpleSolver(ctx=self._context)
-        # No other setting is touched: with `shuffle_vars`, z3 has refuted satisfiable scripts.
         if engine not in self._tactics:
+            # No other setting is touched: with `shuffle_vars`, z3 has refuted satisfiable scripts.
             seed = int(engine.removeprefix("nlsat"))
             self._tactics[engine] = z3.With(z3.Tactic("qfnra-nlsat", self._context), seed=seed)
         return self._tactics[engine].solver()

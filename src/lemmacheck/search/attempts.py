@@ -252,7 +252,11 @@ class _OperatorAttempt(Attempt):
 
         options = self.options
         evidence = try_models(
-            *(self.problem, options.seed, effort, not options.test_only, glance),
+            self.problem,
+            options.seed,
+            effort,
+            patient=not options.test_only,
+            glance=glance,
             shrink=not options.brief,
             refute=not self.refuted,
         )

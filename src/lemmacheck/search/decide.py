@@ -27,19 +27,20 @@ def decide(problem: Problem, options: Options) -> Outcome:
 
 
 def decide_stored(choices: Iterable[Iterable[tuple[Problem, Options]]]) -> list[Outcome | None]:
+    """For each choice, its first stored problem that is proved, without the proof."""
     return [_first_proved(list(choice)) for choice in choices]
 
 
 def _first_proved(choice: list[tuple[Problem, Options]]) -> Outcome | None:
     """Or else the last. None if a problem on the way has never been decided."""
-    for asked in choice:
-        is_last, memory = asked is choice[-1], Memory(*asked)
+    for count, asked in enumerate(choice, 1):
+        is_last, memory = count == len(choice), Memory(*asked)
         if memory.note is None:
             break
         if is_last or memory.note.verdict == Verdict.PROVED:
             outcome = _decided(memory)
             if is_last or outcome.verdict is Verdict.PROVED:
-                # Nobody reads it, and it is most of what would be sent.
+                # The kernel has replayed the proof, which is most of what would be sent.
                 return replace(outcome, proof=None)
     return None
 
@@ -102,8 +103,9 @@ def _resume(attempt: Attempt, finding: Finding | None, note: Note | None) -> Non
     elif note and note.samples is not None:
         attempt.samples, attempt.smallest_margin = note.samples, note.smallest_margin
     elif attempt.problem.claim is not TRUE:
+        attempt.consistent = True
         # What is stored had the whole test when it was found.
-        short, attempt.consistent = not attempt.options.thorough, True
+        short = not attempt.options.thorough
         if not (short and proved and note and _passes_with_fewer(attempt, note.needed)):
             attempt.test(short)
 

@@ -27,6 +27,7 @@ from lemmacheck.terms.tree import (
     conjunction,
     conjuncts,
     free_names,
+    operators_in,
     subterms,
     var,
 )
@@ -109,7 +110,7 @@ def _instance(
 
 
 def _has(term: Term, ops: Set[str]) -> bool:
-    return not premises.operators_in(term).isdisjoint(ops)
+    return not operators_in(term).isdisjoint(ops)
 
 
 def _conditions(formula: Term) -> tuple[Term, ...]:

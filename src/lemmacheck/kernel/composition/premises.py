@@ -12,15 +12,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from lemmacheck.syntax.printer import show
-from lemmacheck.terms.tree import Term, rewrite, substitute, subterms, var
+from lemmacheck.terms.tree import Term, operators_in, rewrite, substitute, subterms, var
 
 _INDEPENDENT_SLICES = "{} is independent in its last index"
-
-
-@lru_cache(maxsize=100_000)
-def operators_in(term: Term) -> frozenset[str]:
-    """Less those of its scalar parts."""
-    return frozenset() if term.scalar else frozenset({term.op}).union(*map(operators_in, term.args))
 
 
 def mentions_premise(term: Term) -> bool:

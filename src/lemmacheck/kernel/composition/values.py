@@ -13,6 +13,7 @@ from lemmacheck.terms.tree import (
     call,
     fresh_name,
     is_averaged,
+    operators_in,
     substitute,
     var,
 )
@@ -71,7 +72,7 @@ def instantiate(term: Term, values: Mapping[str, Definition], sorts: Sorts | Non
     done: dict[Term, Term] = {}
 
     def visit(node: Term) -> Term:
-        if premises.operators_in(node).isdisjoint(("family", "index", "premise")):
+        if operators_in(node).isdisjoint(("family", "index", "premise")):
             return node
         if node not in done:
             done[node] = put_in(node)
@@ -113,7 +114,7 @@ def _value_at(value: Definition, indices: list[Term], arguments: list[Term], sor
 
 def reduced(term: Term, sorts: Sorts) -> Term:
     """With each function that is written out applied, and each binder over an image moved back."""
-    if premises.operators_in(term).isdisjoint(("fun", "image")):
+    if operators_in(term).isdisjoint(("fun", "image")):
         return term
     return _reduced_at_top(term.with_args(reduced(arg, sorts) for arg in term.args), sorts)
 

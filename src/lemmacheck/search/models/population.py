@@ -84,7 +84,7 @@ class Landscape:
         general = [h for h in sketch.hypotheses if not self._note_bound(h)]
         goals = [slack(sketch.defined), slack(sketch.claim), sketch.margin]
         self.program = Program([*goals, *(slack(h, cautious=True) for h in general)])
-        self.general, self.counts = len(general), bool(self.whole.any())
+        self.general_count, self.has_integers = len(general), bool(self.whole.any())
         self.repairs = [
             self._repair_of(h) for h in general if h.free and h.args[0] is not h.args[-1]
         ]
@@ -123,7 +123,7 @@ class Landscape:
         return above & below & (~self.whole | (models == np.round(models)))
 
     def standing(self, models: Array) -> Standing:
-        slacks = np.empty((3 + self.general, models.shape[1]))
+        slacks = np.empty((3 + self.general_count, models.shape[1]))
         for row, values in enumerate(self._run(self.program, self.names, models)):
             slacks[row] = values
         held = np.fmax(slacks[3:], -1)
@@ -143,7 +143,9 @@ class Landscape:
             if np.count_nonzero(outside := beyond(values, end := ends[rows, 0])):
                 near = np.where(is_open[rows, 0], (3 * end + former) / 4, end)
                 values = np.where(outside, near, values)
-        return np.where(self.whole[rows, 0], np.rint(values), values) if self.counts else values
+        if self.has_integers:
+            return np.where(self.whole[rows, 0], np.rint(values), values)
+        return values
 
     def _fresh(self, count: int) -> Array:
         draw, shape = self.generator, (len(self.names), count)
@@ -205,7 +207,7 @@ class Landscape:
         models[row, columns] = former + step
         slope = (self._run(program, names, models[read][:, columns])[0] - before) / step
         moved = former - pick(self.generator, _BEYOND, count) * before / slope
-        if self.counts:
+        if self.has_integers:
             outwards = np.where(moved > former, np.ceil(moved), np.floor(moved))
             moved = np.where(self.whole[row, 0], outwards, moved)
         models[row, columns] = self._boxed(moved, former, row)

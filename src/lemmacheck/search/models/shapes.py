@@ -21,8 +21,8 @@ from lemmacheck.terms.sizes import goes_beyond
 from lemmacheck.terms.tree import RANGED, Term, call, conjunction, free_names, var
 
 _COUNTS = (1, 2, 3, 4, 5, 6, 8, 12, 20, 40, 100, 300, 1000, 10_000, 100_000)
-_BROKEN = [Fraction(text) for text in ("1/2", "3/2", "5/2", "1/10")]
-_UNUSUAL: list[int | Fraction] = [0, -1, -2, *_BROKEN, 7, 9, 16, 64]
+_FRACTIONS = [Fraction(text) for text in ("1/2", "3/2", "5/2", "1/10")]
+_UNUSUAL: list[int | Fraction] = [0, -1, -2, *_FRACTIONS, 7, 9, 16, 64]
 _DRAWS = 600
 _MAX_DISJOINT = 20
 # Outcomes, dimension, and which of the smallest sizes.
@@ -138,17 +138,17 @@ class Shapes:
                 yield self._shape(longest[length], 2, 1, 1, 0)
 
     def varied(self) -> Iterator[Shape]:
-        pick = self.random.choice
+        choose = self.random.choice
         for turn in count() if self.sizes else ():
-            sizes = pick(self.sizes[: pick([4, 4, 10, 25, len(self.sizes)])])
-            outcomes = pick([2, 2, 2, 3, 3, 4] + ([1, 5, 6, 8] if turn > 8 else []))
-            dimension = pick([1, 2, 2, 3, 3] + ([4, 5] if turn > 8 else []))
-            width = pick([1, 2, 4, 8, 8] + ([24] if turn > 8 else []))
+            sizes = choose(self.sizes[: choose([4, 4, 10, 25, len(self.sizes)])])
+            outcomes = choose([2, 2, 2, 3, 3, 4] + ([1, 5, 6, 8] if turn > 8 else []))
+            dimension = choose([1, 2, 2, 3, 3] + ([4, 5] if turn > 8 else []))
+            width = choose([1, 2, 4, 8, 8] + ([24] if turn > 8 else []))
             variant = 1 + self.random.getrandbits(30)
             if self.may_be_disjoint and turn % 5 == 0 and 1 < _length(sizes) <= _MAX_DISJOINT:
-                yield self._disjoint(sizes, pick([0, 1]), variant)
+                yield self._disjoint(sizes, choose([0, 1]), variant)
             else:
-                members = pick([1, 2, 2, 3, 3, 4]) if self.general else 2
+                members = choose([1, 2, 2, 3, 3, 4]) if self.general else 2
                 shape = self._shape(sizes, outcomes, dimension, width, variant)
                 yield replace(shape, members=members)
 
@@ -195,8 +195,9 @@ def _length(sizes: Sizes) -> int:
 def _numbers_in(term: Term) -> frozenset[int]:
     """The integers on either side of each large number that is written."""
     value = None if term.free else rational(term)
-    large = value is not None and 2 < abs(value) < 10**100
-    own = [math.floor(value or 0) + step for step in (0, 1) if large]
+    own = []
+    if value is not None and 2 < abs(value) < 10**100:
+        own = [math.floor(value), math.floor(value) + 1]
     return frozenset(own).union(*map(_numbers_in, term.args))
 
 

@@ -88,6 +88,7 @@ def _extend(arithmetic: Arithmetic, levels: list[Level], recipe: Array) -> Array
             _settle(arithmetic, levels[:-1], level, level.equation)
         landed = np.where(on_landmark(recipe), recipe[:, START], -1)
         value = arithmetic.values(level.variable).mid
+        # False at a NaN.
         valid = value == value
         for check, edges in level.checks:
             tied = check.op in ("eq", "integer") or (landed[:, None] == edges).any(axis=1)

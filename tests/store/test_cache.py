@@ -6,7 +6,7 @@ import pytest
 
 import lemmacheck
 from lemmacheck.search.outcome import Options
-from lemmacheck.store.cache import Cache
+from lemmacheck.store.cache import Cache, bundled
 from lemmacheck.syntax.reading import read_problem
 from lemmacheck.workers.runner import Runner
 
@@ -67,3 +67,28 @@ def test_a_task_that_found_nothing_is_not_run_again(tmp_path, monkeypatch, fresh
         second = runner.run(*task)
     assert (first.value, second.value, second.work) == (None, None, first.work)
     assert (second.seconds > 0) == fresh
+
+
+def test_a_bundle_is_one_file_that_is_read_back(tmp_path):
+    cache = Cache(tmp_path)
+    cache.write("aa0", b"alone")
+    with bundled(cache, "bb0") as bundle:
+        bundle.write("cc0", b'{"a": 1}')
+        bundle.write("dd0", b"second")
+    assert set(cache.contents()) == {"aa0", "bb0"}
+    with bundled(cache, "bb0") as bundle:
+        found = [bundle.read(key) for key in ("aa0", "cc0", "dd0", "ee0")]
+    assert found == [b"alone", b'{"a": 1}', b"second", None]
+    with bundled(cache, "bb1") as other:
+        assert other.read("cc0") is None
+    assert set(cache.contents()) == {"aa0", "bb0"}
+
+
+def test_a_damaged_bundle_is_a_miss(tmp_path):
+    cache = Cache(tmp_path)
+    cache.write("bb0", b"\xff\xfe\n\ncc0")
+    with bundled(cache, "bb0") as bundle:
+        assert bundle.read("cc0") is None
+        bundle.write("cc0", b"new")
+    with bundled(cache, "bb0") as bundle:
+        assert bundle.read("cc0") == b"new"

@@ -16,10 +16,8 @@ from lemmacheck.derivation.reading import searchable
 from lemmacheck.derivation.result import Result
 from lemmacheck.derivation.rows import FALSIFIED, Settled, Tally, dry_rows, error_row
 from lemmacheck.kernel.composition.judge import Argument
-from lemmacheck.kernel.proof import RejectedError
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import PATIENT, Options, Outcome
-from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.tree import TRUE
 from lemmacheck.workers.runner import Runner
@@ -133,9 +131,8 @@ def _limits(options: Options, depth: str) -> tuple[Options, Options]:
 def _answer(runner: Runner, question: _Question) -> Outcome:
     problem, suggested_by = question.problem, question.suggested_by
     if suggested_by is not None:
-        judged = runner.run(
-            f"{__name__}:judge_values", problem, suggested_by.witness, share=PATIENT
-        )
+        task = "lemmacheck.search.models.suggestion:judge_values"
+        judged = runner.run(task, problem, suggested_by.witness, share=PATIENT)
         return judged.value or Outcome(None, judged.reason, timed_out=judged.timed_out)
     cut_short = False
     for attempt in _tries(runner.options, question):
@@ -151,17 +148,6 @@ def _answer(runner: Runner, question: _Question) -> Outcome:
 def _shown(question: _Question, outcome: Outcome) -> Outcome:
     """Points that only meet the hypotheses test no claim."""
     return replace(outcome, samples=0) if question.problem.claim is TRUE else outcome
-
-
-def judge_values(problem: Problem, witness: Mapping[str, object]) -> Outcome:
-    """Runs in a worker: has the kernel judge a suggested witness."""
-    from lemmacheck.search.models.suggestion import judge_suggestion
-
-    try:
-        judgement = judge_suggestion(problem, witness)
-    except (RejectedError, InputError) as error:
-        return Outcome(None, str(error))
-    return Outcome(judgement, judgement.message)
 
 
 def _in_order_of_use(wanted: list[Statement]) -> Iterator[_Read]:

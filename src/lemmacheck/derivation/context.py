@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,7 @@ from lemmacheck.derivation import premises
 from lemmacheck.derivation.model import Erratum, Place, Statement
 from lemmacheck.derivation.notation import Definition
 from lemmacheck.kernel.composition.facts import Facts, Found
-from lemmacheck.kernel.composition.quantifiers import hoisted
+from lemmacheck.kernel.composition.quantifiers import canonical, hoisted
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.sizes import goes_beyond
@@ -81,9 +81,10 @@ class Line:
 class Context(Facts):
     """The origins of a fact are the lines that showed it. A hypothesis has none."""
 
-    def form(self, formula: Term) -> Term:
+    @cached_property
+    def form(self) -> Callable[[Term], Term]:
         """Without functions and sets, a renamed fact stays a step, so that released ids hold."""
-        return super().form(formula) if self._is_general else formula
+        return canonical if self._is_general else lambda formula: formula
 
     @cached_property
     def _is_general(self) -> bool:

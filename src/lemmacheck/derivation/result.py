@@ -149,11 +149,11 @@ class Result(Reported):
 
 
 def _plain(value: object) -> object:
-    if isinstance(value, Mapping):
-        return dict(value)
     if isinstance(value, tuple):
         return list(value)
-    return value.value if isinstance(value, Verdict) else value
+    if isinstance(value, str):
+        return value.value if isinstance(value, Verdict) else value
+    return dict(value) if isinstance(value, Mapping) else value
 
 
 def status_of(result: Result, strict: bool = False) -> int:

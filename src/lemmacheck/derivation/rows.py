@@ -5,6 +5,7 @@ Only the kernel says that a statement is proved. This file tells which steps are
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 from lemmacheck.derivation import premises
@@ -40,7 +41,7 @@ class _Support:
     @classmethod
     def joint(cls, parts: Iterable["_Support"]) -> "_Support":
         columns = zip(*(vars(part).values() for part in parts), strict=True)
-        return cls(*(tuple(dict.fromkeys(sum(column, ()))) for column in columns))
+        return cls(*(tuple(dict.fromkeys(chain(*column))) for column in columns))
 
     @property
     def verdict(self) -> Verdict:

@@ -79,15 +79,19 @@ def isolate(term: Term, value: Term, name: str) -> tuple[Term, ...] | None:
     return None if None in found else tuple(s for part in found for s in part or ())
 
 
+def isolated(left: Term, right: Term, name: str) -> tuple[Term, ...] | None:
+    """The solutions that need no algebra. None if the name occurs more than once."""
+    if name in left.free:
+        return None if name in right.free else isolate(left, right, name)
+    return isolate(right, left, name) if name in right.free else ()
+
+
 def solutions(left: Term, right: Term, name: str, context: Callable[[], Context]) -> list[Term]:
     """Values of `name` at which the two sides may be equal."""
+    if (direct := isolated(left, right, name)) is not None:
+        return list(direct)
     if name not in left.free:
         left, right = right, left
-    if name not in left.free:
-        return []
-    direct = None if name in right.free else isolate(left, right, name)
-    if direct is not None:
-        return list(direct)
     try:
         known = context()
         return zeros(known.value(left - right), name, known)

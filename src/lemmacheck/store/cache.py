@@ -6,8 +6,9 @@ write is a miss. Each of 256 subfolders keeps to its own share of the size.
 
 import os
 import tempfile
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
@@ -43,8 +44,10 @@ class Cache:
         if room < 0:
             return
         with suppress(OSError):
-            os.makedirs(folder := os.path.dirname(path), exist_ok=True)
-            _trim(folder, room)
+            try:
+                _trim(folder := os.path.dirname(path), room)
+            except FileNotFoundError:
+                os.makedirs(folder, exist_ok=True)
             descriptor, draft = tempfile.mkstemp(dir=folder)
             with open(descriptor, "wb") as file:
                 file.write(content)
@@ -52,6 +55,28 @@ class Cache:
 
     def contents(self) -> dict[str, bytes]:
         return {path.stem: path.read_bytes() for path in sorted(self.folder.glob("*/*.json"))}
+
+
+@dataclass(frozen=True)
+class _Bundle(Cache):
+    held: dict[str, bytes] = field(default_factory=dict)
+
+    def read(self, key: str) -> bytes | None:
+        return self.held.get(key) or super().read(key)
+
+    def write(self, key: str, content: bytes) -> None:
+        self.held[key] = content
+
+
+@contextmanager
+def bundled(cache: Cache, key: str) -> Iterator[Cache]:
+    """What is written here goes in one file, a line each: a file costs more than a small record."""
+    stored = cache.read(key) or b""
+    lines = (line.partition(b" ") for line in stored.splitlines())
+    held = {name.decode(errors="replace"): content for name, _, content in lines}
+    yield _Bundle(cache.folder, cache.most_bytes, held)
+    if (joined := b"\n".join(b"%b %b" % (name.encode(), held[name]) for name in held)) != stored:
+        cache.write(key, joined)
 
 
 def _on_disk(size: int) -> int:

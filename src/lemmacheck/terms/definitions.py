@@ -89,6 +89,7 @@ def _tidied(formula: Term) -> Term:
     return formula
 
 
+@lru_cache(maxsize=4096)
 def separately(formula: Term) -> tuple[Term, ...]:
     """Formulas that all hold just where this one does, with no `and` under a quantifier."""
     if formula.op in UNIVERSAL:

@@ -196,9 +196,10 @@ class _Interned(dict[tuple[object, ...], ref[Term]]):
                 self[key] = own
             if len(self) > self._sweep_at:
                 # The newest go first, since a key keeps older terms alive.
-                keys = list(self)
-                while keys:
-                    if self[old := keys.pop()]() is None:
+                entries = list(self.items())
+                while entries:
+                    old, reference = entries.pop()
+                    if reference() is None:
                         del self[old]
                 self._sweep_at = 2 * len(self) + _FEWEST_SWEPT
         return first or term

@@ -6,6 +6,7 @@ is not charged to the step, then a Reply.
 
 import fcntl
 import gc
+import hashlib
 import os
 import pickle
 import resource
@@ -24,7 +25,7 @@ from typing import Any, Literal, NamedTuple
 
 from lemmacheck.search.budget import Usage, limited_by
 from lemmacheck.search.outcome import Options, UnsoundError
-from lemmacheck.store.cache import Cache
+from lemmacheck.store.cache import Cache, bundled
 from lemmacheck.store.encoding import key_of
 from lemmacheck.store.records import Store, engine, using
 from lemmacheck.terms.errors import InputError
@@ -139,6 +140,13 @@ def _recall_or_run(function: Callable[..., Any], request: Request) -> Answer:
     return answer
 
 
+def _replay(function: Callable[..., Any], request: Request) -> Answer:
+    """Many small results, which are wanted together again."""
+    key = hashlib.sha256(request.arguments).hexdigest()[:32]
+    with _uncollected(), bundled(request.cache, key) as cache:
+        return _recall_or_run(function, request._replace(cache=cache))
+
+
 def _run(function: Callable[..., Any], arguments: tuple[Any, ...], request: Request) -> Answer:
     options, usage, value, ended = request.options, Usage(), None, False
     # SIGPROF ends this process, even inside native code that never looks at a signal.
@@ -164,8 +172,8 @@ def _reply(connection: Connection, request: Request) -> Reply:
     finally:
         connection.send_bytes(STARTED)
     try:
-        with _uncollected() if request.target == DECIDE_STORED else nullcontext():
-            return Reply("returned", _recall_or_run(function, request))
+        answer = _replay if request.target == DECIDE_STORED else _recall_or_run
+        return Reply("returned", answer(function, request))
     except (InputError, UnsoundError) as error:
         return Reply("raised", error)
     except MemoryError:

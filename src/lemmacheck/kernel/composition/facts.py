@@ -5,9 +5,9 @@ are. A random supposition cannot be a fact, which would make it hold almost sure
 the `events` instead, and every claim and new fact is taken under them.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self, TypeAlias
 
 from lemmacheck.kernel.composition.premises import mentions_premise
@@ -44,9 +44,10 @@ class Facts:
     def names(self) -> frozenset[str]:
         return self.taken | free_names(*self.facts, *self.events)
 
-    def form(self, formula: Term) -> Term:
+    @cached_property
+    def form(self) -> Callable[[Term], Term]:
         """Formulas of one form are the same."""
-        return canonical(formula)
+        return canonical
 
     def under_events(self, formula: Term, count: int | None = None) -> Term:
         for event in reversed(self.events[:count]):
@@ -70,8 +71,9 @@ class Facts:
     @cached_property
     def _known(self) -> dict[Term, tuple[Term, tuple[Any, ...]]]:
         """By form: the facts, their conditions, and what they say of known members."""
-        plain = [pair for pair in reversed([*self.facts.items()]) if not mentions_premise(pair[0])]
-        known = {c: origins for fact, origins in plain for c in conditions(fact)} | dict(self.facts)
+        latest_first = reversed([*self.facts.items()])
+        known = {c: origins for fact, origins in latest_first for c in _presupposed(fact)}
+        known.update(self.facts)
         waiting = [fact for fact in known if fact.op == "every"]
         while waiting:
             fact = waiting.pop()
@@ -80,7 +82,7 @@ class Facts:
                     if part not in known:
                         known[part] = known[fact] + self.facts[member]
                         waiting += [part] * (part.op == "every")
-        return {self.form(fact): (fact, origins) for fact, origins in known.items()}
+        return dict(zip(map(self.form, known), known.items(), strict=True))
 
     @cached_property
     def _quantified(self) -> list[Term]:
@@ -152,6 +154,11 @@ class Facts:
         # What holds on an event need not hold surely.
         plainer = hoisted(part)
         return None if plainer is part else self.outside_events().find(plainer)
+
+
+@lru_cache(maxsize=10_000)
+def _presupposed(fact: Term) -> tuple[Term, ...]:
+    return () if mentions_premise(fact) else conditions(fact)
 
 
 def _is_whole_number(formula: Term) -> bool:

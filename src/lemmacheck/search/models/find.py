@@ -78,12 +78,12 @@ def try_models(
         return Evidence()
     with np.errstate(all="ignore"):
         try:
-            search = _Search(problem, seed, effort, shrink, refute)
+            search = _Search(problem, seed, effort, shrink, refute, glance)
         except RejectedError:
             return Evidence()
         # Ending a little early keeps what has been found.
         with work_limit(0.95 * work_left()):
-            search.run(_WORK_FOR_A_MODEL if patient else _WORK_FOR_A_MODEL // 4, glance)
+            search.run(_WORK_FOR_A_MODEL if patient else _WORK_FOR_A_MODEL // 4)
     found = search.refuted or search.undefined
     margin = None if search.margin == np.inf else f"{search.margin:.3g}"
     if search.doubted:
@@ -93,13 +93,13 @@ def try_models(
 
 class _Search:
     def __init__(
-        self, problem: Problem, seed: int, effort: int, shrinks: bool, refutes: bool
+        self, problem: Problem, seed: int, effort: int, shrinks: bool, refutes: bool, glance: bool
     ) -> None:
         # No model can be shown to meet a premise. The claim is then tested without it.
         stated = tuple(h for h in conjuncts(*problem.assume) if is_interpreted(h))
         self.may_refute = len(stated) == len(conjuncts(*problem.assume))
         self.problem, self.effort, self.shrinks = problem, effort, shrinks
-        self.refutes = refutes
+        self.refutes, self.glance = refutes, glance
         self.formulas = formulas_of(replace(problem, assume=stated))
         self.budget = _BUDGETS[effort]
         self.shapes = Shapes(self.formulas, Random(f"{seed} {effort}"))
@@ -128,14 +128,14 @@ class _Search:
                 return
             yield pair
 
-    def run(self, overdraft: int, glance: bool) -> None:
+    def run(self, overdraft: int) -> None:
         for shape, generations in self._schedule():
             self.refuted = self._try(shape, generations)
             if self.refuted and self.shrinks:
                 self._shrink(shape)
             if self.refuted:
                 return
-            enough = self.seen and (glance or self.work <= 0)
+            enough = self.seen and (self.glance or self.work <= 0)
             if enough or self.work < -overdraft or self.doubted:
                 return
 
@@ -169,7 +169,9 @@ class _Search:
         found = None
         # One large batch costs little more than a small one.
         aims = 1 if self.undefined or unfolded.defined is TRUE else 2
-        batch = landscape.sample(aims * count)
+        # The last few models take most of the repairs, so a glance draws more and leaves those.
+        count += count // 4 if self.glance else 0
+        batch = landscape.sample(aims * count, aims * count // (8 if self.glance else 1))
         first_look = landscape.standing(batch)
         for undefined in (False, True)[:aims]:
             if found or (undefined and self.undefined):

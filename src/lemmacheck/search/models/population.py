@@ -166,7 +166,8 @@ class Landscape:
         models = np.where(stays, models, moved)
         return np.where(self.whole, np.round(models), models)
 
-    def sample(self, count: int) -> Array:
+    def sample(self, count: int, enough: int) -> Array:
+        """The repairs end once `enough` of the models need none."""
         models = self._fresh(count)
         if self.names:
             draw = self.generator
@@ -176,30 +177,32 @@ class Landscape:
         # Where a gap is closed, it stays so until one of its unknowns is moved.
         moved = dict.fromkeys(range(len(self.names)), 0)
         checked = [-1] * len(self.repairs)
-        for turn in range(4 * len(self.repairs)):
-            repair = self.repairs[place := turn % len(self.repairs)]
-            if max(map(moved.__getitem__, repair.read)) >= checked[place]:
-                checked[place] = turn + 1
-                if self._newton(repair, models, True):
-                    moved.update(dict.fromkeys(repair.read, turn + 1))
+        for turn in range(4):
+            at_rest = np.ones(count, bool)
+            for place, repair in enumerate(self.repairs):
+                if max(map(moved.__getitem__, repair.read)) >= checked[place]:
+                    checked[place] = turn * len(self.repairs) + place + 1
+                    if len(columns := self._newton(repair, models, True)):
+                        moved.update(dict.fromkeys(repair.read, checked[place]))
+                        at_rest[columns] = False
+            if np.count_nonzero(at_rest) >= enough:
+                break
         return models
 
     def repair(self, models: Array) -> None:
         for repair in self.repairs:
             self._newton(repair, models, True)
 
-    def _newton(self, repair: _Repair, models: Array, wanted: Array) -> bool:
+    def _newton(self, repair: _Repair, models: Array, wanted: Array) -> Array:
         """Where a gap is negative, moves one unknown to where it closes, or a little beyond.
 
-        Says whether it moved any.
+        Gives the columns that it moved.
         """
         program, names, read, movable = repair
         (before,) = self._run(program, names, models[read])
-        if not read:
-            return False
-        (columns,) = ((before < -1e-14) & wanted).nonzero()
+        columns = ((before < -1e-14) & wanted).nonzero()[0] if read else ()
         if not (count := len(columns)):
-            return False
+            return columns
         self.work += 40
         row, before = pick(self.generator, movable, count), before[columns]
         former = models[row, columns]
@@ -211,7 +214,7 @@ class Landscape:
             outwards = np.where(moved > former, np.ceil(moved), np.floor(moved))
             moved = np.where(self.whole[row, 0], outwards, moved)
         models[row, columns] = self._boxed(moved, former, row)
-        return True
+        return columns
 
     def offspring(self, models: Array, undefined: bool) -> Array:
         """One changed copy of each model."""

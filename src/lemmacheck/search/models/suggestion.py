@@ -9,11 +9,12 @@ from lemmacheck.kernel.models.folding import vector
 from lemmacheck.kernel.models.functions import closure
 from lemmacheck.kernel.models.judge import judge_model
 from lemmacheck.kernel.models.model import Entry, Model, Table, kind_of_value
-from lemmacheck.kernel.proof import Goal, Proof
+from lemmacheck.kernel.proof import Goal, Proof, RejectedError
 from lemmacheck.kernel.verdict import Judgement
 from lemmacheck.kernel.witness import judge_point
 from lemmacheck.search.budget import work_limit
 from lemmacheck.search.models.shapes import leading_foralls
+from lemmacheck.search.outcome import Outcome
 from lemmacheck.search.prover import Prover
 from lemmacheck.syntax.reading import read
 from lemmacheck.terms.errors import InputError
@@ -33,6 +34,15 @@ def find_proof(goal: Goal, effort: int = 2) -> Proof | None:
         for level in range(1, effort + 3):
             proof = proof or prover.prove(goal, level)
     return proof
+
+
+def judge_values(problem: Problem, witness: Mapping[str, object]) -> Outcome:
+    """Runs in a worker. A witness that shows nothing gives the cause."""
+    try:
+        judgement = judge_suggestion(problem, witness)
+    except (RejectedError, InputError) as error:
+        return Outcome(None, str(error))
+    return Outcome(judgement, judgement.message)
 
 
 def judge_suggestion(problem: Problem, witness: Mapping[str, object]) -> Judgement:

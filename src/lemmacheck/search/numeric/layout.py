@@ -7,7 +7,7 @@ from functools import cache
 
 from lemmacheck.kernel.calculus import derivative, smoothness
 from lemmacheck.kernel.normal import Context
-from lemmacheck.search.solving import solutions
+from lemmacheck.search.solving import isolated, solutions
 from lemmacheck.terms.tree import (
     FALSE,
     ONE,
@@ -83,18 +83,29 @@ def lay_out(
     def is_whole(name: str) -> bool:
         return call("integer", var(name)) in hypotheses
 
-    def ease(name: str) -> float:
+    def ease(name: str, is_solved: Callable[[Term, Term, str], object]) -> float:
         """How well the name serves as the last one chosen."""
-        score = shuffle.random() * (6 if variant else 0) - is_whole(name)
+        score = -float(is_whole(name))
         for h in waiting:
             if name in h.free and len(h.free) > 1 and h.op in RELATIONS:
                 weight = 20 if h.op == "eq" else 1
                 alone = var(name) in h.args and sum(name in side.free for side in h.args) == 1
-                score += weight * (2 if alone else 0.5 if solve(*h.args, name) else -1)
+                score += weight * (
+                    2 if alone else 0.5 if is_solved(h.args[0], h.args[1], name) else -1
+                )
         return score
 
+    def easiest() -> str:
+        """Solving is dear, so it is tried only for a name that it could make the easiest."""
+        luck = {name: shuffle.random() * (6 if variant else 0) for name in left}
+        scores = {name: luck[name] + ease(name, isolated) for name in left}
+        for name in left:
+            if luck[name] + ease(name, lambda *_: True) > max(scores.values()):
+                scores[name] = luck[name] + ease(name, solve)
+        return max(left, key=scores.__getitem__)
+
     while left:
-        name = max(left, key=ease) if 1 < len(left) < 30 else left[-1]
+        name = easiest() if 1 < len(left) < 30 else left[-1]
         known = set(left)
         left.remove(name)
         checks = tuple(h for h in waiting if name in h.free)

@@ -14,8 +14,8 @@ from campaign.worlds import draw_world
 from lemmacheck.kernel.judge import judge_proof, main_goal
 from lemmacheck.search.budget import work_limit
 from lemmacheck.search.decide import decide
-from lemmacheck.search.operators.prove import prove_with_operators
 from lemmacheck.search.outcome import Options, UnsoundError
+from lemmacheck.search.plans import ORDINARY
 from lemmacheck.search.prover import Prover
 from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.reading import read_problem
@@ -57,10 +57,7 @@ def _proved_regardless(problem, work):
     """A claim that is refuted at once never reaches the prover, so it is sent there now."""
     goal, proof = main_goal(problem), None
     with work_limit(work):
-        if problem.scalar:
-            proof = Prover().prove(goal, 0)
-        else:
-            proof = prove_with_operators(goal, Prover(), 1)
+        proof = Prover().prove(goal, 0 if problem.scalar else ORDINARY)
     return proof is not None and judge_proof(problem, proof) is not None
 
 

@@ -11,7 +11,7 @@ from lemmacheck.kernel import judge
 from lemmacheck.kernel.proof import RejectedError
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.budget import work_limit
-from lemmacheck.search.operators.prove import prove_with_operators
+from lemmacheck.search.plans import ORDINARY
 from lemmacheck.search.prover import Prover
 from lemmacheck.syntax.reading import read_problem
 
@@ -33,7 +33,7 @@ TRUE |= {c["id"]: read_problem(c["claim"], c["assume"]) for c in CASES if c["exp
 
 def search(goal, efforts=(1, 2)):
     prover = Prover()
-    return next(filter(None, (prove_with_operators(goal, prover, e) for e in efforts)), None)
+    return next(filter(None, (prover.prove(goal, ORDINARY + e - 1) for e in efforts)), None)
 
 
 @pytest.mark.parametrize("name", TRUE)

@@ -18,6 +18,23 @@ def sizes(claim, *assume):
     return {name: sort.kind.sizes for name, sort in sorts.items()}
 
 
+@pytest.mark.parametrize(
+    ("plural", "singular"),
+    [
+        ("X, Y are random", "X, Y is random"),
+        ("A, B are random matrices(s, d)", "A, B is random matrix(s, d)"),
+        ("α, β are iid sequences and n > 0", "α, β is iid sequence and n > 0"),
+        ("f, g are functions(vector)", "f, g is function(vector)"),
+    ],
+)
+def test_names_are_declared_in_the_plural(plural, singular):
+    assert parse(plural) is parse(singular)
+
+
+def test_are_is_still_a_name():
+    assert parse("α are in Z and 2*are > vectors").free == {"alpha", "are", "vectors"}
+
+
 def test_sizes_are_as_different_as_the_formulas_allow():
     found = sizes("X @ w == y", "X is matrix", "w, y is vector")
     assert found["X"] == (*found["y"], *found["w"])

@@ -28,7 +28,7 @@ from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.budget import spend, sympy_limit
 from lemmacheck.search.closed_forms import in_closed_form
 from lemmacheck.search.limits import Facts
-from lemmacheck.search.operators.prove import prove_with_operators
+from lemmacheck.search.plans import ORDINARY
 from lemmacheck.search.prover import Prover
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms import tree
@@ -184,7 +184,7 @@ class _Rate:
     def _proved(self, claim: Term, needs: tuple[Term, ...]) -> tuple[str, ...] | None:
         problem = Problem((*self.fixed, *needs), claim)
         with suppress(RejectedError):
-            if proof := prove_with_operators(judge.main_goal(problem), self.prover, 1):
+            if proof := self.prover.prove(judge.main_goal(problem), ORDINARY):
                 return judge.judge_proof(problem, proof).trusts
         return None
 

@@ -1,4 +1,4 @@
-"""Interrupts a call that takes too long. It can only make an answer `unknown`.
+"""Interrupts a call that takes too much processor time. It can only make an answer `unknown`.
 
 z3's own timer hands over to another thread and back at each call, which on busy cores takes longer
 than most calls do.
@@ -29,7 +29,7 @@ class Watchdog:
     @contextmanager
     def watching(self, seconds: float, interrupt: Callable[[], None]) -> Iterator[Watch]:
         """`interrupt` is called again and again once the time is up, and never after the block."""
-        watch = Watch(time.monotonic() + seconds, interrupt)
+        watch = Watch(time.process_time() + seconds, interrupt)
         # A forked process has none of its parent's threads.
         if not (self._thread and self._thread.is_alive()):
             self._lock = threading.Lock()
@@ -47,6 +47,6 @@ class Watchdog:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
             with self._lock:
                 for watch in [*self._watches]:
-                    if time.monotonic() > watch.deadline:
+                    if time.process_time() > watch.deadline:
                         watch.fired = True
                         watch.interrupt()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from lemmacheck.kernel import judge
 from lemmacheck.kernel.asymptotics.orders import has_orders
@@ -13,6 +13,7 @@ from lemmacheck.search.budget import work_left, work_limit
 from lemmacheck.search.numeric import exact, hunt
 from lemmacheck.search.numeric.testing import random_test
 from lemmacheck.search.outcome import Options, Outcome, UnsoundError
+from lemmacheck.search.plans import ORDINARY
 from lemmacheck.search.prover import Prover
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.definedness import conditions
@@ -196,15 +197,12 @@ class _ScalarAttempt(Attempt):
 
 class _OperatorAttempt(Attempt):
     def run(self) -> None:
-        from lemmacheck.search.operators.prove import prove_with_operators
-
         if has_orders(self.problem.claim) and not (self.proved or self.options.test_only):
             from lemmacheck.search.orders import refute_order
 
-            otherwise = partial(prove_with_operators, prover=self.prover, effort=1)
             with work_limit(work_left() / 3):
-                self.accept_counterexample(refute_order(self.problem, self.prover, otherwise))
-        level, cut_at = 1, 0.0
+                self.accept_counterexample(refute_order(self.problem, self.prover))
+        level, cut_at = ORDINARY, 0.0
         for effort in range(3 - self.options.refute_only - self.options.test_only):
             proving = not (self.options.refute_only or effort)
             # Most steps of a paper that have no small counterexample have none that can be found.
@@ -218,11 +216,11 @@ class _OperatorAttempt(Attempt):
                 continue
             # A search starts anew each time, so a small budget is spent on one.
             first = max(0.3 * work_left(), min(0.8 * work_left(), _ONE_SEARCH))
-            allowed = (first, work_left() * (0.6 if level > 1 else 0.9), work_left())[effort]
+            allowed = (first, work_left() * (0.6 if level > ORDINARY else 0.9), work_left())[effort]
             if not (self.proved or self.options.refute_only) and allowed > cut_at:
                 cut_at = allowed
                 with work_limit(allowed):
-                    self.accept_proof(prove_with_operators(self.goal, self.prover, level))
+                    self.accept_proof(self.prover.prove(self.goal, level))
                     # A level that its limit cut short is tried again, as a higher one is slower.
                     level, cut_at = level + 1, 0
             if not self.samples and (self.proved or effort or self.options.refute_only):
@@ -234,14 +232,12 @@ class _OperatorAttempt(Attempt):
 
     def _check_presumptions(self) -> None:
         """Anything follows if what the claim takes to exist cannot."""
-        from lemmacheck.search.operators.prove import prove_with_operators
-
         added = set(self.goal.hypotheses) - set(self.contradiction.hypotheses)
         cores = (core_of(hypothesis) for hypothesis in added)
         risky = any(c.op != "premise" and c.args[0].op not in AVERAGES for c in cores if c.args)
         if risky and not self.samples and self.proved and self.proved[1] is self.goal:
             with work_limit(min(work_left() / 2, _A_MOMENT)):
-                if prove_with_operators(self.goal.showing(FALSE), self.prover, 1):
+                if self.prover.prove(self.goal.showing(FALSE), ORDINARY):
                     self.doubt = "what the claim takes to exist contradicts the hypotheses"
 
     def test(self, short: bool = False) -> None:
@@ -265,12 +261,9 @@ class _OperatorAttempt(Attempt):
         self.accept_counterexample(evidence.judgement)
 
     def _contradiction(self) -> Proof | None:
-        from lemmacheck.search.operators.prove import prove_with_operators
-
-        if not any(part.op == "premise" for part in subterms(*self.problem.assume)):
-            return prove_with_operators(self.contradiction, self.prover, 1)
-        # No model meets a premise, so finding none is no sign of a contradiction.
-        scalar = Goal(tuple(h for h in self.contradiction.hypotheses if h.scalar), FALSE)
-        if self.prover.prove(scalar, 1):
-            return prove_with_operators(self.contradiction, self.prover, 1)
-        return None
+        if any(part.op == "premise" for part in subterms(*self.problem.assume)):
+            # No model meets a premise, so finding none is no sign of a contradiction.
+            scalar = Goal(tuple(h for h in self.contradiction.hypotheses if h.scalar), FALSE)
+            if not self.prover.prove(scalar, 1):
+                return None
+        return self.prover.prove(self.contradiction, ORDINARY)

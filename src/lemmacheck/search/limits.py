@@ -20,7 +20,7 @@ from lemmacheck.kernel.rulebook import premises
 from lemmacheck.search.budget import spend, work_left, work_limit
 from lemmacheck.search.closed_forms import closed_sum, in_closed_form
 from lemmacheck.search.known_sums import Recognised, binomial_sum, known_series
-from lemmacheck.search.prover import Prover
+from lemmacheck.search.plans import Searcher
 from lemmacheck.terms.patterns import as_function
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.rational import rational
@@ -65,7 +65,7 @@ class Expanded(NamedTuple, Generic[_Found]):
 class Facts:
     """A goal whose hypotheses grow, link by link. `wishes` are constants of unknown sign."""
 
-    def __init__(self, goal: Goal, prover: Prover, otherwise: Otherwise) -> None:
+    def __init__(self, goal: Goal, prover: Searcher, otherwise: Otherwise) -> None:
         self.goal, self.prover, self.otherwise = goal, prover, otherwise
         self.links: list[Link] = []
         self.wishes: dict[Term, None] = {}
@@ -229,7 +229,7 @@ def _lag(series: Term) -> int:
 
 
 def proved_limit(
-    assume: tuple[Term, ...], limit: Term, prover: Prover
+    assume: tuple[Term, ...], limit: Term, prover: Searcher
 ) -> tuple[Term, tuple[str, ...]] | None:
     """Its value, and what the kernel trusted in showing that."""
     facts = Facts(judge.contradiction_goal(Problem(assume, TRUE)), prover, lambda goal: None)
@@ -273,7 +273,7 @@ def _outermost(term: Term) -> Iterator[Term]:
             yield from _outermost(arg)
 
 
-def prove_with_limits(goal: Goal, prover: Prover, otherwise: Otherwise) -> Proof | None:
+def prove_with_limits(goal: Goal, prover: Searcher, otherwise: Otherwise) -> Proof | None:
     """`otherwise` proves a goal in which limits and series are taken as they stand."""
     facts, seen = Facts(goal, prover, otherwise), set[Term]()
     for term in (part for f in (goal.claim, *goal.hypotheses) for part in _outermost(f)):

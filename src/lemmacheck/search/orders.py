@@ -1,6 +1,6 @@
 """Claims with O, Omega, Theta or o: a constant that serves, or a family that outgrows them all."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
@@ -20,12 +20,11 @@ from lemmacheck.kernel.proof import Goal, Proof, RejectedError
 from lemmacheck.kernel.rulebook import premises
 from lemmacheck.kernel.verdict import Judgement
 from lemmacheck.search.budget import spend, work_left, work_limit
-from lemmacheck.search.prover import Prover
+from lemmacheck.search.plans import Searcher
 from lemmacheck.search.solving import isolate
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.tree import ZERO, Term, call, conjuncts, fresh_name, number, substitute, var
 
-Prove = Callable[[Goal], Proof | None]
 _CONSTANTS = ((10, 1), (1000, 1), (1000, 3), (10**9, 1))
 _FIXED = tuple(number(Fraction(text)) for text in ("10", "1/10", "1", "2", "1/2", "0"))
 _MOST_POINTS = 300
@@ -62,7 +61,7 @@ def _values(relation: Term, constant: Term) -> list[Term]:
     return [solved[0], *rest] if solved else []
 
 
-def prove_orders(goal: Goal, prover: Prover, otherwise: Prove) -> Proof | None:
+def prove_orders(goal: Goal, prover: Searcher, effort: int) -> Proof | None:
     """The claim is sealed."""
     relations = [part for part in conjuncts(goal.claim.args[0]) if has_orders(part)]
     tried = set()
@@ -77,7 +76,7 @@ def prove_orders(goal: Goal, prover: Prover, otherwise: Prove) -> Proof | None:
             if rest in tried or not (prover.plausible(rest) if rest.scalar else factor > 1):
                 continue
             tried.add(rest)
-            if proof := prover.prove(rest, 4) if rest.scalar else otherwise(rest):
+            if proof := prover.prove(rest, effort):
                 return Proof("with_constant", (values, factor, power), (proof,))
     return None
 
@@ -100,7 +99,7 @@ def _meets(problem: Problem, path: dict[str, Term], s: Term) -> bool:
     return all(is_defined(case) and truth(case) for case in cases)
 
 
-def refute_order(problem: Problem, prover: Prover, otherwise: Prove) -> Judgement | None:
+def refute_order(problem: Problem, prover: Searcher) -> Judgement | None:
     if problem.claim.args[1:] == () or not all(h.scalar for h in problem.assume):
         return None
     s = var(fresh_name("s", problem.names))
@@ -108,7 +107,7 @@ def refute_order(problem: Problem, prover: Prover, otherwise: Prove) -> Judgemen
         with suppress(RejectedError), work_limit(work_left() / 3):
             proofs: list[Proof] = []
             for goal in map(judge.main_goal, obligations(problem, path, s.name, below)[::-1]):
-                if not (proof := prover.prove(goal, 3) if goal.scalar else otherwise(goal)):
+                if not (proof := prover.prove(goal, 3)):
                     break
                 proofs.insert(0, proof)
             else:

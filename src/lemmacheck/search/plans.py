@@ -9,6 +9,8 @@ from lemmacheck.search.view import View
 from lemmacheck.terms.tree import Term
 
 UNLIMITED = 2
+# The effort of a first try at any goal. One with operators gets no less.
+ORDINARY = 4
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Searcher(Protocol):
     def plausible(self, goal: Goal) -> bool: ...
 
     def by_solver(self, view: View, level: int) -> Proof | None: ...
+
+    def prove(self, goal: Goal, effort: int) -> Proof | None: ...
 
     def run(self, goal: Goal, plan: Plan, effort: int) -> Proof | None: ...
 

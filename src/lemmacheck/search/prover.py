@@ -1,4 +1,4 @@
-"""Best-first proof search for scalar goals.
+"""Best-first proof search.
 
 A goal keeps several attempts open, each a tactic's plan. Each turn goes to the attempt that has
 had the least work for its weight, so no one tactic uses up the time, and a later call goes on
@@ -16,6 +16,7 @@ from lemmacheck.kernel.rulebook import premises
 from lemmacheck.search.budget import spend
 from lemmacheck.search.plans import OPEN, UNLIMITED, Apply, Open, Plan, apply
 from lemmacheck.search.tactics import REDUCTIONS, SCHEDULE, Entry
+from lemmacheck.search.tactics.pool import from_facts
 from lemmacheck.search.tactics.solver import SolverSearch
 from lemmacheck.search.view import View
 from lemmacheck.terms.tree import conjuncts
@@ -81,6 +82,8 @@ class Prover:
 
     def prove(self, goal: Goal, effort: int) -> Proof | None:
         """Effort 0 is one cheap call of the solver, 1 all its facts; each more doubles the work."""
+        if not goal.scalar:
+            return from_facts(self, goal, effort)
         node = self._node(goal, min(effort, UNLIMITED))
         allowed = _WORK_AT_EFFORT_2 * 2 ** (effort - 2) if effort >= UNLIMITED else float("inf")
         while not (node.proof or node.failed or node.busy) and node.spent < allowed:

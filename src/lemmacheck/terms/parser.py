@@ -85,6 +85,10 @@ def _records_of(word: str) -> list[Operator]:
     return [record for record in OPERATORS.values() if record.word == word]
 
 
+def _singular(word: str) -> str:
+    return "matrix" if word == "matrices" else word.removesuffix("s")
+
+
 class _Parser:
     def __init__(self, text: str, functions: Container[str] | None) -> None:
         self.text = text
@@ -318,10 +322,10 @@ class _Parser:
             self.take()
         start, words, depth = self.next, list[str](), 0
         while self.next.kind != "end" and (
-            depth or self.next.text in _SORT_WORDS or (words and self.at("("))
+            depth or _singular(self.next.text) in _SORT_WORDS or (words and self.at("("))
         ):
             depth += self.at("(") - self.at(")")
-            words.append(self.take().text)
+            words.append(self.take().text if depth else _singular(self.take().text))
             if depth > _MAX_SORT_NESTING:
                 raise self.fail(_TOO_DEEP)
         try:

@@ -105,8 +105,13 @@ def _as_formula(
         point = var(fresh_name(binder.name, {part.name for part in subterms(binder, term)}))
         term = rewrite(term, lambda t: point if any(matches(argument, t, found, bound)) else t)
     function = bind("fun", point.name, term, as_function(binder).args[1])
-    if all(other.name not in function.free for other in bound.values()):
-        yield from _set(name, function, found)
+    if any(other.name in function.free for other in bound.values()):
+        return
+    # The same formula may stand under two binders, in two names.
+    known = found.get(name, function)
+    if point.name not in known.free and substitute(known.args[0], {known.name: point}) is term:
+        function = known.with_args((known.args[0], function.args[1]))
+    yield from _set(name, function, found)
 
 
 def _set(name: str, term: Term, found: Values) -> Iterator[Values]:

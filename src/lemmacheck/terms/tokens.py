@@ -55,6 +55,12 @@ def _ascii_name(written: str) -> str:
     return re.sub("['′]", "_prime", name)
 
 
+def _is_verb(word: re.Match[str]) -> bool:
+    """Between two names, where no variable can stand. Elsewhere `are` may be one."""
+    after = re.match(r"\s+([a-z]+)", word.string[word.end() : word.end() + 40])
+    return after is not None and after[1] not in KEYWORDS
+
+
 def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
     position = 0
@@ -65,7 +71,14 @@ def tokenize(text: str) -> list[Token]:
         kind, written = str(match.lastgroup), match[0]
         if kind == "number" and text.startswith("_", match.end()):
             raise InputError("a name cannot start with a digit", text, position)
-        if written in KEYWORDS or (kind == "symbol" and written not in _NAMED):
+        if (
+            written == "are"
+            and tokens
+            and tokens[-1].kind in ("name", "letter")
+            and _is_verb(match)
+        ):
+            tokens.append(Token("symbol", "is", position))
+        elif written in KEYWORDS or (kind == "symbol" and written not in _NAMED):
             tokens.append(Token("symbol", _SPELLINGS.get(written, written), position))
         elif kind in ("name", "letter", "symbol"):
             name = _NAMED.get(written) or _ascii_name(written)

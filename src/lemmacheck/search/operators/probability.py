@@ -18,6 +18,7 @@ from lemmacheck.search.operators.shapes import (
     replaced,
     solutions,
 )
+from lemmacheck.terms.remainder import factors
 from lemmacheck.terms.tree import (
     ONE,
     ZERO,
@@ -49,6 +50,22 @@ def inclusions(pool: Pool) -> Iterator[Known]:
     for smaller, larger in permutations(events, 2) if len(events) <= _FEW_EVENTS else ():
         if smaller.free == larger.free:
             yield from related(pool.scope, "le", alone(smaller), alone(larger))
+
+
+def partitions(pool: Pool) -> Iterator[Known]:
+    """The means of one thing on an event and off it add up to its mean."""
+    algebra = pool.algebra
+    bodies = {mean: dict(factors(algebra.canonical(mean.args[0]))) for mean in pool.of("E")}
+    on_events = [mean for mean, body in bodies.items() if any(f.op == "ind" for f in body)]
+    for first, second in combinations(on_events[:_MAX_MEANS], 2):
+        shared = bodies[first].items() & bodies[second].items()
+        rest = [[f for f, k in bodies[m].items() if (f, k) not in shared] for m in (first, second)]
+        match rest:
+            case [[on], [off]] if shared and on.op == off.op == "ind":
+                if algebra.equal(negation(*on.args), *off.args):
+                    whole = call("E", replaced(algebra, algebra.canonical(*first.args), {on: ONE}))
+                    both = (*alone(first), *alone(second))
+                    yield from related(pool.scope, "eq", both, alone(whole), Level.PLAIN)
 
 
 def exclusions(pool: Pool) -> Iterator[Known]:

@@ -35,7 +35,7 @@ from lemmacheck.search.operators.finiteness import show_finite
 from lemmacheck.search.operators.pool import Joint, Pool, Single
 from lemmacheck.search.operators.scope import Known, Level, OutOfQuestions, Scope, Search, Shown
 from lemmacheck.search.orders import prove_orders
-from lemmacheck.search.prover import Prover
+from lemmacheck.search.plans import ORDINARY, Searcher
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.sizes import is_general
 from lemmacheck.terms.tree import BINDERS, Term, conjuncts, subterms
@@ -79,7 +79,7 @@ _ROUTINE = Sources(
     wide=False,
 )
 _QUICK = [_DEFINITIONS, _LINEARITY, _SIGNS]
-_PAIRS = Sources(joints=[vectors.triangles, probability.inclusions])
+_PAIRS = Sources(joints=[vectors.triangles, probability.inclusions, probability.partitions])
 _BOUNDS = Sources(joints=[comparisons.bounds], lasting=False)
 _ENDS = Sources(joints=[sums.ends], lasting=False)
 _PLAIN = [*_QUICK, _ROUTINE, _PAIRS, _ENDS]
@@ -177,17 +177,17 @@ _FULL: list[Sources | Tactic] = [
 ]
 
 
-def prove_with_operators(goal: Goal, prover: Prover, effort: int) -> Proof | None:
-    """The effort, from 1 to 3, is how hard the scalar prover tries on the goals that it is left."""
+def prove_with_operators(goal: Goal, prover: Searcher, effort: int) -> Proof | None:
+    """Each effort beyond the ordinary lets the prover try harder on the scalar goals left."""
     if goal.claim.op == "premise" and goal.claim.value == SEALED:
-        again = partial(prove_with_operators, prover=prover, effort=effort)
-        return prove_orders(goal, prover, again)
+        return prove_orders(goal, prover, effort)
+    pooled = partial(_prove, prover=prover, effort=1 + max(effort - ORDINARY, 0))
     if is_analytic(*goal.hypotheses, goal.claim):
-        return prove_with_limits(goal, prover, partial(_prove, prover=prover, effort=effort))
-    return _prove(goal, prover, effort)
+        return prove_with_limits(goal, prover, pooled)
+    return pooled(goal)
 
 
-def _prove(goal: Goal, prover: Prover, effort: int) -> Proof | None:
+def _prove(goal: Goal, prover: Searcher, effort: int) -> Proof | None:
     formulas = (*goal.hypotheses, goal.claim)
     names = goal.names | {part.name for part in subterms(*formulas) if part.op in BINDERS}
     general = is_general(Problem(goal.hypotheses, goal.claim))

@@ -20,7 +20,7 @@ from lemmacheck.kernel.proof import Argument, Goal, Proof, RejectedError
 from lemmacheck.kernel.rulebook import LAWS, premises
 from lemmacheck.search.budget import spend
 from lemmacheck.search.operators.screen import looks_false
-from lemmacheck.search.prover import Prover
+from lemmacheck.search.plans import Searcher
 from lemmacheck.terms.declarations import NUMBER, Sort, declaration
 from lemmacheck.terms.tree import (
     FALSE,
@@ -77,7 +77,7 @@ class Shown(NamedTuple):
 
 @dataclass
 class Search:
-    prover: Prover
+    prover: Searcher
     effort: int
     strategy: Callable[[Scope, Term, Level], Shown | None]
     given_names: frozenset[str]

@@ -15,7 +15,7 @@ from lemmacheck.search.plans import Plan, Searcher, Tactic
 from lemmacheck.search.roundings import Instance
 from lemmacheck.search.view import View
 from lemmacheck.terms.rational import ARITHMETIC, rational
-from lemmacheck.terms.tree import Term
+from lemmacheck.terms.tree import RELATIONS, Term
 
 # For each level: whether to split roots and logs, digits of constants, rounds, engines and work.
 _LEVELS = (
@@ -28,6 +28,8 @@ _LEVELS = (
     [(True, 9, 40, [("nlsat4", 1_000_000), ("nlsat0", 2_000_000), ("smt", 200_000)])],
 )
 _FACTS_A_ROUND = 4
+_LINEAR_GLANCE = ("smt", 3000)
+_HEAVY_PRODUCT = 25
 
 
 def at_level(level: int) -> Tactic:
@@ -64,7 +66,8 @@ class SolverSearch:
         used: smt.Instances = ()
         encoding = smt.Encoding(goal, split)
         pool: Instances | None = None
-        engines = list(engines)
+        # nlsat factors every polynomial first, also in a case that plays no part.
+        engines = [_LINEAR_GLANCE] * _has_heavy_case(encoding.formulas) + engines
         for remaining in reversed(range(rounds)):
             script = encoding.script(False, digits)
             spend(0.5 + len(script.text) / 500)
@@ -93,6 +96,12 @@ class SolverSearch:
         if "is_int" in whole and ask(whole, "smt", work).status == "unsat":
             return Proof("z3", (used, split, True, digits, "smt", work))
         return None
+
+
+def _has_heavy_case(formulas: list[Term]) -> bool:
+    cases = (case for formula in formulas if formula.op == "or" for case in formula.args)
+    sides = (case.args[0] for case in cases if case.op in RELATIONS)
+    return any(side.op == "mul" and side.size > _HEAVY_PRODUCT for side in sides)
 
 
 def _broken(pool: Instances, model: "_Model", used: smt.Instances, level: int) -> list[Instance]:

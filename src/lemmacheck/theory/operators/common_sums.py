@@ -2,6 +2,8 @@
 
 from lemmacheck.theory.record import Lemma, Theory, lemma
 
+_PRODUCT, _MEAN = "prod(B(i), i, m, n)", "(sum(B(i), i, m, n)/(n - m + 1))"
+
 
 def _from_one(name: str, says: str, *bodies: str) -> list[Lemma]:
     """`~` is the sum, with its terms spelt in each of these ways."""
@@ -25,6 +27,19 @@ THEORY = Theory(
             "product_telescopes",
             "m in Z and n in Z and m <= n + 1 and C(m - 1) == 1"
             " and all(C(i) == C(i - 1)*B(i), i, m, n) implies prod(B(i), i, m, n) == C(n)",
+        ),
+        lemma(
+            "product_below_mean",
+            "m in Z and n in Z and m <= n and all(B(i) >= 0, i, m, n) implies"
+            f" 0 <= {_PRODUCT} <= {_MEAN}^(n - m + 1) and {_PRODUCT}^(1/(n - m + 1)) <= {_MEAN}",
+            f"{_PRODUCT}; sum(B(i), i, m, n)",
+            title="the inequality of the arithmetic and geometric means",
+        ),
+        lemma(
+            "square_of_sum",
+            "m in Z and n in Z implies sum(B(i), i, m, n)^2 == sum(B(i)^2, i, m, n)"
+            " + 2*sum(sum(B(i)*B(j), j, i + 1, n), i, m, n)",
+            "sum(B(i), i, m, n); sum(sum(B(i)*B(j), j, i + 1, n), i, m, n)",
         ),
         lemma(
             "soft_maximum",

@@ -113,6 +113,16 @@ THEORY = Theory(
             "P[X >= t*E[X]]",
             title="the Paley-Zygmund inequality",
         ),
+        *(
+            lemma(
+                f"tail_sum_{way}",
+                f"surely(X in Z and X >= 0) and finite(E[X]) implies finite({tails})"
+                f" and {tails} == E[X]",
+                tails,
+                title="the tail sum formula",
+            )
+            for way, tails in enumerate(("series(P[X > k], k, 0)", "series(P[X >= k], k, 1)"), 1)
+        ),
         lemma(
             "elliptical_potential",
             "a in Z and b in Z and a <= b + 1 and pd(V(a))"

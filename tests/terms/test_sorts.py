@@ -23,7 +23,7 @@ def sizes(claim, *assume):
     [
         ("X, Y are random", "X, Y is random"),
         ("A, B are random matrices(s, d)", "A, B is random matrix(s, d)"),
-        ("α, β are iid sequences and n > 0", "α, β is iid sequence and n > 0"),
+        ("α, β are iid sequences, n > 0", "α, β is iid sequence, n > 0"),
         ("f, g are functions(vector)", "f, g is function(vector)"),
     ],
 )

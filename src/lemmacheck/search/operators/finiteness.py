@@ -15,6 +15,7 @@ from lemmacheck.search.operators import (
     substitutions,
     suprema,
     tails,
+    vectors,
 )
 from lemmacheck.search.operators.comparisons import interval_of, rewritten_bodies
 from lemmacheck.search.operators.linearity import all_exist, alone, decompositions, exchanged
@@ -59,6 +60,7 @@ def _attempts(scope: Scope, term: Term) -> Iterator[object]:
     sources = _sources(scope, term)
     yield sources
     if term.op in ("E", "integral") and scope.search.general:
+        yield facts_of(vectors.factored, scope, term) if scope.algebra.is_vector(term) else []
         yield from _by_lemmas(scope, term)
     if term.op == "Var":
         yield scope.detach(scope.apply("meaning", term)[1:])

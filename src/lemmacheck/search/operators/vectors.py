@@ -210,7 +210,7 @@ def _linear_parts(pool: Pool, atoms: list[Term], of_vectors: bool) -> Iterator[K
     """Expands each sum or mean of matrices, or under a matrix, to be used by rewriting."""
     scope, algebra = pool.scope, pool.algebra
     for term in (atom for atom in atoms if atom.op in LINEAR and algebra.is_vector(atom)):
-        facts = facts_of(_factored, scope, term)
+        facts = facts_of(factored, scope, term)
         if of_vectors or algebra.kind(term).name == "matrix":
             facts = facts or facts_of(expansion, scope, term) or facts_of(exchanged, scope, term)
         equations = [fact for fact in facts if fact.formula.op == "eq"]
@@ -220,7 +220,7 @@ def _linear_parts(pool: Pool, atoms: list[Term], of_vectors: bool) -> Iterator[K
         yield from equations
 
 
-def _factored(scope: Scope, term: Term) -> list[Known]:
+def factored(scope: Scope, term: Term) -> list[Known]:
     """Takes a constant factor out of a sum or a mean of products."""
     opened, hole = Opened(scope, term), scope.search.fresh("y")
     body = opened.algebra.canonical(opened.body)

@@ -35,11 +35,15 @@ THEORY = Theory(
             f"{_PRODUCT}; sum(B(i), i, m, n)",
             title="the inequality of the arithmetic and geometric means",
         ),
-        lemma(
-            "square_of_sum",
-            "m in Z and n in Z implies sum(B(i), i, m, n)^2 == sum(B(i)^2, i, m, n)"
-            " + 2*sum(sum(B(i)*B(j), j, i + 1, n), i, m, n)",
-            "sum(B(i), i, m, n); sum(sum(B(i)*B(j), j, i + 1, n), i, m, n)",
+        *(
+            lemma(
+                f"square_of_sum_{side}",
+                "m in Z and n in Z implies"
+                f" sum(B(i), i, m, n)^2 == sum(B(i)^2, i, m, n) + 2*{pairs}",
+                f"sum(B(i), i, m, n); {pairs}",
+            )
+            for side, limits in {"above": "i + 1, n", "below": "m, i - 1"}.items()
+            for pairs in [f"sum(sum(B(i)*B(j), j, {limits}), i, m, n)"]
         ),
         lemma(
             "soft_maximum",

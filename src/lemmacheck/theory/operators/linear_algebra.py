@@ -143,6 +143,12 @@ _INVERSES = (
         "matrix_power(A, m); matrix_power(A, n)",
     ),
     lemma(
+        "power_peeled",
+        "m in Z and m >= 1 implies matrix_power(A, m) == matrix_power(A, m - 1) @ A",
+        "matrix_power(A, m); matrix_power(A, m - 1)",
+        rewrites=True,
+    ),
+    lemma(
         "power_product",
         "m in N and n in N implies"
         " matrix_power(A, m) @ matrix_power(A, n) == matrix_power(A, m + n)",

@@ -10,7 +10,19 @@ from lemmacheck.search.budget import spend, sympy_limit
 from lemmacheck.terms.parser import pattern
 from lemmacheck.terms.rational import rational
 from lemmacheck.terms.symbolic import from_sympy, to_sympy
-from lemmacheck.terms.tree import ONE, Term, call, number, substitute, subterms, total, var
+from lemmacheck.terms.tree import (
+    ONE,
+    Term,
+    call,
+    fresh_name,
+    number,
+    parts_with,
+    rewrite,
+    substitute,
+    subterms,
+    total,
+    var,
+)
 from lemmacheck.theory.table import LEMMAS
 
 # Each lemma with the part of its terms that is no power of `x`.
@@ -38,6 +50,13 @@ class Recognised(NamedTuple):
 def _geometric(quotient: Term, k: str) -> tuple[Term, Term] | None:
     """`c` and `x`, if the quotient seems to be `c*x^k`."""
     spend(5)
+    # sympy compares the arguments of these each time that it builds one, which is slow.
+    if kinks := parts_with(("min", "max"), quotient):
+        if k in (kink := kinks[-1]).free:
+            return None
+        name = var(fresh_name("kink", {k, *quotient.free}))
+        found = _geometric(_with(quotient, kink, name), k)
+        return found and (_with(found[0], name, kink), _with(found[1], name, kink))
     symbols: dict[str, Any] = {name: sympy.Symbol(name, positive=True) for name in quotient.free}
     index = symbols[k] = sympy.Symbol(k, integer=True, positive=True)
     with sympy_limit(500), suppress(ValueError):
@@ -47,6 +66,10 @@ def _geometric(quotient: Term, k: str) -> tuple[Term, Term] | None:
         ratio = ratio.replace(sympy.exp, lambda exponent: sympy.exp(sympy.expand(exponent)))
         return None if ratio.has(index) else (from_sympy(whole.subs(index, 0)), from_sympy(ratio))
     return None
+
+
+def _with(term: Term, old: Term, new: Term) -> Term:
+    return rewrite(term, lambda part: new if part is old else part)
 
 
 def known_series(series: Term) -> Iterator[Recognised]:

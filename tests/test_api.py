@@ -78,3 +78,9 @@ def test_bad_input_raises(call):
 def test_exit_statuses(verdicts, status, strict_status):
     results = Results(Result("a", "step", Verdict(word)) for word in verdicts.split())
     assert (results.exit_status(), results.exit_status(strict=True)) == (status, strict_status)
+
+
+def test_an_install_without_its_papers_says_so(monkeypatch, tmp_path):
+    monkeypatch.setattr("lemmacheck.derivation.bundled.folder", lambda: tmp_path)
+    with pytest.raises(lemmacheck.InputError, match="bundled papers are missing"):
+        lemmacheck.check()

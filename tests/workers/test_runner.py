@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import textwrap
+import threading
 import time
 from itertools import count, islice
 
@@ -10,9 +11,10 @@ import psutil
 import pytest
 
 from lemmacheck.search.outcome import Options, UnsoundError
+from lemmacheck.syntax.reading import read_problem
 from lemmacheck.terms.errors import InputError
 from lemmacheck.workers import processes
-from lemmacheck.workers.runner import Runner
+from lemmacheck.workers.runner import Answer, Runner
 
 # Holds the interpreter's lock and never looks at a signal, like a solver that ignores its limit.
 NATIVE_HANG = "sum(range(10**15))"
@@ -31,6 +33,28 @@ def test_an_endless_input_is_streamed():
     with Runner(jobs=2) as runner:
         squares = runner.map(lambda n: runner.run("operator:mul", n, n).value, count())
         assert list(islice(squares, 4)) == [0, 1, 4, 9]
+
+
+def test_an_item_that_waits_on_nothing_stays_in_its_thread_and_its_place():
+    with Runner(jobs=2) as runner:
+        found = runner.map(lambda n: (n, threading.get_ident()), range(6), waits=lambda n: n % 2)
+        places = [(n, thread == threading.get_ident()) for n, thread in found]
+    assert places == [(n, n % 2 == 0) for n in range(6)]
+
+
+@pytest.mark.parametrize("options", [Options(fresh=True), Options(timeout=60), Options()])
+def test_stored_steps_go_one_by_one_under_a_clock_or_after_a_crash(options, monkeypatch):
+    asked = []
+
+    def crash(worker, request):
+        asked.append(request)
+        return Answer(reason="the worker crashed", timed_out=True)
+
+    monkeypatch.setattr(processes.Worker, "ask", crash)
+    with Runner(options, jobs=1) as runner:
+        choices = [[(read_problem(f"x^2 >= -{n}"), options)] for n in (71, 72)]
+        assert runner.decide_stored(choices) == [None, None]
+    assert len(asked) == (options == Options())
 
 
 def test_calls_nest_on_one_worker():

@@ -15,7 +15,6 @@ from lemmacheck.derive.powers import powers
 from lemmacheck.derive.powers import product as multiplied
 from lemmacheck.derive.provisos import fewest, positive, to_define, usual_signs
 from lemmacheck.derive.region import Region
-from lemmacheck.derive.relaxations import replaced
 from lemmacheck.derive.task import Finding, Task
 from lemmacheck.derive.thresholds import allows
 from lemmacheck.derive.tidy import Writer, cost
@@ -34,7 +33,18 @@ from lemmacheck.syntax.printer import show
 from lemmacheck.terms import tree
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import INFINITY, ONE, ZERO, Term, bind, call, number, substitute, var
+from lemmacheck.terms.tree import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Term,
+    bind,
+    call,
+    number,
+    replaced,
+    substitute,
+    var,
+)
 
 _MOST_PROVISOS = 3
 _LONG = 12

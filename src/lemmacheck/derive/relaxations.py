@@ -49,7 +49,3 @@ def relaxations(formula: Term, region: Region) -> Iterator[Relaxation]:
             step = Step(parse(text), conjuncts(parse(when)), letters)
             if all(region.suggests(substitute(premise, letters)) for premise in step.using):
                 yield Relaxation(part, step.instance.args[1], step)
-
-
-def replaced(term: Term, old: Term, new: Term) -> Term:
-    return new if term is old else term.with_args(replaced(arg, old, new) for arg in term.args)

@@ -8,12 +8,12 @@ import sympy
 
 from lemmacheck.derive.powers import Powers, monomials, raised
 from lemmacheck.derive.region import Expression, Region
-from lemmacheck.derive.relaxations import relaxations, replaced
+from lemmacheck.derive.relaxations import relaxations
 from lemmacheck.derive.thresholds import (
     LOWER,
 )
 from lemmacheck.derive.tidy import Writer, cost
-from lemmacheck.terms.tree import Term, call, subterms
+from lemmacheck.terms.tree import Term, call, replaced, subterms
 
 _LOOSEST = 4.001
 

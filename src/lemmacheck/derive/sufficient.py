@@ -23,13 +23,13 @@ from lemmacheck.derive.powers import (
 )
 from lemmacheck.derive.provisos import positive, to_define
 from lemmacheck.derive.region import Expression, Region
-from lemmacheck.derive.relaxations import relaxations, replaced
+from lemmacheck.derive.relaxations import relaxations
 from lemmacheck.derive.roots import Roots
 from lemmacheck.derive.task import Sentence
 from lemmacheck.derive.thresholds import LOWER, exact_threshold, is_sufficient
 from lemmacheck.derive.tidy import Writer
 from lemmacheck.terms.parser import parse
-from lemmacheck.terms.tree import Term, call, conjunction, substitute, var
+from lemmacheck.terms.tree import Term, call, conjunction, replaced, substitute, var
 
 _DEEPEST = 4
 _MOST_RELAXATIONS = 10

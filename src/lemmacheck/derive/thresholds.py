@@ -6,12 +6,21 @@ from typing import NamedTuple
 
 from lemmacheck.derive.provisos import positive, to_define
 from lemmacheck.derive.region import Region
-from lemmacheck.derive.relaxations import replaced
 from lemmacheck.derive.roots import Roots
 from lemmacheck.derive.tidy import Writer, cost
 from lemmacheck.terms.definedness import conditions
 from lemmacheck.terms.symbolic import UntranslatableError
-from lemmacheck.terms.tree import Term, call, conjuncts, negation, number, substitute, subterms, var
+from lemmacheck.terms.tree import (
+    Term,
+    call,
+    conjuncts,
+    negation,
+    number,
+    replaced,
+    substitute,
+    subterms,
+    var,
+)
 
 LOWER = ("ge", "gt")
 _MOST_ROOTS = 6

@@ -17,7 +17,7 @@ from lemmacheck.terms.tree import (
     fresh_name,
     number,
     parts_with,
-    rewrite,
+    replaced,
     substitute,
     subterms,
     total,
@@ -55,8 +55,8 @@ def _geometric(quotient: Term, k: str) -> tuple[Term, Term] | None:
         if k in (kink := kinks[-1]).free:
             return None
         name = var(fresh_name("kink", {k, *quotient.free}))
-        found = _geometric(_with(quotient, kink, name), k)
-        return found and (_with(found[0], name, kink), _with(found[1], name, kink))
+        found = _geometric(replaced(quotient, kink, name), k)
+        return found and (replaced(found[0], name, kink), replaced(found[1], name, kink))
     symbols: dict[str, Any] = {name: sympy.Symbol(name, positive=True) for name in quotient.free}
     index = symbols[k] = sympy.Symbol(k, integer=True, positive=True)
     with sympy_limit(500), suppress(ValueError):
@@ -66,10 +66,6 @@ def _geometric(quotient: Term, k: str) -> tuple[Term, Term] | None:
         ratio = ratio.replace(sympy.exp, lambda exponent: sympy.exp(sympy.expand(exponent)))
         return None if ratio.has(index) else (from_sympy(whole.subs(index, 0)), from_sympy(ratio))
     return None
-
-
-def _with(term: Term, old: Term, new: Term) -> Term:
-    return rewrite(term, lambda part: new if part is old else part)
 
 
 def known_series(series: Term) -> Iterator[Recognised]:

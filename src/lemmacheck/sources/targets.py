@@ -21,6 +21,7 @@ from lemmacheck.sources.manuscripts import (
     pasted,
 )
 from lemmacheck.sources.python import load_python
+from lemmacheck.store.shipped import papers_folder
 from lemmacheck.terms.errors import InputError
 
 Target: TypeAlias = str | os.PathLike[str] | Statement | Paper
@@ -56,6 +57,8 @@ def load_targets(
             known = sources.setdefault(_identity(source), source)
             if isinstance(known, Manuscript) and isinstance(source, Manuscript):
                 sources[_identity(source)] = known if known is source else known.joined(source)
+    if not (given or bundled.paper_ids()):
+        raise InputError(f"the bundled papers are missing from {papers_folder()}")
     return list(sources.values() if given else bundled.statements())
 
 

@@ -396,6 +396,11 @@ def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
     return done[term]
 
 
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    """It knows nothing of binders, and does not look inside what it puts in."""
+    return new if term is old else term.with_args(replaced(arg, old, new) for arg in term.args)
+
+
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Replace free names, all at once. A bound name is renamed where it would capture one."""
     return _substituted(term, values, {})

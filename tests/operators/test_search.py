@@ -103,3 +103,11 @@ def test_a_damaged_proof_is_rejected(name):
     ):
         with pytest.raises(RejectedError):
             judge.judge_proof(other, proof)
+
+
+@pytest.mark.parametrize("name", ["sample-variance", "chain-rule", "likelihood-positive"])
+def test_a_routine_step_is_proved_within_the_work_that_a_paper_gives_it(name):
+    proof = None
+    with work_limit(700):
+        proof = search(judge.main_goal(TRUE[f"general-{name}"]), efforts=[1])
+    assert proof

@@ -2,18 +2,22 @@
 
 from lemmacheck.kernel.operators.algebra import written
 from lemmacheck.search.operators.linearity import alone, related
-from lemmacheck.search.operators.scope import Known, Scope
+from lemmacheck.search.operators.scope import Known, Level, Scope
 from lemmacheck.search.operators.shapes import (
     Opened,
     grouped,
     monomial_term,
 )
+from lemmacheck.search.operators.sums import same_terms
 from lemmacheck.search.operators.tails import same_mean
+from lemmacheck.terms.sorts import NUMBER
 from lemmacheck.terms.tree import (
     Term,
     bind,
     call,
     conjunction,
+    replaced,
+    var,
 )
 
 
@@ -43,6 +47,19 @@ def means(scope: Scope, term: Term) -> list[Known]:
     if power == 1 and atom.op == "ind":
         return _joint_event(scope, term, atom.args[0])
     return _exponential_of_sum(scope, term, atom.args[0]) if atom.op == "exp" else []
+
+
+def identical_terms(scope: Scope, term: Term) -> list[Known]:
+    """A sum or a product of one moment of i.i.d. entries has equal terms."""
+    if term.op not in ("sum", "prod") or scope.algebra.is_random(term):
+        return []
+    body, *limits = term.args
+    for name in sorted(n for n in body.free if scope.algebra.sorts.get(n, NUMBER).iid):
+        entry = call("index", var(name), var(term.name))
+        first = replaced(body, entry, call("index", var(name), 1))
+        if term.name in body.free - first.free:
+            return same_terms(scope, term, term.with_args((first, *limits)), Level.PLAIN)
+    return []
 
 
 def _variance_of_sum(scope: Scope, total: Term) -> list[Known]:

@@ -52,6 +52,17 @@ def inclusions(pool: Pool) -> Iterator[Known]:
             yield from related(pool.scope, "le", alone(smaller), alone(larger))
 
 
+def intersections(pool: Pool) -> Iterator[Known]:
+    """A conditional chance has a product of indicators, where a joint one has a conjunction."""
+    joint: dict[frozenset[Term], Term] = {}
+    for mean in pool.of("E"):
+        parts = list(factors(pool.algebra.canonical(mean.args[0])))
+        if all(part.op == "ind" and above for part, above in parts):
+            events = frozenset(conjuncts(*(part.args[0] for part, _ in parts)))
+            if len(events) > 1 and (other := joint.setdefault(events, mean)) is not mean:
+                yield from related(pool.scope, "eq", alone(mean), alone(other), Level.PLAIN)
+
+
 def partitions(pool: Pool) -> Iterator[Known]:
     """The means of one thing on an event and off it add up to its mean."""
     algebra = pool.algebra

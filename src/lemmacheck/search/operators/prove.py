@@ -56,19 +56,26 @@ class Sources(NamedTuple):
 
 _DEFINITIONS = Sources(
     [linearity.definition],
-    [sums.extremes, vectors.gradients, lemmas.eager, equations.rewritten, conditioning.by_parts],
+    [
+        sums.extremes,
+        vectors.gradients,
+        vectors.palindromes,
+        lemmas.eager,
+        equations.rewritten,
+        conditioning.by_parts,
+    ],
     wide=False,
 )
-_LEMMAS = Sources(
-    [suprema.at_critical_points], [lemmas.costly, conditioning.shannon, conditioning.same_laws]
-)
+_LEMMAS = Sources([suprema.at_critical_points], [lemmas.costly, conditioning.shannon])
 _LINEARITY = Sources(
     [linearity.expansion, linearity.exchanged, vectors.inside_operator], wide=False
 )
 _SIGNS = Sources([linearity.sign], wide=False)
 _ROUTINE = Sources(
-    [integrals.evaluation, sums.as_exponential, sums.at_one_index],
+    [integrals.evaluation, sums.as_exponential, sums.at_one_index, independence.identical_terms],
     [
+        conditioning.same_laws,
+        probability.intersections,
         vectors.linear_parts,
         sums.one_term,
         sums.shifted,

@@ -137,8 +137,10 @@ def _without_loose_ends(
     while True:
         sources: dict[str, set[object]] = {}
         for fact, names in facts.items():
-            # A case distinction says something even if nothing else decides the case.
-            plain = fact.formula.op != "implies"
+            # A case distinction says something even if nothing else decides the case, and an
+            # exponential has a sign whatever its exponent.
+            op, args = fact.formula.op, fact.formula.args
+            plain = op != "implies" and not (op == "eq" and args[1].op == "exp")
             derived = plain and fact.step is not None and fact.step.rule != "specialise"
             for name in names & unknowns:
                 sources.setdefault(name, set()).update([fact.step] if derived else [fact, None])

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from lemmacheck.kernel.operators import words
 from lemmacheck.kernel.operators.algebra import Algebra, Polynomial, added, scaled, written
 from lemmacheck.kernel.operators.law import LINEAR
 from lemmacheck.kernel.operators.linear import Combination
+from lemmacheck.search.operators import lemmas
 from lemmacheck.search.operators.linearity import (
     alone,
     definition,
@@ -163,6 +165,17 @@ def squared_sum(pool: Pool) -> Iterator[Known]:
         facts += facts_of(definition, scope, opened.unit) + scope.lemma(call("ge", count, 1))
         bound = call("le", size, count * squares)
         yield from scope.have(bound, scope.scalar(bound, facts, 1))
+
+
+def palindromes(pool: Pool) -> Iterator[Known]:
+    """A product that is its own transpose, letter by letter, is semidefinite if its middle is."""
+    for term in (part for part in (pool.claim, *pool.parts()) if part.op == "psd"):
+        word = words.letters(pool.algebra.canonical(term.args[0]))
+        half, odd = divmod(len(word), 2)
+        if len(word) > 2 and words.flipped(word[-half:]) == word[:half]:
+            outer = words.spelled(word[-half:])
+            values = {"A": word[half], "B": outer} if odd else {"A": outer}
+            yield from lemmas.use(pool.scope, "psd_congruent" if odd else "psd_gram", values)
 
 
 def gradients(pool: Pool) -> Iterator[Known]:

@@ -124,6 +124,12 @@ THEORY = Theory(
             for way, tails in enumerate(("series(P[X > k], k, 0)", "series(P[X >= k], k, 1)"), 1)
         ),
         lemma(
+            "chances_add_up",
+            "m in Z and n in Z and surely(X in Z)"
+            " implies sum(P[X == k], k, m, n) == P[m <= X <= n]",
+            "sum(P[X == k], k, m, n)",
+        ),
+        lemma(
             "elliptical_potential",
             "a in Z and b in Z and a <= b + 1 and pd(V(a))"
             " and all(V(i + 1) == V(i) + outer(x(i), x(i)), i, a, b)"

@@ -167,3 +167,9 @@ def test_mangled_papers_never_crash_the_reader(check):
         assert all(1 <= row.line <= text.count("\n") + 1 for row in rows)
         read += sum(bool(row.read) for row in rows)
     assert read > 60
+
+
+def test_an_environment_may_be_begun_by_a_hook_of_the_preamble(verdicts):
+    preamble = r"\documentclass{article} \BeforeBeginEnvironment{code}{\begin{framed}}"
+    body = r"\begin{document} \[ (a + b)^2 = a^2 + 2ab + b^2 \] \end{document}"
+    assert verdicts(preamble + body) == ["proved"]

@@ -43,6 +43,8 @@ class _Open:
     begin: Begin | None = None
     # Whether its opening code was run as it stands, so that its closing code must be.
     runs_code: bool = False
+    # What begins inside a title or an argument gives no event there, and so none at its end.
+    is_told: bool = False
     # A proof that `\proof` opened, and no `\endproof` will close.
     loose: bool = False
     doubt: Doubt | None = None
@@ -118,6 +120,7 @@ class Blocks:
         if kind == "proof" and re.search(r"\b(?:of|for) [A-Z]", target.note):
             target.follows = None
         self.output.emit(block.begin)
+        block.is_told = not self.output.captures
         if label:
             self.label(":".join(filter(None, (environment.label_prefix, label))), at)
         if command:
@@ -222,7 +225,8 @@ class Blocks:
             if block.begin is not None and block.target is not None:
                 if block.command and not block.target.labels:
                     self.label(block.command, at)
-                self.output.emit(End(block.name, block.begin.kind, at))
+                if block.is_told:
+                    self.output.emit(End(block.name, block.begin.kind, at))
                 self.numbering.leave(block.target)
                 self.numbering.mark(at + 1)
             if block.parent_equation is not None:

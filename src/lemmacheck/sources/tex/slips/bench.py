@@ -34,9 +34,11 @@ Sides = tuple[Term, Term]
 
 _LARGEST = 250
 _NEAR_POINTS, _WIDE_POINTS, _PINNED_POINTS = 16, 60, 8
+_MOST_TRIED = 80
 _MOST_EQUATIONS = 6
 # Relative differences: below the first two values are equal, and above the second they are not.
 _EQUAL, _APART = 1e-7, 1e-4
+_POLE = 1e12
 _PROJECTIONS = frozenset({"P", "Pi", "H", "rho"})
 _RIGID = {"sup": "extremum", "inf": "extremum", "P": "P", "argmin": "arg", "argmax": "arg"}
 _CASES = ("min", "max", "abs", "ind", "floor", "ceil")
@@ -172,7 +174,8 @@ class Bench:
     @cached_property
     def _pinned(self) -> list[Point]:
         points = (pinned(point, self._pins) for point in self.points[:_PINNED_POINTS])
-        return [point for point in points if not math.isnan(gap(point, self._unfolded))]
+        # One that sits on a pole makes any two sides agree.
+        return [p for p in points if all(abs(p.value(side)) < _POLE for side in self._unfolded)]
 
     def follows(self, sides: Sides) -> bool:
         """Whether the sides agree wherever the paper's equations hold."""
@@ -185,10 +188,14 @@ class Bench:
         return frozenset[str]().union(*map(_symbols, equations), *map(shapes.keys, equations))
 
     def _fair(self, points: Iterable[Point], count: int) -> list[Point]:
-        """Those that meet the bounds which the paper assumes of these names, if enough do."""
+        """Those that meet the paper's bounds, or give an equation a value, if enough do."""
         every = list(points)
         fair = (p for p in every if all(not p.value(bound) < 0 for bound in self._bounds))
-        found = list(islice(fair, count if self.op != "eq" else 0))
+        if self.op == "eq":
+            views = (self.sides, self._unfolded)
+            tried = every[:_MOST_TRIED]
+            fair = (p for p in tried if not any(math.isnan(gap(p, view)) for view in views))
+        found = list(islice(fair, count))
         return found if len(found) >= count / 3 else every[:count]
 
     @cached_property
@@ -299,7 +306,9 @@ class Bench:
         if not 0 < len(cases) <= _MOST_CASES:
             return bool(cases)
         chosen = (dict(zip(cases, way, strict=True)) for way in product(*map(_ways, cases)))
-        return any(self.agree(_in_a_case(self.sides, ways)) for ways in chosen)
+        # Where every indicator is 0, nothing is left to compare.
+        telling = (ways for ways in chosen if not left or any(ways[case] for case in left))
+        return any(self.agree(_in_a_case(self.sides, ways)) for ways in telling)
 
     def changes_an_argument(self, sides: Sides) -> bool:
         """Whether an edit is within the value of an unknown function, an event or a condition.

@@ -155,6 +155,8 @@ class Point:
             ):
                 return 1
             key = (head.name, outcome * (letter in self._roles.random))
+            if head.name in self._roles.limits and op == "index":
+                return int(3 + 4 * self._smooth(key, parts[1:]))
             size = self._sized(letter, self._smooth(key, parts[1:]), _unit(self._seed, key, *parts))
             return size * _fading(parts[1:]) if _IN_A_SERIES in bound else size
         return self._sized("", self._smooth((op, term.name), parts), 1)

@@ -6,6 +6,7 @@
 | `findings`, `rows` | A mistake with its evidence; its row, rank, witness and reach. |
 | `mentions`, `passages` | The names and binders of a chain as printed, and the formulas round it. |
 | `form` | Mistakes of form, in `indices`, `strays`, `clashes` and `misprints`. |
+| `copies` | A long part that is copied with one symbol changed. |
 | `unpaired` | The partner of a lone bracket. |
 | `edits` | The small edits of a formula. |
 | `points`, `pinning` | Sample points, and those at which the paper's equations hold. |
@@ -31,6 +32,7 @@ from lemmacheck.sources.tex.record import Paper
 from lemmacheck.sources.tex.slips import equations, inequalities, near_misses, restatements
 from lemmacheck.sources.tex.slips.bench import Bench
 from lemmacheck.sources.tex.slips.chances import overspent_chances
+from lemmacheck.sources.tex.slips.copies import miscopied
 from lemmacheck.sources.tex.slips.decimals import gives_a_decimal, wrong_decimal
 from lemmacheck.sources.tex.slips.excuses import is_excused
 from lemmacheck.sources.tex.slips.findings import THRESHOLD, Decisions, Finding
@@ -87,7 +89,7 @@ def review(
     for (number, key), finding in zip(keys.items(), found, strict=True):
         if finding is None and number not in inquiry.surveyed:
             recall.keep_no_slip(key)
-    surveys = (mistakes_of_form, overspent_chances)
+    surveys = (mistakes_of_form, miscopied, overspent_chances)
     found += [finding for survey in surveys for finding in survey(inquiry)]
     return rows_of(inquiry, filter(None, found))
 

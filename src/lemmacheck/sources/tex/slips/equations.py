@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical, with_side
@@ -213,6 +214,10 @@ def _may_be_idempotent(bench: Bench, edit: Edit) -> bool:
     """A matrix may be a projection, and what was not read a sign or an indicator."""
     is_projection = bare_letter(edit.old[0].text) in bench.projections
     has_signs = any("sign" in label for label in labels(bench.step.claim))
+    # `A A` is written out to show that it is `A`.
+    pairs = (pair for side in bench.nodes for pair in pairwise(inventory(side).mentions))
+    adjacent = ({spelled(a.nodes), spelled(b.nodes)} for a, b in pairs if a.following is b.nodes[0])
+    is_projection |= edit.old[0].text[:1].isupper() and {spelled(edit.old)} in adjacent
     return edit.kind == "power" and (is_projection or has_signs)
 
 

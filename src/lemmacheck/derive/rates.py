@@ -15,7 +15,6 @@ from lemmacheck.derive.powers import powers
 from lemmacheck.derive.powers import product as multiplied
 from lemmacheck.derive.provisos import fewest, positive, to_define, usual_signs
 from lemmacheck.derive.region import Region
-from lemmacheck.derive.relaxations import replaced
 from lemmacheck.derive.task import Finding, Task
 from lemmacheck.derive.thresholds import allows
 from lemmacheck.derive.tidy import Writer, cost
@@ -28,13 +27,24 @@ from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.budget import spend, sympy_limit
 from lemmacheck.search.closed_forms import in_closed_form
 from lemmacheck.search.limits import Facts
-from lemmacheck.search.operators.prove import prove_with_operators
+from lemmacheck.search.plans import ORDINARY
 from lemmacheck.search.prover import Prover
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms import tree
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import INFINITY, ONE, ZERO, Term, bind, call, number, substitute, var
+from lemmacheck.terms.tree import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Term,
+    bind,
+    call,
+    number,
+    replaced,
+    substitute,
+    var,
+)
 
 _MOST_PROVISOS = 3
 _LONG = 12
@@ -184,7 +194,7 @@ class _Rate:
     def _proved(self, claim: Term, needs: tuple[Term, ...]) -> tuple[str, ...] | None:
         problem = Problem((*self.fixed, *needs), claim)
         with suppress(RejectedError):
-            if proof := prove_with_operators(judge.main_goal(problem), self.prover, 1):
+            if proof := self.prover.prove(judge.main_goal(problem), ORDINARY):
                 return judge.judge_proof(problem, proof).trusts
         return None
 

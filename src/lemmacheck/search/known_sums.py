@@ -10,7 +10,19 @@ from lemmacheck.search.budget import spend, sympy_limit
 from lemmacheck.terms.parser import pattern
 from lemmacheck.terms.rational import rational
 from lemmacheck.terms.symbolic import from_sympy, to_sympy
-from lemmacheck.terms.tree import ONE, Term, call, number, substitute, subterms, total, var
+from lemmacheck.terms.tree import (
+    ONE,
+    Term,
+    call,
+    fresh_name,
+    number,
+    parts_with,
+    replaced,
+    substitute,
+    subterms,
+    total,
+    var,
+)
 from lemmacheck.theory.table import LEMMAS
 
 # Each lemma with the part of its terms that is no power of `x`.
@@ -38,6 +50,13 @@ class Recognised(NamedTuple):
 def _geometric(quotient: Term, k: str) -> tuple[Term, Term] | None:
     """`c` and `x`, if the quotient seems to be `c*x^k`."""
     spend(5)
+    # sympy compares the arguments of these each time that it builds one, which is slow.
+    if kinks := parts_with(("min", "max"), quotient):
+        if k in (kink := kinks[-1]).free:
+            return None
+        name = var(fresh_name("kink", {k, *quotient.free}))
+        found = _geometric(replaced(quotient, kink, name), k)
+        return found and (replaced(found[0], name, kink), replaced(found[1], name, kink))
     symbols: dict[str, Any] = {name: sympy.Symbol(name, positive=True) for name in quotient.free}
     index = symbols[k] = sympy.Symbol(k, integer=True, positive=True)
     with sympy_limit(500), suppress(ValueError):

@@ -196,9 +196,10 @@ class _Interned(dict[tuple[object, ...], ref[Term]]):
                 self[key] = own
             if len(self) > self._sweep_at:
                 # The newest go first, since a key keeps older terms alive.
-                keys = list(self)
-                while keys:
-                    if self[old := keys.pop()]() is None:
+                entries = list(self.items())
+                while entries:
+                    old, reference = entries.pop()
+                    if reference() is None:
                         del self[old]
                 self._sweep_at = 2 * len(self) + _FEWEST_SWEPT
         return first or term
@@ -393,6 +394,11 @@ def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
     for node in subterms(term):
         done[node] = change(node.with_args(done[arg] for arg in node.args))
     return done[term]
+
+
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    """It knows nothing of binders, and does not look inside what it puts in."""
+    return new if term is old else term.with_args(replaced(arg, old, new) for arg in term.args)
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:

@@ -17,8 +17,9 @@
 | `facts`, `saying`, `recording`, `reach` | Facts, and the values and guards that they hold for. |
 | `ledger`, `blocks` | How long they hold. |
 | `outdating` | The facts that a new law, range or introduction ends. |
+| `changes` | Those that a swap of names, a limit or a sorting ends. |
 | `hedges` | What is hedged, or laid down for one section. |
-| `topics` | Where an exercise or an example of the running text ends. |
+| `topics` | Where an exercise, an example or a case of the running text ends. |
 | `letters` | What a letter usually stands for. |
 | `derivatives` | What a prime, a gradient or `dy/dx` means for what the paper defines. |
 | `citations` | What a step refers to, and what a statement's proof has shown. |

@@ -138,6 +138,8 @@ class Chains:
     def _readings(self, links: list[Link], formula: Inline | Display) -> tuple[list[Reading], Step]:
         findings, told = Findings(), self.ledger.scope()
         readings, scope = read_links(links, told, findings)
+        if seen := scope.vectors - told.vectors - told.sorts.keys():
+            self.ledger.configure(replace(self.ledger.settings, vectors=told.vectors | seen))
         step = Step(0, 0, Place("", 0, 0), links=links, tokens=formula.tokens, findings=findings)
         step = replace(step, inline=isinstance(formula, Inline), scope=scope)
         return readings, replace(

@@ -108,17 +108,16 @@ class Citations:
                 # A later equation is mentioned, where a later lemma is relied on.
                 ahead = label not in self.by_label and max(fact.steps, default=0) > step.number
                 own = not set(fact.steps).isdisjoint(step.chain) or fact.term in goals
-                if own or fact in cited or (ahead and not by_comment):
+                wanting = unsaid(fact.background, in_force)
+                is_unfit = ahead or any(self._is_of_a_namesake(f, step) for f in wanting)
+                if own or fact in cited or (is_unfit and not by_comment):
                     continue
                 offer = offers.pop(fact, None) or self._from_afar(fact, offers)
                 near = label in pending.nearest
                 offer = replace(
                     offer, label=label, by_comment=by_comment, recent=offer.recent or near
                 )
-                granted = (
-                    *unsaid(fact.background, in_force),
-                    *self._unassumed(label, fact, pending),
-                )
+                granted = (*wanting, *self._unassumed(label, fact, pending))
                 granted = () if by_comment else (*offer.granted, *granted)
                 cited[fact] = replace(offer, at=(pending.at or {}) if near else {}, granted=granted)
         return replace(step, offers=(*cited.values(), *offers.values())) if cited else step
@@ -130,6 +129,15 @@ class Citations:
         ours = [assumptions[name] for name in pending.assumptions]
         missing = dict.fromkeys(each for each in named if each and ours and each not in ours)
         return [Fact(None, claim.place, words=each.title) for each in missing]
+
+    def _is_of_a_namesake(self, hypothesis: Fact, step: Step) -> bool:
+        """Whether the running text has since brought in its name again, in other words."""
+        serials, homes = self.blocks.ledger.serials, self.blocks.homes
+        said = (offer.fact for offer in step.offers if offer.fact.keys & hypothesis.names)
+        loose = (fact for fact in said if homes.get(fact) is self.blocks.open[0])
+        later = (fact for fact in loose if serials[fact] > serials.get(hypothesis, len(serials)))
+        anew = [fact.words.split() for fact in later if fact.words or fact.arbitrary]
+        return bool(anew) and not set(hypothesis.words.split()[1:]) <= set[str]().union(*anew)
 
     def _from_afar(self, fact: Fact, in_force: Mapping[Fact, Offer]) -> Offer:
         unmet = (g for g in fact.guards if g not in in_force and g not in self.blocks.lasting)

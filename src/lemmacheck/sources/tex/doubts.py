@@ -53,8 +53,14 @@ def _is_of_another_item(blocks: Blocks, fact: Fact, step: Step) -> bool:
 
 def _is_of_another_setting(blocks: Blocks, fact: Fact) -> bool:
     """As "for trees" is beside "for general graphs"."""
-    theirs = blocks.settings.get(fact, {}) if fact.origin == "prose" else {}
-    return any(blocks.setting.get(lead, words) != words for lead, words in theirs.items())
+    if fact.origin != "prose" or not (theirs := blocks.settings.get(fact)):
+        return False
+    # What the running text supposes is for its section, and changes no abbreviation.
+    is_named = fact.kind == "definition" and bool(fact.keys - fact.names)
+    is_past = is_named or blocks.ledger.serials[fact] < blocks.section_start
+    is_free = not blocks.homes[fact].kind and (is_past or bool(blocks.top.kind))
+    leads = theirs.keys() - {"if"} if is_free else theirs.keys()
+    return any(blocks.setting.get(lead, theirs[lead]) != theirs[lead] for lead in leads)
 
 
 def unsaid(hypotheses: Iterable[Fact], in_force: Sequence[Fact]) -> tuple[Fact, ...]:

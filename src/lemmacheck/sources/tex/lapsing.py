@@ -17,6 +17,7 @@ from lemmacheck.sources.tex.speech import Speech
 from lemmacheck.terms.tree import RELATIONS, TRUE
 
 _CONDITIONAL = re.compile(r"(?:now,? )?(?:if|when|for|in the|without|suppose|assume)\b")
+_NEGATED = re.compile(r"\b(?:un|non-?|not (?:an? )?|without )([a-z]{4,})")
 _ALIKE = {"before": "after", "at": "in", "on": "in"}
 
 
@@ -50,13 +51,16 @@ class Lapsing:
             self._lapse()
 
     def _turn_to_its_setting(self) -> None:
-        """A proof's case in words goes on until the next. Any other setting is for one sentence."""
+        """A case in words goes on until the next. Any other setting is for one sentence."""
         text, block = self.sentence.text, self.block
         opening = cues.CASE_IN_WORDS.match(text) if block.kind == "proof" else None
+        if not (block.kind or cues.EVERYWHERE.search(text) or cues.ADDING.search(text)):
+            opening = cues.ASSUMING.match(text)
         named = map(int, FORMULA.findall(opening[0] if opening else ""))
         formulas = (self.sentence.formulas[index] for index in named)
         is_in_words = opening and not any(has_relation(formula.tokens) for formula in formulas)
-        if is_in_words or (block.supposition and cues.TURNING.match(text)):
+        is_denied = any(f" {word}" in block.supposition for word in _NEGATED.findall(text))
+        if is_in_words or is_denied or (block.supposition and cues.TURNING.match(text)):
             block.supposition = text
         self.blocks.setting = {"if": block.supposition} if block.supposition else {}
         if fronted := cues.FRONTED.match(text):
@@ -131,7 +135,7 @@ class Lapsing:
     def end_rival_values(self) -> None:
         """A name to which the running text gives two numbers is a variable, or has two meanings."""
         formulas = self.sentence.formulas if not self.block.kind else ()
-        if formulas and self.sentence.has_display:
+        if formulas:
             outdate_rival_numbers(self.blocks, self.start)
         inline = (n for n, formula in enumerate(formulas) if not isinstance(formula, Display))
         for index in (n for n in inline if signs_in(formulas[n].tokens) == ["="]):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.steps import Step
-from lemmacheck.syntax.latex.scope import bare_letter, letter_of, limits
+from lemmacheck.syntax.latex.scope import ARGUMENT, bare_letter, letter_of, limits
 from lemmacheck.terms.declarations import sort_declared
-from lemmacheck.terms.tree import BINDERS, Term, subterms
+from lemmacheck.terms.tree import BINDERS, TRUE, Term, conjuncts, substitute, subterms
 
 # In lines: after that, a letter that runs is another than the one in a definition.
 _REMEMBERED = 30
@@ -17,6 +17,19 @@ _SCALARS = (*"abcknstxyz", "alpha", "beta", "gamma", "eta", "lambda")
 def misreading(step: Step) -> str:
     """The first cause, if there is one."""
     return next((cause for causes in _CHECKS for cause in causes(step)), "")
+
+
+def within_domains(step: Step, claim: Term) -> list[Term]:
+    """That each argument lies in the interval on which the text has declared its function."""
+    declared = (fact for fact in reversed(step.facts) if fact.is_declaration)
+    domains = {name: fact.findings.domains.get(name) for fact in declared for name in fact.keys}
+    values = (t.args for t in subterms(claim) if t.op == "apply" and t.free <= claim.free)
+    return [
+        substitute(bound, {ARGUMENT: arguments[0]})
+        for head, *arguments in values
+        for bound in conjuncts(domains.get(head.name) or TRUE)
+        if bound.op in shapes.ORDERS and len(arguments) == 1
+    ]
 
 
 def _parts(step: Step, *ops: str) -> list[Term]:

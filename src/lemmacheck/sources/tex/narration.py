@@ -7,6 +7,7 @@ from itertools import filterfalse
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Span
+from lemmacheck.sources.tex.changes import Changes
 from lemmacheck.sources.tex.events import Display
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.lapsing import Lapsing
@@ -67,11 +68,15 @@ class Narration:
             self.blocks.add(Fact(TRUE, self.speech.saying().place, unusual=unusual), span)
         self.block.at_a_point |= not self.block.kind and bool(cues.STATIONARY.search(text))
         self.lapsing.forget()
+        changes = Changes(self.speech)
+        changes.before()
         if cues.NOT_ALWAYS.match(text):
             names = {t.text.lstrip("\\") for f in self.sentence.formulas for t in f.tokens}
             self.recorder.single_out(sorted(names), replace(self.speech.saying(), span=Span.CASE))
         for clause in clauses:
             self._clause(clause, tuple(branch), clause is clauses[-1])
+        changes.after()
+        self._assume_in_words()
         self.lapsing.note_cases()
         self.lapsing.end_rival_values()
         self.blocks.retire(self.passing)
@@ -147,6 +152,16 @@ class Narration:
     def _suppose_the_rest(self) -> None:
         if rest := left_over(self.sentence, self.wording.taken):
             self.recorder.unread((), self.speech.saying(), words=rest)
+
+    def _assume_in_words(self) -> None:
+        """What the running text assumes without a formula goes with its section's claims."""
+        if self.block.kind or self.speech.lasting or not cues.ASSUMING.match(self.sentence.text):
+            return
+        if not any(has_relation(formula.tokens) for formula in self.sentence.formulas) and (
+            rest := left_over(self.sentence, self.wording.taken)
+        ):
+            saying = replace(self.speech.saying(), span=Span.SECTION)
+            self.blocks.assumed.append(self.recorder.unread((), saying, words=rest))
 
     def _single_out(self, mention: Mention) -> None:
         """What holds for some index does not hold for all."""

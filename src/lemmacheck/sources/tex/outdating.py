@@ -128,7 +128,7 @@ def outdate_by_chain(recorder: Recorder, links: Sequence[Term] | None, saying: S
 
 
 def outdate_rival_numbers(blocks: Blocks, start: int) -> None:
-    """A display that gives one name two numbers lists examples."""
+    """A sentence that gives one name two numbers lists examples."""
     serials = blocks.ledger.serials
     fresh = takewhile(lambda fact: serials[fact] >= start, reversed(serials))
     plain = (fact for fact in fresh if not any(f.supposed for f in (fact, *fact.guards)))

@@ -50,6 +50,7 @@ _CASE_TITLE = re.compile(r"case|(?:the case|when|if|regime|scenario|small|large)
 _PART = re.compile(r"(?:part )?\(?(?:(?P<first>[ai1])|[b-e2-5]|ii+|iv)\)")
 _LOCAL = re.compile(r"\bthis (chapter|(?:sub)?section|lecture)|\b(?:usually|often|sometimes)\b")
 _SOME_INDICES = re.compile(r"[i-ns-t](?:(?:=|\\gets|\\leftarrow)[2-9]|\\in(?!\[|\\\{[01]|[01]))")
+_TABLE = re.compile("tabular|longtable|tabu$")
 _ANNOUNCING = re.compile(r"\b(?:prove|proving|proof of|establish) (?:the )?(?:\w+ )?(#\d+#)")
 
 
@@ -119,6 +120,9 @@ class _Reader:
                     self.blocks.end(Span.CASE if top.in_item else Span.SENTENCE)
             case Heading():
                 self._heading(event)
+            case Break() if top.kind == "float":
+                # The rows of a table are not said of each other.
+                self.blocks.retire(fact for fact in top.own if self.blocks.homes[fact] is top)
             case Break() if not top.is_statement:
                 self.blocks.end(Span.SENTENCE if top.kind else Span.CASE)
                 top.on_event &= bool(top.kind)
@@ -226,8 +230,9 @@ class _Reader:
                 # What stands before the first heading is an introduction, and no set-up.
                 self.blocks.retire(f for f in self.blocks.brief if f not in self.blocks.everywhere)
             self.has_sections = True
+            self.blocks.ledger.configure(replace(self.blocks.ledger.settings, vectors=frozenset()))
             self.blocks.top.recent.clear()
-            self.blocks.top.reservation = ""
+            self.blocks.top.reservation = self.blocks.top.supposition = ""
             self.blocks.section_start = len(self.blocks.ledger.serials)
             if heading.level == 0:
                 self._open_chapter(title.text)
@@ -272,6 +277,8 @@ class _Reader:
                 self.chains.forget()
             opened = self.blocks.enter(begin.kind)
             opened.title = f"{begin.title} {begin.number}".strip()
+        elif _TABLE.match(begin.name) and top.kind in ("", "proof", "remark"):
+            opened = self.blocks.enter("float")
         elif begin.kind == "box":
             self.blocks.enter_box()
         elif begin.kind == "list":

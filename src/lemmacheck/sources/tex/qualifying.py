@@ -143,7 +143,8 @@ class Qualifying:
             facts += self.speech.enter(mention, saying)
             self.blocks.retire(self.rival_cases(facts))
         elif not facts and not mention.on_event:
-            titled = mention.cue.startswith("case") and len(clause.givens) > 1
+            conditions = [given for given in clause.givens if given.mood in (Mood.IF, Mood.FOR)]
+            titled = mention.cue.startswith("case") and len(conditions) > 1
             if mention.cue.startswith(("in ", "for ")) or mention.cue.endswith(" case"):
                 # "In the convex setting" ends "in the smooth setting".
                 named = (f for f in self.block.cases if not f.keys and f.term is None)

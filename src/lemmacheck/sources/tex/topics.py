@@ -1,4 +1,4 @@
-"""The exercises and examples of the running text, whose names mean nothing outside them."""
+"""The exercises, examples and cases of the running text, whose names mean nothing outside them."""
 
 import re
 from dataclasses import dataclass
@@ -50,7 +50,9 @@ class Topics:
             return
         self._close(level)
         if level > 0 and (
-            _TITLED.match(title) or (self._is_sheet and title.strip("0123456789. ") == "")
+            _TITLED.match(title)
+            or title.startswith("case:")
+            or (self._is_sheet and title.strip("0123456789. ") == "")
         ):
             self._start(level)
 
@@ -60,7 +62,7 @@ class Topics:
             self._start(_EXERCISE)
         elif text.isdigit():
             self.item(f"{text}.")
-        elif _ILLUSTRATING.match(text):
+        elif _ILLUSTRATING.match(text) or text.startswith("case:"):
             self._start(_EXAMPLE)
 
     def title_item(self, text: str) -> None:

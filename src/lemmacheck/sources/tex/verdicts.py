@@ -14,19 +14,26 @@ from lemmacheck.sources.tex.doubts import in_words, without_doubts
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.instances import Premise
-from lemmacheck.sources.tex.misreadings import misreading
+from lemmacheck.sources.tex.misreadings import misreading, within_domains
 from lemmacheck.sources.tex.named import excess, theorems_named
 from lemmacheck.sources.tex.problems import Posed, pose
 from lemmacheck.sources.tex.reservations import reservation
 from lemmacheck.sources.tex.steps import Step
-from lemmacheck.syntax.latex.scope import OF_A_MEASURE, OPAQUE, bare_letter, labels, operators
+from lemmacheck.syntax.latex.scope import (
+    OF_A_MEASURE,
+    OPAQUE,
+    UNLIKELY,
+    bare_letter,
+    labels,
+    operators,
+)
 from lemmacheck.syntax.printer import show
 from lemmacheck.syntax.typeset.latex import to_latex
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.remainder import least
 from lemmacheck.terms.sorts import NUMBER
-from lemmacheck.terms.tree import TRUE, Term, call, core_of, free_names, var
+from lemmacheck.terms.tree import TRUE, Term, call, core_of, free_names, negation, var
 from lemmacheck.workers.runner import Runner
 
 # A step that names a classical theorem gets this much more work, to meet its hypotheses.
@@ -158,7 +165,10 @@ def decide(step: Step, runner: Runner, effort: float = 1, route: Route | None = 
         first = replace(first, result=replace(first.result, message=beyond))
     for claim, notes in () if first.holds else step.others:
         other = decide(replace(step, claim=claim, notes=notes, others=()), runner, effort)
-        if other.holds and not _assumes_of_new_names(other, plain.posed):
+        if any(f"read as {UNLIKELY}" in note for note in notes):
+            if claim.op != "eq" or not other.holds:
+                continue
+        elif other.holds and not _assumes_of_new_names(other, plain.posed):
             return replace(other, step=step, reread=True, route=None)
         if first.has_counterexample and not other.has_counterexample:
             message = "it fails under one reading, and another is open"
@@ -199,7 +209,18 @@ class _Judgement:
         found = (route and self.search.retraced(route)) or self.search.proof()
         if found is None:
             return self._open(self.search.open)
+        if outside := self._outside_a_domain():
+            message = f"a function is taken outside its stated domain: {show(outside)} fails"
+            return self._decision(found.posed, found.problem, Outcome(None, message))
         return replace(self._proved(found), route=self.search.route(found))
+
+    def _outside_a_domain(self) -> Term | None:
+        """Its facts are read as if it had a value everywhere."""
+        for bound in within_domains(self.step, self.own.claim):
+            problem = replace(self.own.problem(), claim=negation(bound))
+            if self.search.ask(problem, LOOK).verdict is Verdict.PROVED:
+                return bound
+        return None
 
     def _proved(self, found: Attempt) -> Decision:
         posed, usual = found.posed.keeping(found.needed), found.usual

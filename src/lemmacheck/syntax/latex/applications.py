@@ -60,7 +60,7 @@ def standard(parser: Reader, name: Name, bracket: Node) -> Term | None:
     op = notation.functions().get((letter, "." + "".join(f"{sign}." for sign in signs)))
     if op is None or not all(pieces):
         return _little_o(parser, name, bracket)
-    if op == "gamma" and word in scope.operands:
+    if word in scope.operands and (op == "gamma" or (word in VAGUE and scope.document)):
         return None
     if scope.document and arguments(parser, bracket) is None:
         return None

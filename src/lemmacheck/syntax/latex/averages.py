@@ -18,7 +18,7 @@ from lemmacheck.syntax.latex.nodes import (
 )
 from lemmacheck.syntax.latex.opaque import dependencies, opaque, pattern, quoted, unread
 from lemmacheck.syntax.latex.reader import Reader
-from lemmacheck.syntax.latex.scope import HISTORY, NARROWED, UNDER, sequence_stem
+from lemmacheck.syntax.latex.scope import HISTORY, NARROWED, UNDER, UNLIKELY, sequence_stem
 from lemmacheck.syntax.latex.sets import set_of
 from lemmacheck.syntax.latex.spelling import letters, take_name
 from lemmacheck.terms.errors import InputError
@@ -245,9 +245,9 @@ def _reaches_on(parser: Reader, cursor: Cursor, bracket: Node, start: int) -> bo
         return False
     if not powered and not (multiplied and paired and signed):
         return False
-    if powered and parser.scope.document and _is_a_moment(bracket, cursor.nodes):
-        return True
     readings = "the mean of the bracket with what follows it", "the mean of the bracket alone"
+    if powered and parser.scope.document and _is_a_moment(bracket, cursor.nodes):
+        readings = readings[0], UNLIKELY + readings[1]
     fix = "write E[...] round all of its argument, and (E[...])^2 for a power of it"
     written = [*cursor.since(start), cursor.next]
     return parser.takes_first(cursor.next, written, readings, fix, signed or not square)
@@ -256,7 +256,7 @@ def _reaches_on(parser: Reader, cursor: Cursor, bracket: Node, start: int) -> bo
 def _is_a_moment(bracket: Node, row: Nodes) -> bool:
     """The square of the mean of a sum is smaller, and often 0, so any bound would hold for it.
 
-    That is meant only by an author who writes the power of another mean inside its bracket.
+    That is likely meant only by an author who writes the power of another mean inside its bracket.
     """
     means = (b for a, b in pairwise(row) if a.symbol == r"\E" or a.text == "E")
     is_told_apart = any(

@@ -40,7 +40,7 @@ _TRANSPARENT = known.words(
 )
 _OPENS_A_SYSTEM = {r"\left", r"\{", *known.INVISIBLE}
 _LABELLED = re.compile(r"^(?:\\(?:label|tag)\{[^{}]*\})+$")
-_UPRIGHT = known.commands("normalfont upshape rm")
+_UPRIGHT = known.commands("normalfont upshape rm sf sffamily rmfamily tiny scriptsize small")
 _GRIDS = ("array", "matrix")
 _BRACKET_FOLLOWS = {"(", "[", r"\{", "_", *known.OPENING_SIZES, *known.SIZES}
 
@@ -132,7 +132,7 @@ class _Cleaner(Tape):
         is_acronym = len(text) > 2 and text.isupper() and _ONE_ARGUMENT.match(self.ahead(14))
         if len(text) == 1 or not (is_acronym or looks_like_word(text)):
             return [Node("letter", token.text, token.position) for token in letters]
-        if text in known.WORDS and self.upcoming() in _BRACKET_FOLLOWS:
+        if text in known.WORDS and self.upcoming() in {*_BRACKET_FOLLOWS, "{"}:
             return [word(text, position)]
         return [Node("run", text, position)]
 
@@ -247,6 +247,8 @@ class _Cleaner(Tape):
             if len(base) == 1 and base[0].symbol in CHAINED:
                 return [annotated(base[0], note)]
             if text == r"\underset":
+                is_typed = [node.kind for node in base] == ["run"] and base[0].text in known.WORDS
+                base = [word(base[0].text, position)] if is_typed else base
                 return [*base, Node("script", "_", position, tuple(note))]
             if base and base[0].symbol in known.BIG_OPERATORS:
                 return [*base, Node("script", "^", position, tuple(note))]

@@ -206,10 +206,6 @@ class Customs:
             whole = bool(ends) and ends[0] in (ZERO, ONE)
             whole = whole and (not given[group] or ends[1].free <= free_names(*claims))
             ranges[var(letter + UNSTATED)] = call("range", *ends) if whole else var(group)
-            if whole:
-                self.notes[f"{letter} is taken to run from {show(ends[0])} to {show(ends[1])}"] = (
-                    None
-                )
 
         def capped(term: Term) -> Term:
             """`i <= m` gives its own end, wherever another sum ends."""
@@ -218,6 +214,8 @@ class Customs:
                 return term
             index, end = term.args[0].args
             is_count = index is var(term.name) and end.op == "var" and end.name not in "ij"
+            if is_count:
+                self.notes[f"{term.name} is taken to start at {show(whole.args[0])}"] = None
             return call("range", whole.args[0], end) if is_count else term
 
         def ranged(term: Term) -> Term:
@@ -228,6 +226,10 @@ class Customs:
             return ranges.get(term, term)
 
         self._change(capped)
+        for name in sorted(free_names(*self.terms)):
+            if (span := ranges.get(var(name))) is not None and span.op == "range":
+                letter, (low, high) = name.removesuffix(UNSTATED), map(show, span.args)
+                self.notes[f"{letter} is taken to run from {low} to {high}"] = None
         self._change(ranged)
 
     def _named_norms(self) -> None:

@@ -22,7 +22,7 @@ _CONSTANT_LETTERS = known.words(
 )
 _USUAL_BASES = known.words("omega zeta q r w x z")
 _SHORT_LABELS = ("i n", "o n", "u p", "l b", "u b", "t h", "t r", "t e", "M L", "L S", "M C")
-_COUNT = re.compile(r"[0-9]+|[a-zKNT](?: [-+] [0-9]+)?")
+_COUNT = re.compile(r"[0-9]+|(?:[a-zKNT]|ell)(?: [-+] (?:[0-9]+|[i-nst]))?")
 _PLACE = re.compile(r"[0-9]+|[a-zA-Z]|(?:- |[0-9] )?[i-ntN](?: [-+] (?:[0-9]+|[i-ntN]))*")
 _INSTANT = re.compile("[0-9]+|[kst]")
 _TWO_INDICES = re.compile("[ijkl] [ijkl]|(?:mu|nu|rho|sigma) (?:mu|nu|rho|sigma)")
@@ -339,7 +339,7 @@ def _is_tagged(parser: Reader, name: Name) -> bool:
     if power is None or name.is_constant or is_transposition(power):
         return False
     first = power.items[0]
-    if name.whole in parser.scope.iterates:
+    if name.whole in parser.scope.iterates or _counts_vectors(parser, name):
         return True
     if has(power.items, {",", ":"}) or all(node.kind == "symbol" for node in power.items):
         return True
@@ -366,6 +366,18 @@ def _is_tagged(parser: Reader, name: Name) -> bool:
         return True
     is_layer = parser.scope.document and first.encloses("[")
     return len(power.items) == 1 and (first.encloses("(") or is_layer)
+
+
+def _counts_vectors(parser: Reader, name: Name) -> bool:
+    """A vector has no k-th power. But its plain letter may since have become a number."""
+    scope, above = parser.scope, spelled(name.superscript.items) if name.superscript else ""
+    is_vector = name.whole in scope.vectors
+    is_marked = name.base.islower() and name.base.endswith(("_bf", "_vec"))
+    is_count = bool(_COUNT.fullmatch(above)) and not above.isdigit() and above not in ("T", "c")
+    if not (scope.document and is_count) or scope.exacting or name.whole in scope.numbers:
+        return False
+    readings = "a vector with an index above it", "something that is raised to a power"
+    return is_marked or (is_vector and parser.takes_first(name.place, [name.place], readings, ""))
 
 
 def _is_a_word(nodes: Nodes, parser: Reader) -> bool:
@@ -414,7 +426,8 @@ def _iterate(parser: Reader, name: Name) -> Term | None:
     above = name.superscript
     assert above is not None, "it is tagged"
     items = above.items[0].items if above.items[0].encloses("(", "[") else above.items
-    if items is above.items and name.whole not in parser.scope.iterates:
+    is_counted = name.whole in parser.scope.iterates or _counts_vectors(parser, name)
+    if items is above.items and not is_counted:
         return None
     if not _COUNT.fullmatch(spelled(items)) or name.place.kind == "run":
         return None

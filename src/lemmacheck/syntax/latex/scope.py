@@ -29,6 +29,9 @@ HISTORY = "history"
 OF_A_MEASURE = ("point of ", "weight of ")
 # The label of a transposed name that has come out as a number.
 TRANSPOSED = "transpose(.)"
+# Before a reading that may keep a step from being flagged, and never proves it.
+UNLIKELY = "perhaps "
+ARGUMENT = "argument"
 OTHER_NORM = "norm"
 REDEFINED = "redefined "
 # The properties that only a function has. Said of `f(w, z)`, they are of it as a function of w.
@@ -79,6 +82,8 @@ class Scope:
     counts_to_t: bool = False
     # The names whose superscripts count steps, as in x^{k+1} = x^k - g^k.
     iterates: frozenset[str] = frozenset()
+    # The letters that have been seen to be vectors, which have no powers.
+    vectors: frozenset[str] = frozenset()
     # What the prose gives another meaning: OTHER_NORM, e, pi, capitals that may be matrices, an
     # operator or a bracket after REDEFINED, `x^` if x has superscripts that count, and `x(` or
     # `x[` if it has been shown with an argument.
@@ -119,6 +124,8 @@ class Findings:
     beside_matrices: set[str] = field(default_factory=set)
     # The names that were seen with a list of arguments.
     applied: set[str] = field(default_factory=set)
+    # What `f : [0, 1] \to Y` says of an argument of f, which it calls ARGUMENT.
+    domains: dict[str, Term] = field(default_factory=dict)
     # What is read well enough for a proof but not for a counterexample, by its `sign_of`, and why.
     loose: dict[str, str] = field(default_factory=dict)
 

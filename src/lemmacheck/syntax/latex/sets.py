@@ -1,6 +1,7 @@
 """Sets as they are written, and what it says to be a member of one."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
 
@@ -8,9 +9,10 @@ from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.nodes import Node, Nodes, has, refuse, spelled, split, typed, unbraced
 from lemmacheck.syntax.latex.ranges import enumerated, limit, name_list
 from lemmacheck.syntax.latex.reader import Reader
-from lemmacheck.syntax.latex.scope import UNSTATED, letter_of
+from lemmacheck.syntax.latex.scope import ARGUMENT, UNSTATED, letter_of
 from lemmacheck.terms.declarations import Sort, declaration
 from lemmacheck.terms.definedness import conditions
+from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.kinds import REAL, Kind, function, matrix, vector
 from lemmacheck.terms.parser import is_real
 from lemmacheck.terms.tree import (
@@ -255,7 +257,12 @@ def mapping(parser: Reader, subject: Term, domain: Nodes, values: Nodes, place: 
         for part in (*factors, values)
     ]
     head = declared(parser, subject, function(*spaces[:-1], to=spaces[-1]), place)
-    if len(factors) > 1 or subject.op != "var" or spaces[-1] != REAL:
+    if len(factors) > 1 or subject.op != "var":
+        return head
+    with suppress(InputError):
+        parser.findings.domains[subject.name] = membership(parser, var(ARGUMENT), domain, place)
+    parser.findings.real.discard(ARGUMENT)
+    if spaces[-1] != REAL:
         return head
     point = var("u" if subject.name != "u" else "v")
     bounds = membership(parser, call("apply", subject, point), values, place)

@@ -1,7 +1,7 @@
 """Reads the formulas of one display together, since each may show what another's letters are."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile, zip_longest
@@ -9,7 +9,16 @@ from itertools import pairwise, takewhile, zip_longest
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import nest
 from lemmacheck.syntax.latex.logic import is_proposition, proposition
-from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, descendants, has, refuse, spelled
+from lemmacheck.syntax.latex.nodes import (
+    Cursor,
+    Node,
+    Nodes,
+    descendants,
+    has,
+    refuse,
+    spelled,
+    split,
+)
 from lemmacheck.syntax.latex.parser import Parser
 from lemmacheck.syntax.latex.scope import (
     OTHER_NORM,
@@ -132,6 +141,9 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
         scope,
         counts_to_t=sum(n.text == "T" for n in flat)
         > sum(spelled([n]) == "^T" for n in flat if n.text == "^"),
+        # Beside a plain Theta, `Theta (a + b)` is no order of growth.
+        operands=scope.operands
+        | {a.text for a, b in pairs if a.text == "Theta" and b.kind == "letter"},
         unusual=scope.unusual | _counted_from_zero(lists, scope),
         meanings={**_shown_meanings(pairs), **scope.meanings},
         other_norm="*" in marks or OTHER_NORM in scope.unusual,
@@ -142,6 +154,7 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
         imaginary="i" not in scope.numbers and _is_imaginary(flat, pairs),
         differences=_differences(flat, pairs, scope) if scope.document else frozenset(),
         iterates=_iterates(lists, scope) if scope.document and counted else frozenset(),
+        vectors=_vectors(flat, pairs, scope) if scope.document else frozenset(),
         matrices=identity
         or len({name for nodes in lists for name in _hinted_matrices(nodes, scope)}) > 1
         or len(inverted - set("KMNT")) > 1
@@ -245,6 +258,22 @@ def _iterates(lists: Sequence[Nodes], scope: Scope) -> frozenset[str]:
     plain = (name for name in counted if len(powers[name]) > 1 or name in marked)
     letters = {*map(bare_letter, plain), *map(bare_letter, scope.iterates)}
     return frozenset(name for name in counted if bare_letter(name) in letters)
+
+
+def _vectors(flat: Nodes, pairs: Sequence[tuple[Node, Node]], scope: Scope) -> frozenset[str]:
+    """The small letters that stand alone in a norm or an inner product, or in a sum there.
+
+    With those known before, unless it calculates with the plain letter and has no sign of vectors.
+    """
+    insides = [node.items for node in flat if node.encloses(r"\lVert", r"\langle")]
+    terms = (term for inside in insides for term in split(inside, {*known.SIGNS, ","})[0] if term)
+    names = ((take_name(cursor := Cursor(term, term[0])), cursor.done) for term in terms)
+    own = {name.whole for name, is_alone in names if name and is_alone and name.base.islower()}
+    told = scope.vectors | {n for n, sort in scope.sorts.items() if sort.kind.name == "vector"}
+    if not insides and not has(flat, {r"\nabla", r"\top"}):
+        counts = Counter(node.text for node in flat if node.kind == "letter")
+        told -= set(counts - Counter(a.text for a, b in pairs if b.kind == "script"))
+    return told | own
 
 
 def _is_capital(node: Node, scope: Scope) -> bool:

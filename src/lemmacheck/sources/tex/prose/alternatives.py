@@ -23,7 +23,7 @@ _UNCLAIMED = re.compile(
     r"|\breplac\w+ \$\d+\$ (?:by|with) \$\d+\$"
     r"|\$\d+\$(?=,? if \w.* and [01],? otherwise)"
 )
-_OR = re.compile(r"(?:\$(\d+)\$)?,? (?:and/)?or (?:(?:that|else|we have) |\$(\d+)\$)")
+_OR = re.compile(r"(?:\$(\d+)\$)?,? (?:and/)?or (?:(?:that|else|we have) |(?:\( )?\$(\d+)\$)")
 _CLAUSE = re.compile(r"(?:(?!\bthen\b|;|(?<!or )\bwe (?:have|get|obtain)\b).)+")
 
 

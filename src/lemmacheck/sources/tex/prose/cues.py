@@ -85,7 +85,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?:the \w+|it|this) (?:holds|is true) (?:for|at|up to) \$\d+\$"
      r"(?=,? (?:that is|i\.e|namely))"
      r"|as (?:desired|claimed|required|before|above)|so far"),
-    (Mood.MENTION, r"equality (?:\w+ ){0,3}(?:if|when|iff|at|for)(?: and only if)?"
+    (Mood.MENTION, r"equality (?:\w+ ){0,3}(?:if|when|iff|at|for|case,?)(?: and only if)?"
      r"|(?:precisely|exactly) (?:if|when)|not (?:all|both|every)(?= (?:of )?(?:the )?\$)"
      r"|(?:at|on) which(?= \$\d+\$ (?:is|are))"
      r"|if and only if|iff|only if|unless|either|neither|whether|would|might|could"
@@ -326,6 +326,11 @@ CASE_IN_WORDS = re.compile(
     r"(?! (?:we|one|not|necessary|without)\b)(?:(?!\bthen\b)[^,;:])*"
     r"|(?:regime|scenario|small|large)\b[^,]{0,12}$"
 )
+ASSUMING = re.compile(
+    r"(?:(?:now|next|first|finally|here),? )?(?:we |let us |let's )?(?:now |first )?"
+    r"(?:suppose|assume|consider an?)\b(?! (?:we|not)\b)(?:(?!\bthen\b)[^,;:])*"
+)
+ADDING = re.compile(r"\b(?:further|also|moreover|addition|as well)")
 # The words that a sentence opens with, if they may tell what it speaks of: "for trees".
 FRONTED = re.compile(
     r"(?:(?:but|however|similarly|now),? )?(?P<word>in|for|on|at|with|before|after)(?:out)? "

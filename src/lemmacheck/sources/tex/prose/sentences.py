@@ -40,6 +40,13 @@ _EXPLAINING = re.compile(
     r"|this holds with (?:\w+ )?probability"
     r"|this (?:holds|is valid|is true) (?:for|when|whenever|if|provided)\b(?!.*\b(?:so|thus|we)\b))"
 )
+# Its stop ends no sentence, since its condition may come next.
+CASE_TITLE = re.compile(
+    rf"\W*(?:(?:sub-?)?case ?(?:\d\w?|[ivx]+|[a-d]|one|two|three)\b"
+    rf"|(?:the )?{_ORDINAL} case(?= ?(?:[.:(]|$)))",
+    re.IGNORECASE,
+)
+_OF_A_TITLE = re.compile(r",? (?:is|was|and|or|of|has|can|cannot|follows|gives|holds|implies)\b")
 _MOST_CHARACTERS = 5000
 
 
@@ -115,7 +122,12 @@ def _plain(piece: Text) -> str:
 
 
 def _finished(sentence: Sentence) -> Sentence:
+    """The title of a case has one spelling, however it is set."""
     sentence.text = " ".join(sentence.text.lower().split())
+    if (title := CASE_TITLE.match(sentence.text)) and not _OF_A_TITLE.match(
+        rest := sentence.text[title.end() :]
+    ):
+        sentence.text = f"case: {rest.lstrip(' .:)-–—')}".rstrip()
     return sentence
 
 
@@ -152,6 +164,8 @@ def _cut(events: Iterable[Event]) -> Iterator[Sentence | Event]:
             for stop in _END.finditer(text):
                 following = text[stop.end() :].lstrip()[:20]
                 goes_on = following[:1].islower() and stop["turn"] is None
+                so_far = (current.text if current else "") + text[start : stop.start()]
+                goes_on |= bool(CASE_TITLE.fullmatch(so_far.rstrip()))
                 if goes_on or _is_abbreviated(text[: stop.start()], following):
                     continue
                 current = current or Sentence(event.position + start)

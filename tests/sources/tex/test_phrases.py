@@ -121,7 +121,7 @@ def test_a_sort_ends_where_a_later_one_contradicts_it(first, second, left):
 
 def test_a_sum_with_its_own_end_is_not_said_to_have_another(last_step):
     row = last_step(
-        r"\[ \sum_{i \le m} a_i + \sum_{i=1}^n a_i \le \sum_{i=1}^n a_i + \sum_{i=1}^m a_i \]"
+        r"\[ \sum_{i \le m} a_i + \sum_{i=1}^n a_i \le \sum_{i=1}^n a_i + \sum_{i \le m} a_i \]"
     )
     assert row.result.notes[0] == "i is taken to start at 1"
     assert not any("1 to n" in note for note in row.result.notes)

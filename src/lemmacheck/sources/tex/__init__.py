@@ -21,6 +21,7 @@
 | `hedges` | What is hedged, or laid down for one section. |
 | `topics` | Where an exercise, an example or a case of the running text ends. |
 | `letters` | What a letter usually stands for. |
+| `braces` | What the label under a brace defines. |
 | `derivatives` | What a prime, a gradient or `dy/dx` means for what the paper defines. |
 | `citations` | What a step refers to, and what a statement's proof has shown. |
 | `offering`, `doubts` | Gather the facts that a step may use, and what each takes for granted. |

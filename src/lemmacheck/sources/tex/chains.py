@@ -8,6 +8,7 @@ from itertools import groupby
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Span
+from lemmacheck.sources.tex.braces import Braces
 from lemmacheck.sources.tex.comments import Comments, Marks
 from lemmacheck.sources.tex.derivatives import define_derivatives
 from lemmacheck.sources.tex.document import Document
@@ -70,7 +71,7 @@ class Chains:
         self.files, self.paper, self.comments = document.files, paper, comments
         self.recorder: Recorder = comments.recorder
         self.blocks, self.ledger = self.recorder.blocks, self.recorder.ledger
-        self.offering = Offering(self.blocks)
+        self.offering, self.braces = Offering(self.blocks), Braces(self.recorder)
         # The steps of the last chain, which a later display may go on with, and their facts.
         self.chain: list[tuple[int, Fact | None]] = []
         self._last: Link | None = None
@@ -94,6 +95,7 @@ class Chains:
         except InputError as error:
             self._skip(formula, telling, error.cause, comments)
             return
+        self.braces.define(formula.tokens, telling.saying)
         places = [self.files.place(link.relation.position) for link in links]
         kept, passing = (self.chain, self._last), len(self.blocks.top.facts[Span.SENTENCE])
         readings: list[Reading] = []

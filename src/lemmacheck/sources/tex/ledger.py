@@ -144,7 +144,14 @@ class Ledger:
         return list(found)
 
     def offer(self, fact: Fact) -> Offer:
-        return Offer(fact, tuple(guard for guard in fact.guards if not self.holds(guard)))
+        return Offer(fact, tuple(guard for guard in fact.guards if not self._is_met(guard)))
+
+    def _is_met(self, guard: Fact) -> bool:
+        """A definition may have given way to the same one, said again."""
+        if self.holds(guard) or guard.kind != "definition" or guard.term is None:
+            return self.holds(guard)
+        again = (f for key in guard.names for f in self.about(key) if f.term is guard.term)
+        return any(f.general >= guard.general and set(f.guards) <= set(guard.guards) for f in again)
 
     def near(
         self,

@@ -35,6 +35,7 @@ from lemmacheck.terms.tree import (
 )
 
 _BY = r"\b(?:by|from|us(?:e[sd]?|ing)|due to|^|(?<=; ))\s*(?:the |its |their )?(?:\$\d+\$ ?-? ?)?"
+_SINCE_INDEPENDENT = re.compile(r"\b(?:since|because|as)\b.*\bare (?:independent|i\.?i\.?d)\W*$")
 # The words, the property, and the usual letters of its constant.
 _PROPERTIES = (
     ("convexity", "convex", ()),
@@ -114,7 +115,8 @@ def _independence(claim: _Claim) -> Iterator[Term]:
     """Of the only random sequence that the step has, or of its only two random names."""
     random = [n for n in sorted(claim.term.free) if claim.sorts.get(n, NUMBER).random]
     listed = [name for name in random if claim.sorts[name].sequence]
-    if not claim.gives_as_reason("independence") or not all(map(claim.is_blank, map(var, random))):
+    is_said = claim.gives_as_reason("independence") or _SINCE_INDEPENDENT.search(claim.step.reason)
+    if not is_said or not all(map(claim.is_blank, map(var, random))):
         return
     if len(listed) == 1:
         yield declaration(listed[0], replace(claim.sorts[listed[0]], independent=True))

@@ -20,6 +20,7 @@ from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.tree import RELATIONS, TRUE, negation
 
 _QUALIFYING = re.compile(r"\$ (?:such that|satisfying|for which|s\.t\.) $")
+_INSIDE = re.compile(r"\bif for (?:all|every|each) $")
 _HYPOTHESES = frozenset({*"fghwx", "theta"})
 Ranges = dict[int, list[Fact]]
 
@@ -83,6 +84,8 @@ class Qualifying:
             else:
                 applies = mention.mood not in (Mood.IF, Mood.WHERE)
                 applies, its_own = applies and (is_led or mention.mood is not Mood.ASSUME), is_led
+                if mention.mood is Mood.IF and _INSIDE.search(self.sentence.round(low)[0]):
+                    applies = its_own = all(mood in (Mood.FOR, Mood.IF) for mood in between)
             facts = ranges[quantifier.index]
             bound = frozenset[str]().union(*(fact.arbitrary for fact in facts))
             # A range such as `i \notin B` or `|x| < 1` brings in no name, and narrows all the same.

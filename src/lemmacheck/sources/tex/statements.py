@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from lemmacheck.sources.tex.items import CHAINING, OPERATING, QUANTIFIERS, SEPARATORS, Item
 from lemmacheck.syntax.latex import vocabulary as known
+from lemmacheck.syntax.latex.names import TERM_LABEL
 from lemmacheck.syntax.latex.nodes import Node, descendants
 from lemmacheck.syntax.latex.ranges import name_list
 
@@ -47,6 +48,8 @@ def _is_prose(items: list[Item], index: int) -> bool:
     words = text.lower().split()
     if not words or words[0].strip(",") in known.PROSE:
         return True
+    if index == 0 and TERM_LABEL.fullmatch(text.strip()) and _goes_on_with_a_relation(items[1:4]):
+        return False
     if words[0][0] == "(" or "." in words[0]:
         beside = (*items[max(index - 1, 0) : index], *items[index + 1 : index + 2])
         return not any(other.symbol in known.INFIXES for other in beside)
@@ -62,11 +65,22 @@ def _is_prose(items: list[Item], index: int) -> bool:
     return not touches and (index > 0 or after.symbol != "\\\\")
 
 
+def _goes_on_with_a_relation(items: list[Item]) -> bool:
+    return next((item.symbol for item in items if item.symbol != "&"), "") in CHAINING
+
+
 def _is_label(items: list[Item]) -> bool:
     """Nobody brackets a lone letter to multiply it by the next, so `(b) f(x)` is item b."""
     texts = [item.node.text for item in items[:3]]
     is_shaped = len(items) > 3 and texts[::2] == ["(", ")"] and re.fullmatch("[a-i]", texts[1])
     return bool(is_shaped) and items[3].node.kind == "letter"
+
+
+def _opens_a_reason(items: list[Item]) -> bool:
+    r"""`(\text{by Jensen})` is no factor, however close it stands."""
+    texts = [item.node.text.lower().split() for item in items]
+    is_worded = len(items) == 3 and items[1].node.kind == "text" and len(texts[1]) > 1
+    return is_worded and texts[::2] == [["("], [")"]] and texts[1][0] in known.REASON_WORDS
 
 
 def _pieces(items: list[Item]) -> list[Statement]:
@@ -85,8 +99,8 @@ def _pieces(items: list[Item]) -> list[Statement]:
         elif _is_prose(items, index):
             pieces.append(Statement([item], frozenset(gap), item.node.text.strip() or "()"))
             gap = {"words"}
-        elif gap:
-            pieces.append(Statement([item], frozenset(gap)))
+        elif gap or (pieces and _opens_a_reason(items[index : index + 3])):
+            pieces.append(Statement([item], frozenset(gap or {r"\quad"})))
             gap = set()
         else:
             pieces[-1].items.append(item)

@@ -226,7 +226,8 @@ class Customs:
             return ranges.get(term, term)
 
         self._change(capped)
-        for name in sorted(free_names(*self.terms)):
+        extreme = {part.name + UNSTATED for part in self._parts("sup", "inf")}
+        for name in sorted(free_names(*self.terms) | extreme):
             if (span := ranges.get(var(name))) is not None and span.op == "range":
                 letter, (low, high) = name.removesuffix(UNSTATED), map(show, span.args)
                 self.notes[f"{letter} is taken to run from {low} to {high}"] = None

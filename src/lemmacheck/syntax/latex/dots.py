@@ -19,6 +19,7 @@ from lemmacheck.terms.tree import (
     rewrite,
     substitute,
     subterms,
+    total,
     var,
 )
 
@@ -30,6 +31,22 @@ def listed(parser: Reader, pieces: Sequence[Nodes], operator: Node) -> Term | No
     if found is None:
         return None
     return found[0] if len(found) == 1 else call(op, *found)
+
+
+def added(parser: Reader, pieces: Sequence[Nodes], signs: str, place: Node) -> Term | None:
+    r"""`a_1 + \dots + a_n - b`, and `b - a_1 - \dots - a_n`. Signs that alternate have no rule."""
+    if not all(pieces):
+        return None
+    if "+" not in signs:
+        parts = spread(parser, pieces[1:], "sum", place)
+        first = parser.quantity(pieces[0], place)
+        return total([first, *(-part for part in parts)]) if parts else None
+    count = len(signs.partition("-")[0]) + 1
+    parts = spread(parser, pieces[:count], "sum", place)
+    if not parts:
+        return None
+    rest = zip(signs[count - 1 :], (parser.quantity(p, place) for p in pieces[count:]), strict=True)
+    return total([*parts, *(-part if sign == "-" else part for sign, part in rest)])
 
 
 def spread(parser: Reader, pieces: Sequence[Nodes], op: str, place: Node) -> list[Term] | None:

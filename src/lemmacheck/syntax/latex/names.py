@@ -27,6 +27,8 @@ _PLACE = re.compile(r"[0-9]+|[a-zA-Z]|(?:- |[0-9] )?[i-ntN](?: [-+] (?:[0-9]+|[i
 _INSTANT = re.compile("[0-9]+|[kst]")
 _TWO_INDICES = re.compile("[ijkl] [ijkl]|(?:mu|nu|rho|sigma) (?:mu|nu|rho|sigma)")
 _ENTRY = re.compile("[i-lxy],? [i-lxy]")
+# What a term is called under its brace.
+TERM_LABEL = re.compile(r"\((?:[a-zA-Z]|[ivIV ]+)\)")
 _LISTING = {",", ";", ":", *CONDITIONING, *known.ALL_RELATIONS}
 
 
@@ -130,6 +132,8 @@ def _unbracketed(parser: Reader, cursor: Cursor, start: int) -> Term:
 def worded(parser: Reader, cursor: Cursor) -> Term:
     """`\\text{total regret}` is a name."""
     node = cursor.next
+    if parser.scope.document and TERM_LABEL.fullmatch(node.text.strip()):
+        return opaque(f"({' '.join(cursor.take().text.strip(' ()'))})", map(var, parser.bound))
     if not parser.scope.document or any(sign in node.text for sign in "$\\("):
         raise refuse(f"the words {node.text.strip()[:40]!r} stand inside a formula", node)
     cursor.take()
@@ -364,8 +368,20 @@ def _is_tagged(parser: Reader, name: Name) -> bool:
     is_matrix = name.base[0].isupper() or name.base == "p"
     if parser.scope.document and is_entry and is_matrix and letters(power.items):
         return True
+    if _may_be_a_power(parser, name, power):
+        readings = "a name with a label above it", "a power"
+        return parser.takes_first(name.place, [name.place, power], readings, "")
     is_layer = parser.scope.document and first.encloses("[")
     return len(power.items) == 1 and (first.encloses("(") or is_layer)
+
+
+def _may_be_a_power(parser: Reader, name: Name, power: Node) -> bool:
+    """Some bracket an exponent that has a sign in it, as in `n^{(1 - a)}`."""
+    first, scope = power.items[0], parser.scope
+    is_signed = len(power.items) == 1 and first.encloses("(") and has(first.items, {"-", "+", "/"})
+    is_plain = name.subscript is None and name.base in _CONSTANT_LETTERS | {"p", "q", "r", "z"}
+    is_counted = f"{name.base}_step[]" in scope.valued or name.whole in scope.sorts
+    return scope.document and not scope.exacting and is_signed and is_plain and not is_counted
 
 
 def _counts_vectors(parser: Reader, name: Name) -> bool:
@@ -408,7 +424,9 @@ def _signed(parser: Reader, name: Name) -> Term | None:
     sign = {"+": "plus", "-": "minus"}.get(
         spelled(name.superscript.items) if name.superscript else ""
     )
-    if sign is None or not name.base[0].islower() or name.whole in parser.bound:
+    # Other capitals may be matrices, with a pseudo-inverse.
+    is_number = name.base[0].islower() or (name.base in "XYZ" and not parser.scope.matrices)
+    if sign is None or not is_number or name.whole in parser.bound:
         return None
     plain = replace(name, superscript=None)
     readings = "a name with a sign above it", "the positive or negative part of a name"

@@ -92,9 +92,7 @@ class Parser(Reader):
     def _with_dots(self, nodes: Nodes, place: Node) -> Term | None:
         pieces, signs = split(nodes, known.SIGNS)
         if signs:
-            added = all(sign.text == "+" for sign in signs)
-            parts = dots.spread(self, pieces, "sum", place) if added else None
-            return total(parts) if parts else None
+            return dots.added(self, pieces, "".join(sign.text for sign in signs), place)
         halves = [
             [node for node in half if node.symbol not in known.TIMES]
             for half in split(nodes, {r"\dots"})[0]

@@ -39,12 +39,15 @@ def related(parser: Reader, nodes: Nodes, place: Node, as_event: bool) -> Term:
         if has(middle, (r"\wedge", r"\vee")):
             cause = r"ambiguous: this may be min or 'and'; add brackets, or write \text{ and }"
             raise refuse(cause, middle[0])
-    links = []
+    links: list[Term] = []
     for sign, (left, right) in zip(signs, pairwise(sides), strict=True):
         if sign.text in _MIRRORED:
             sign, left, right = replace(sign, text=_MIRRORED[sign.text]), right, left
         if sign.text == "<" and spelled(right) in (r"\infty", r"+ \infty"):
-            links.append(_finite(parser, parser.quantity(left, place), sign, as_event))
+            term = parser.quantity(left, place)
+            # The end of `v = s^2 < \infty` says no more than that there is such a number.
+            is_idle = bool(links) and parser.scope.document and term.scalar and not as_event
+            links += [] if is_idle and term.op != "var" else [_finite(parser, term, sign, as_event)]
         else:
             links.append(_link(parser, left, sign, right))
     return conjunction(links)

@@ -19,6 +19,12 @@ _JOINED = re.compile(r"(?:\band|\bbut|\bwhile|\bwhereas|;|\bso|\bthus|\bhence)[ 
 _OPENS_A_REASON = re.compile(r"\b(?:that|since|because|as)[ ,:]*$")
 _OPENS_A_DENIAL = re.compile(r"\b(?:since|because|as|for|or),? $")
 _OFFERS_A_CASE = re.compile(r"\b(?:or|or else|unless|except (?:if|when|for)|either) $")
+_WITHIN_A_CONDITION = re.compile("if for (?:all|every|each)")
+_HOLDING = re.compile("holds|(?:we|one) (?:also )?ha(?:ve|s)")
+_STILL_TO_COME = re.compile(
+    r"(?: for (?:all|every|each) \$\d+\$(?: and \$\d+\$)?,?)?"
+    r"(?: it holds that| (?:we|one) (?:also )?ha(?:ve|s)(?: that)?|(?<=,)) \$.*\bthen\b"
+)
 _LIGHT = re.compile(r"[ ,]*(?:and|or)?[ ,]*")
 _ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow", r"\uparrow", r"\downarrow")
 # The longest formula that is taken to go on with a list of ranges.
@@ -74,6 +80,8 @@ class _Scan:
         self.main_count = self.leaning_count = 0
         self.trails = self.existential = self.on_event = self.conditional = False
         self.in_reason = False
+        # Whether the condition of an "if for all x" is still to come.
+        self.awaited = False
 
     def run(self) -> list[Mention]:
         for at, match in enumerate(self.found):
@@ -110,6 +118,15 @@ class _Scan:
                 self._lean(Mood.WHERE, match, before)
             case "such" | "satisfies":
                 self._qualify(match[0], supposing)
+            case Mood.FOR if self._is_unbegun and _WITHIN_A_CONDITION.match(
+                f"{before[-3:]}{match[0]}"
+            ):
+                self.leaning = None
+                self._lean(Mood.FOR, match, before)
+                self.awaited = True
+            case Mood.CLAIM if _HOLDING.fullmatch(match[0]) and (self.awaited or self._is_unbegun):
+                if self.awaited:
+                    self._resume()
             case "then" | Mood.WHERE if self._is_in_a_spoken_case(match[0]):
                 self._turn(Mood.MENTION, match[0])
             case "then" if self.main is Mood.ASSUME and self.conditional:
@@ -131,6 +148,13 @@ class _Scan:
                 places = (before, match[0]) if mood is Mood.CLAIM else (before,)
                 is_denied = any(map(cues.DENIAL.search, places))
                 self._turn(Mood.MENTION if is_denied else mood, match[0])
+
+    @property
+    def _is_unbegun(self) -> bool:
+        """Whether the formula of an "if" is still to come, after "for all x" or "we have"."""
+        is_open = self.leaning is Mood.IF and self.cue == "if" and not self.leaning_count
+        start = self.text.rfind("if ", 0, self.cue_end + 1) + 2
+        return is_open and not self.trails and bool(_STILL_TO_COME.match(self.text, start))
 
     def _is_in_a_spoken_case(self, words: str) -> bool:
         """As B is in "except when C, where B", and in "or C, and then B"."""
@@ -198,7 +222,16 @@ class _Scan:
     def _follows_a_display(self) -> bool:
         return bool(self.mentions) and isinstance(self.mentions[-1].formula, Display)
 
+    def _resume(self) -> None:
+        """Ends a leaning clause. After that of "if for all x", the condition itself begins."""
+        awaited, self.awaited = self.awaited, False
+        self._close()
+        if awaited:
+            self.leaning, self.leaning_count, self.cue = Mood.IF, 0, "if"
+
     def _close(self) -> None:
+        if self.awaited:
+            self._resume()
         if self.leaning is Mood.IF and not self.leaning_count:
             index = self.mentions[-1].index if self.mentions else -1
             mention = Mention(index, None, Mood.IF, self.cue, self.trails, on_event=self.on_event)
@@ -216,6 +249,8 @@ class _Scan:
             self._bracket(match[0])
         elif match[0] == ";":
             self._turn(Mood.PLAIN if self.main is Mood.MENTION else self.main, self.main_cue)
+        elif self.awaited:
+            self._resume()
         elif self.leaning:
             listing = following and following["formula"] and _LIGHT.fullmatch(gap)
             goes_on = listing and self.leaning_count and (gap.strip() or self._lists(at + 1))

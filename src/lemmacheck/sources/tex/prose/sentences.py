@@ -29,6 +29,8 @@ _ABBREVIATION = re.compile(
     r"|app|ineq|al|vs|viz|pp?|iid|wrt|wlog))$",
     re.IGNORECASE,
 )
+_IN_ITALICS = re.compile(r"i\.i\.d\.?|iid|a\.[se]\.|i\.e\.|e\.g\.|s\.t\.")
+_PLURAL = re.compile(r"(?<=\d\$) ?['’]?s(?= (?:are|be|have)\b)")
 _A_LAW = re.compile("Gauss|Normal|Bernoulli|Rademacher|Poisson|Laplace|Cauchy|Uniform|Exponential")
 _ORDINAL = r"(?:first|second|third|fourth|fifth|last|final|penultimate|latter|former|above)"
 _EXPLAINING = re.compile(
@@ -122,8 +124,8 @@ def _plain(piece: Text) -> str:
 
 
 def _finished(sentence: Sentence) -> Sentence:
-    """The title of a case has one spelling, however it is set."""
-    sentence.text = " ".join(sentence.text.lower().split())
+    """The title of a case has one spelling, however it is set, and so has the plural of a name."""
+    sentence.text = _PLURAL.sub("", " ".join(sentence.text.lower().split()))
     if (title := CASE_TITLE.match(sentence.text)) and not _OF_A_TITLE.match(
         rest := sentence.text[title.end() :]
     ):
@@ -153,7 +155,7 @@ def _explains(sentence: Sentence) -> bool:
 
 def _cut(events: Iterable[Event]) -> Iterator[Sentence | Event]:
     current: Sentence | None = None
-    for event in events:
+    for event in map(_as_words, events):
         if isinstance(event, Text):
             text = _plain(event)
             after_display = current and current.text.rstrip(" ,;").endswith("$")
@@ -192,6 +194,12 @@ def _cut(events: Iterable[Event]) -> Iterator[Sentence | Event]:
             yield event
     if current:
         yield _finished(current)
+
+
+def _as_words(event: Event) -> Event:
+    """Some set an abbreviation as a formula, for its italics."""
+    typed = "".join(token.text for token in event.tokens[:8]) if isinstance(event, Inline) else ""
+    return Text(typed, event.position) if _IN_ITALICS.fullmatch(typed) else event
 
 
 def _starts_afresh(sentence: Sentence, text: str) -> bool:

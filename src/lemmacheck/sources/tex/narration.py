@@ -32,6 +32,7 @@ from lemmacheck.terms.tree import TRUE
 
 # After a condition or a range that trails, what shows that it is not said of the next claim.
 _TURNS = r";|\b(?:but|while|whereas|otherwise|else|or)\b"
+_SUCH = re.compile("(?: be)? such that")
 _ENDS = {
     Mood.IF: re.compile(rf"{_TURNS}|\band\b(?! (?:then|hence|thus|so|in th(?:is|at) case))"),
     Mood.FOR: re.compile(rf"{_TURNS}|\b(?:and|so|hence|thus|therefore|which)\b"),
@@ -178,7 +179,9 @@ class Narration:
     def _particular(self, mention: Mention) -> list[str]:
         if mention.formula is None:
             return []
-        names = sorted(keys_in(mention.formula.tokens)) if mention.is_witness else []
+        is_such = mention.mood is Mood.LET and _SUCH.match(self.sentence.round(mention.index)[1])
+        is_chosen = is_such and not has_relation(mention.formula.tokens)
+        names = sorted(keys_in(mention.formula.tokens)) if mention.is_witness or is_chosen else []
         if mention.mood is not Mood.FOR or mention.is_witness:
             names.append(picked_index(self.sentence, mention.index, mention.mood is Mood.LET))
         return names

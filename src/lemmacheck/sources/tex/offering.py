@@ -8,10 +8,12 @@ from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Blocks
 from lemmacheck.sources.tex.doubts import doubted
 from lemmacheck.sources.tex.facts import Fact, Offer
+from lemmacheck.sources.tex.letters import is_constant
+from lemmacheck.sources.tex.outdating import picks
 from lemmacheck.sources.tex.prose.names import quantified
 from lemmacheck.sources.tex.prose.reasons import labels_in
 from lemmacheck.sources.tex.steps import Step
-from lemmacheck.terms.tree import Term
+from lemmacheck.terms.tree import TRUE, Term
 
 # Of the facts with one label, and of the labels that a proof has referred to before.
 _LATEST = 4
@@ -63,6 +65,7 @@ class Offering:
         stated = (each for each in self.blocks.being_proved() if each.is_statement)
         goals = {fact.term for each in stated if each is not block for fact in each.claims}
         ranging = quantified(step.tokens) | _between_bounds(step.premises)
+        chosen = self._chosen(step)
         offers = [
             replace(
                 self.ledger.offer(fact),
@@ -72,7 +75,7 @@ class Offering:
             for fact in dict.fromkeys((*near, *comments))
             if not any(number in barred for number in fact.steps) and self._applies(fact)
             if not _gives_a_value(fact, ranging) and not _narrows(fact, step)
-            if not self._is_forgotten(fact, step)
+            if not self._is_forgotten(fact, step) and not _is_of_one(fact, chosen)
             if fact.kind != "claim" or fact.term not in goals or self.blocks.homes[fact] is block
         ]
         if block.is_statement and step.role in ("statement", "step"):
@@ -81,9 +84,23 @@ class Offering:
 
     def _is_forgotten(self, fact: Fact, step: Step) -> bool:
         """Pages after the running text has claimed something, its letters mean other things."""
-        is_loose = fact.kind == "claim" and self.blocks.homes.get(fact) is self.blocks.open[0]
+        is_loose = self.blocks.homes.get(fact) is self.blocks.open[0] and fact.origin == "prose"
         is_far = step.number - max(fact.steps, default=step.number) > _REMEMBERED
-        return is_loose and is_far and fact.origin == "prose"
+        # What it has only found to exist is not the thing that a statement means by that name.
+        is_found = not all(is_constant(name) for name, _ in fact.witnesses)
+        return is_loose and (is_far or (is_found and step.role == "statement"))
+
+    def _chosen(self, step: Step) -> dict[Fact, frozenset[str]]:
+        """What picks out one value of a name that the display takes over all its values."""
+        names, found = quantified(step.tokens), {}
+        for fact in filter(self.ledger.holds, self.blocks.top.own if names else ()):
+            # `s(x) = 1` is of one x, where `y = x^2` is of any.
+            head = fact.term.args[0] if fact.term and fact.kind == "definition" else TRUE
+            named = (fact.names if fact.kind == "definition" else frozenset()) | head.free
+            named = fact.keys if picks(self.blocks, fact) else named - fact.general
+            if named & names and fact.origin == "prose" and fact.term not in step.premises:
+                found[fact] = named & names
+        return found
 
     def _applies(self, fact: Fact) -> bool:
         """Where a statement names its assumptions, the paper's others are not in force."""
@@ -96,6 +113,14 @@ class Offering:
     def _named_assumptions(self) -> frozenset[str]:
         cited = (label for block in self.blocks.open if block.kind for label in block.cited)
         return frozenset(cited).intersection(self.blocks.assumptions)
+
+
+def _is_of_one(fact: Fact, chosen: Mapping[Fact, frozenset[str]]) -> bool:
+    free = fact.term.free if fact.term and fact.origin == "prose" else frozenset[str]()
+    return any(
+        names & free and (names & free - fact.general or choice in fact.guards)
+        for choice, names in chosen.items()
+    )
 
 
 def _between_bounds(premises: Sequence[Term]) -> set[str]:
@@ -111,10 +136,21 @@ def _gives_a_value(fact: Fact, names: Collection[str]) -> bool:
 
 
 def _narrows(fact: Fact, step: Step) -> bool:
-    """Whether it bounds a name that the display takes over all the reals."""
-    bound = shapes.bound_on(fact.term) if fact.term and step.findings.real else None
-    everywhere = step.findings.real & quantified(step.tokens) if bound else ()
-    return fact.origin == "prose" and bound is not None and bound[0].name in everywhere
+    """Whether it bounds a name that the display takes over all reals, or bounds on that side."""
+    if fact.origin != "prose" or fact.term is None or not (step.findings.real or step.premises):
+        return False
+    ranging, bound = quantified(step.tokens), shapes.bound_on(fact.term)
+    if bound is not None and bound[0].name in step.findings.real & ranging:
+        return True
+    own = {side for premise in step.premises for side in _sides_bounded(premise)}
+    shared = own.intersection(_sides_bounded(fact.term)) if fact.kind == "hypothesis" else ()
+    return any(name in ranging - fact.general for name, _ in shared)
+
+
+def _sides_bounded(relation: Term) -> list[tuple[str, bool]]:
+    """Each name that is a whole side of an inequality, and whether it is the smaller one."""
+    sides = enumerate(relation.args if relation.op in shapes.ORDERS else ())
+    return [(side.name, (relation.op[0] == "l") != at) for at, side in sides if side.op == "var"]
 
 
 def _is_idle_comment(fact: Fact, bearing: Collection[Fact]) -> bool:

@@ -21,7 +21,7 @@ from lemmacheck.terms.tree import RELATIONS, Term, core_of, free_names
 
 _OF_A_LAW = re.compile(r"distribut|poisson|exponential|geometric|binomial|uniform|cauchy")
 _OF_A_KIND = re.compile(
-    r"\b(?:real|vector|matri|function|variable|event|set|sequence|any |arbitrary)"
+    r"^an? |\b(?:real|vector|matri|function|variable|event|set|sequence|any |arbitrary)"
 )
 _SPACE = re.compile(r"\\in[ {]*\\mathbb[ {]*[RZ]")
 _RANGE = re.compile(r"(?:>|\\geq?)[ {]*\d[ }]*$")
@@ -41,7 +41,8 @@ def outdate(recorder: Recorder, sentence: Sentence, index: int, saying: Saying) 
     tokens, blocks = sentence.formulas[index].tokens, recorder.blocks
     signs, typed = signs_in(tokens), "".join(token.text for token in tokens)
     words = "" if signs else words_for(sentence, index).words
-    is_general = saying.introducing and bool(_SPACE.search(typed) or _OF_A_KIND.search(words))
+    is_brought_in = saying.introducing or (saying.supposed and blocks.top.is_statement)
+    is_general = is_brought_in and bool(_SPACE.search(typed) or _OF_A_KIND.search(words))
     before = sentence.round(index)[0]
     is_bound = bool(_EVERY.search(before))
     tests: list[Callable[[Fact], bool]] = []
@@ -61,8 +62,8 @@ def outdate(recorder: Recorder, sentence: Sentence, index: int, saying: Saying) 
     if is_bound and not blocks.top.is_statement:
         tests.append(lambda fact: not _subjects(tokens).isdisjoint(dict(fact.witnesses)))
         told = (fact for key in _subjects(tokens) for fact in blocks.ledger.about(key))
-        if any(blocks.ledger.serials[f] < saying.start and _picks(blocks, f) for f in told):
-            tests.append(lambda fact: fact.kind == "claim" or _picks(blocks, fact))
+        if any(blocks.ledger.serials[f] < saying.start and picks(blocks, f) for f in told):
+            tests.append(lambda fact: fact.kind == "claim" or picks(blocks, fact))
     is_given = saying.introducing or _GIVEN.search(before)
     if is_given and blocks.top.is_statement and _NAME_IN_A_RANGE.match(typed):
         _end_values(recorder, _subjects(tokens), saying)
@@ -190,7 +191,7 @@ def _is_of_a_namesake(blocks: Blocks, fact: Fact) -> bool:
     return blocks.homes.get(fact) is (blocks.open[0] if top.is_statement else top)
 
 
-def _picks(blocks: Blocks, fact: Fact) -> bool:
+def picks(blocks: Blocks, fact: Fact) -> bool:
     """Whether the block has said more of a name than where it ranges."""
     if fact.kind != "hypothesis" or fact.general or blocks.homes.get(fact) is not blocks.top:
         return False

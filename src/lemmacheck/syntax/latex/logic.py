@@ -191,7 +191,9 @@ class _Logic:
                         "give each name its own hypothesis"
                     )
                     raise refuse(cause, piece[0])
-            if waiting and len(found) > 1:
+            # In `y_k, k = j` the relation only says which entry is meant.
+            below = letters([node for each in waiting for node in each if node.text == "_"])
+            if waiting and (len(found) > 1 or spelled(sides[0]) in below):
                 raise refuse("cannot tell what this says of the names before it", piece[0])
             shared = piece[len(sides[0]) :] if found else piece[-1:]
             parts += [self.part([*subject, *shared]) for subject in waiting] + [self.part(piece)]

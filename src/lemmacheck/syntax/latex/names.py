@@ -229,6 +229,7 @@ def _multiplies(parser: Reader, name: Name, bracket: Node, after: Node) -> bool:
         # Y(0) and Y(omega) are values of Y, whatever else Y is.
         at_a_number = [node.kind for node in bracket.items] == ["number"]
         is_factor = name.base in _CONSTANT_LETTERS or name.whole in scope.sorts
+        is_factor &= name.base not in _FUNCTION_LETTERS[:3]
         at_an_outcome = scope.sort(name.whole).random and spelled(bracket.items) == "omega"
         if doubted and (at_a_number or at_an_outcome) and name.whole in scope.sorts:
             return False

@@ -34,6 +34,7 @@ from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.tree import Term, free_names, subterms
 
 _COUNTER = re.compile(r"[ijklnstN](?: [-+] [0-9]+)?")
+_STEP = re.compile(r"\^\{?[kt]\b")
 _RATIOS = ("gamma", "rho", "p", "q", "e")
 _VARIABLES = (*"tuvwxyzWXYZ", "theta")
 _MATRIX_WORDS = ("tr", "Tr", "trace", "det", "diag", "rank")
@@ -266,11 +267,14 @@ def _vectors(flat: Nodes, pairs: Sequence[tuple[Node, Node]], scope: Scope) -> f
     With those known before, unless it calculates with the plain letter and has no sign of vectors.
     """
     insides = [node.items for node in flat if node.encloses(r"\lVert", r"\langle")]
-    terms = (term for inside in insides for term in split(inside, {*known.SIGNS, ","})[0] if term)
+    terms = [term for inside in insides for term in split(inside, {*known.SIGNS, ","})[0] if term]
+    # The `y^k` of `f(x^k, y^k)` is a point too.
+    lists = (node.items for node in flat if node.encloses("(") and has(node.items, {","}))
+    terms += (t for each in lists for t in split(each, {","})[0] if _STEP.search(spelled(t)))
     names = ((take_name(cursor := Cursor(term, term[0])), cursor.done) for term in terms)
     own = {name.whole for name, is_alone in names if name and is_alone and name.base.islower()}
     told = scope.vectors | {n for n, sort in scope.sorts.items() if sort.kind.name == "vector"}
-    if not insides and not has(flat, {r"\nabla", r"\top"}):
+    if not terms and not has(flat, {r"\nabla", r"\top"}):
         counts = Counter(node.text for node in flat if node.kind == "letter")
         told -= set(counts - Counter(a.text for a, b in pairs if b.kind == "script"))
     return told | own

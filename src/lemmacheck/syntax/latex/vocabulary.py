@@ -107,6 +107,7 @@ UNKNOWN_FUNCTIONS = FUNCTION_WORDS | {name[1:] for name in OTHER_FUNCTIONS}
 WORDS = {name[1:]: name for name in (*FUNCTIONS, *BIG_OPERATORS, r"\sqrt", r"\Var")}
 WORDS |= {"Pr": r"\P", "Prob": r"\P", "var": r"\Var"}
 TYPED_WORDS = words("KL TV Cov cov tr Tr det dim Reg Rad Ber Bin Vol vol err Err OPT abs sgn erf")
+TYPED_WORDS |= words("dist cost")
 TYPED_WORDS |= words("MSE RMSE MAE SSE SSR SST RSS TSS SNR SINR AUC ELBO FDR FPR TPR MLE AIC BIC")
 # Above a name, these italic letters are no product.
 LABEL_WORDS = words(

@@ -251,6 +251,8 @@ class _Scan:
             self._turn(Mood.PLAIN if self.main is Mood.MENTION else self.main, self.main_cue)
         elif self.awaited:
             self._resume()
+        elif match[0] == ":" and self.text.endswith("if:", 0, match.end()):
+            pass
         elif self.leaning:
             listing = following and following["formula"] and _LIGHT.fullmatch(gap)
             goes_on = listing and self.leaning_count and (gap.strip() or self._lists(at + 1))

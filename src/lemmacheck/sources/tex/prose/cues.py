@@ -150,7 +150,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|abbreviat(?:e|ing)"
      rf"|(?:{_VERB}set|setting|put|putting|take|taking|choos(?:e|ing)|pick(?:ing)?|select(?:ing)?)"
      rf"{_OPERATION}(?=(?: [\w-]+){{0,5}}[ ,:]*\$)"
-     r"|consider|introduc(?:e|ing)|initial(?:ly|i[sz]\w+)"
+     r"|consider|look at(?= \$\d+\$ such)|introduc(?:e|ing)|initial(?:ly|i[sz]\w+)"
      r"|(?:substituting|plugging(?: in)?|inserting)(?= \$)"),
     ("event", r"(?:on|under) (?:the|this|that) (?:\w+ )?event|condition(?:ed|ing|al|ally) on"
      r"|^given(?= \$\d+\$, (?:the \w+ )?\$\d+\$(?: and \$\d+\$)?(?: (?:is|are|has|have) |\W*$))"),

@@ -7,6 +7,7 @@ from itertools import filterfalse
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Span
+from lemmacheck.sources.tex.changes import Changes
 from lemmacheck.sources.tex.events import Display
 from lemmacheck.sources.tex.facts import Fact
 from lemmacheck.sources.tex.lapsing import Lapsing
@@ -31,6 +32,7 @@ from lemmacheck.terms.tree import TRUE
 
 # After a condition or a range that trails, what shows that it is not said of the next claim.
 _TURNS = r";|\b(?:but|while|whereas|otherwise|else|or)\b"
+_SUCH = re.compile("(?: be)? such that")
 _ENDS = {
     Mood.IF: re.compile(rf"{_TURNS}|\band\b(?! (?:then|hence|thus|so|in th(?:is|at) case))"),
     Mood.FOR: re.compile(rf"{_TURNS}|\b(?:and|so|hence|thus|therefore|which)\b"),
@@ -67,11 +69,15 @@ class Narration:
             self.blocks.add(Fact(TRUE, self.speech.saying().place, unusual=unusual), span)
         self.block.at_a_point |= not self.block.kind and bool(cues.STATIONARY.search(text))
         self.lapsing.forget()
+        changes = Changes(self.speech)
+        changes.before()
         if cues.NOT_ALWAYS.match(text):
             names = {t.text.lstrip("\\") for f in self.sentence.formulas for t in f.tokens}
             self.recorder.single_out(sorted(names), replace(self.speech.saying(), span=Span.CASE))
         for clause in clauses:
             self._clause(clause, tuple(branch), clause is clauses[-1])
+        changes.after()
+        self._assume_in_words()
         self.lapsing.note_cases()
         self.lapsing.end_rival_values()
         self.blocks.retire(self.passing)
@@ -148,6 +154,16 @@ class Narration:
         if rest := left_over(self.sentence, self.wording.taken):
             self.recorder.unread((), self.speech.saying(), words=rest)
 
+    def _assume_in_words(self) -> None:
+        """What the running text assumes without a formula goes with its section's claims."""
+        if self.block.kind or self.speech.lasting or not cues.ASSUMING.match(self.sentence.text):
+            return
+        if not any(has_relation(formula.tokens) for formula in self.sentence.formulas) and (
+            rest := left_over(self.sentence, self.wording.taken)
+        ):
+            saying = replace(self.speech.saying(), span=Span.SECTION)
+            self.blocks.assumed.append(self.recorder.unread((), saying, words=rest))
+
     def _single_out(self, mention: Mention) -> None:
         """What holds for some index does not hold for all."""
         saying = self.speech.saying(mention)
@@ -163,7 +179,9 @@ class Narration:
     def _particular(self, mention: Mention) -> list[str]:
         if mention.formula is None:
             return []
-        names = sorted(keys_in(mention.formula.tokens)) if mention.is_witness else []
+        is_such = mention.mood is Mood.LET and _SUCH.match(self.sentence.round(mention.index)[1])
+        is_chosen = is_such and not has_relation(mention.formula.tokens)
+        names = sorted(keys_in(mention.formula.tokens)) if mention.is_witness or is_chosen else []
         if mention.mood is not Mood.FOR or mention.is_witness:
             names.append(picked_index(self.sentence, mention.index, mention.mood is Mood.LET))
         return names

@@ -20,6 +20,7 @@ from lemmacheck.syntax.latex.tokens import Token
 from lemmacheck.terms.tree import RELATIONS, TRUE, negation
 
 _QUALIFYING = re.compile(r"\$ (?:such that|satisfying|for which|s\.t\.) $")
+_INSIDE = re.compile(r"\bif for (?:all|every|each) $")
 _HYPOTHESES = frozenset({*"fghwx", "theta"})
 Ranges = dict[int, list[Fact]]
 
@@ -83,6 +84,8 @@ class Qualifying:
             else:
                 applies = mention.mood not in (Mood.IF, Mood.WHERE)
                 applies, its_own = applies and (is_led or mention.mood is not Mood.ASSUME), is_led
+                if mention.mood is Mood.IF and _INSIDE.search(self.sentence.round(low)[0]):
+                    applies = its_own = all(mood in (Mood.FOR, Mood.IF) for mood in between)
             facts = ranges[quantifier.index]
             bound = frozenset[str]().union(*(fact.arbitrary for fact in facts))
             # A range such as `i \notin B` or `|x| < 1` brings in no name, and narrows all the same.
@@ -143,7 +146,8 @@ class Qualifying:
             facts += self.speech.enter(mention, saying)
             self.blocks.retire(self.rival_cases(facts))
         elif not facts and not mention.on_event:
-            titled = mention.cue.startswith("case") and len(clause.givens) > 1
+            conditions = [given for given in clause.givens if given.mood in (Mood.IF, Mood.FOR)]
+            titled = mention.cue.startswith("case") and len(conditions) > 1
             if mention.cue.startswith(("in ", "for ")) or mention.cue.endswith(" case"):
                 # "In the convex setting" ends "in the smooth setting".
                 named = (f for f in self.block.cases if not f.keys and f.term is None)

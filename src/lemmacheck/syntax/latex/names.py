@@ -22,11 +22,13 @@ _CONSTANT_LETTERS = known.words(
 )
 _USUAL_BASES = known.words("omega zeta q r w x z")
 _SHORT_LABELS = ("i n", "o n", "u p", "l b", "u b", "t h", "t r", "t e", "M L", "L S", "M C")
-_COUNT = re.compile(r"[0-9]+|[a-zKNT](?: [-+] [0-9]+)?")
+_COUNT = re.compile(r"[0-9]+|(?:[a-zKNT]|ell)(?: [-+] (?:[0-9]+|[i-nst]))?")
 _PLACE = re.compile(r"[0-9]+|[a-zA-Z]|(?:- |[0-9] )?[i-ntN](?: [-+] (?:[0-9]+|[i-ntN]))*")
 _INSTANT = re.compile("[0-9]+|[kst]")
 _TWO_INDICES = re.compile("[ijkl] [ijkl]|(?:mu|nu|rho|sigma) (?:mu|nu|rho|sigma)")
 _ENTRY = re.compile("[i-lxy],? [i-lxy]")
+# What a term is called under its brace.
+TERM_LABEL = re.compile(r"\((?:[a-zA-Z]|[ivIV ]+)\)")
 _LISTING = {",", ";", ":", *CONDITIONING, *known.ALL_RELATIONS}
 
 
@@ -130,6 +132,8 @@ def _unbracketed(parser: Reader, cursor: Cursor, start: int) -> Term:
 def worded(parser: Reader, cursor: Cursor) -> Term:
     """`\\text{total regret}` is a name."""
     node = cursor.next
+    if parser.scope.document and TERM_LABEL.fullmatch(node.text.strip()):
+        return opaque(f"({' '.join(cursor.take().text.strip(' ()'))})", map(var, parser.bound))
     if not parser.scope.document or any(sign in node.text for sign in "$\\("):
         raise refuse(f"the words {node.text.strip()[:40]!r} stand inside a formula", node)
     cursor.take()
@@ -225,6 +229,7 @@ def _multiplies(parser: Reader, name: Name, bracket: Node, after: Node) -> bool:
         # Y(0) and Y(omega) are values of Y, whatever else Y is.
         at_a_number = [node.kind for node in bracket.items] == ["number"]
         is_factor = name.base in _CONSTANT_LETTERS or name.whole in scope.sorts
+        is_factor &= name.base not in _FUNCTION_LETTERS[:3]
         at_an_outcome = scope.sort(name.whole).random and spelled(bracket.items) == "omega"
         if doubted and (at_a_number or at_an_outcome) and name.whole in scope.sorts:
             return False
@@ -339,7 +344,7 @@ def _is_tagged(parser: Reader, name: Name) -> bool:
     if power is None or name.is_constant or is_transposition(power):
         return False
     first = power.items[0]
-    if name.whole in parser.scope.iterates:
+    if name.whole in parser.scope.iterates or _counts_vectors(parser, name):
         return True
     if has(power.items, {",", ":"}) or all(node.kind == "symbol" for node in power.items):
         return True
@@ -364,8 +369,32 @@ def _is_tagged(parser: Reader, name: Name) -> bool:
     is_matrix = name.base[0].isupper() or name.base == "p"
     if parser.scope.document and is_entry and is_matrix and letters(power.items):
         return True
+    if _may_be_a_power(parser, name, power):
+        readings = "a name with a label above it", "a power"
+        return parser.takes_first(name.place, [name.place, power], readings, "")
     is_layer = parser.scope.document and first.encloses("[")
     return len(power.items) == 1 and (first.encloses("(") or is_layer)
+
+
+def _may_be_a_power(parser: Reader, name: Name, power: Node) -> bool:
+    """Some bracket an exponent that has a sign in it, as in `n^{(1 - a)}`."""
+    first, scope = power.items[0], parser.scope
+    is_signed = len(power.items) == 1 and first.encloses("(") and has(first.items, {"-", "+", "/"})
+    is_plain = name.subscript is None and name.base in _CONSTANT_LETTERS | {"p", "q", "r", "z"}
+    is_counted = f"{name.base}_step[]" in scope.valued or name.whole in scope.sorts
+    return scope.document and not scope.exacting and is_signed and is_plain and not is_counted
+
+
+def _counts_vectors(parser: Reader, name: Name) -> bool:
+    """A vector has no k-th power. But its plain letter may since have become a number."""
+    scope, above = parser.scope, spelled(name.superscript.items) if name.superscript else ""
+    is_vector = name.whole in scope.vectors
+    is_marked = name.base.islower() and name.base.endswith(("_bf", "_vec"))
+    is_count = bool(_COUNT.fullmatch(above)) and not above.isdigit() and above not in ("T", "c")
+    if not (scope.document and is_count) or scope.exacting or name.whole in scope.numbers:
+        return False
+    readings = "a vector with an index above it", "something that is raised to a power"
+    return is_marked or (is_vector and parser.takes_first(name.place, [name.place], readings, ""))
 
 
 def _is_a_word(nodes: Nodes, parser: Reader) -> bool:
@@ -396,7 +425,9 @@ def _signed(parser: Reader, name: Name) -> Term | None:
     sign = {"+": "plus", "-": "minus"}.get(
         spelled(name.superscript.items) if name.superscript else ""
     )
-    if sign is None or not name.base[0].islower() or name.whole in parser.bound:
+    # Other capitals may be matrices, with a pseudo-inverse.
+    is_number = name.base[0].islower() or (name.base in "XYZ" and not parser.scope.matrices)
+    if sign is None or not is_number or name.whole in parser.bound:
         return None
     plain = replace(name, superscript=None)
     readings = "a name with a sign above it", "the positive or negative part of a name"
@@ -414,7 +445,8 @@ def _iterate(parser: Reader, name: Name) -> Term | None:
     above = name.superscript
     assert above is not None, "it is tagged"
     items = above.items[0].items if above.items[0].encloses("(", "[") else above.items
-    if items is above.items and name.whole not in parser.scope.iterates:
+    is_counted = name.whole in parser.scope.iterates or _counts_vectors(parser, name)
+    if items is above.items and not is_counted:
         return None
     if not _COUNT.fullmatch(spelled(items)) or name.place.kind == "run":
         return None

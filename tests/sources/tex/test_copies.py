@@ -21,8 +21,17 @@ USUAL = r"\[ G(u, m) = F(u) - m^\top (A u - b) + R(m) \] "
         (USUAL * 2 + r"\[ G(u, m) = F(u) <<+||->> m^\top (A u - b) + R(m) \]", "on line 1"),
         # Two cases.
         (USUAL + f"<<{USUAL}||>>" + USUAL.replace("- m", "+ m"), "the same equation"),
-        # A renaming, a negation, and a step that changes nothing else.
-        (r"\[ K + g(c, d) h(u_i, 2 c) t_i = M + g(c, d) h(u_k, 2 c) t_<<i||k>> \]", "$k$"),
+        # A label, a renaming, a negation, and a step that changes nothing else.
+        (
+            r"\[ K + <<\sum_a||>> s_a g(u / l_a, t) h(v) = "
+            r"M + <<\sum_a||>> s_c g(u / l_a, t) h(v) \]",
+            "$c$",
+        ),
+        (
+            r"\[ K + \sum_{i,k} g(c) h(u_i, 2 c) t_i = "
+            r"M + \sum_{i,k} g(c) h(u_k, 2 c) t_<<i||k>> \]",
+            "$k$",
+        ),
         (r"\[ K(a, b) - g(c) h(u, c) - q(u) = M(a, b) + g(c) h(u, c) <<-||+>> q(u) \]", "$+$"),
         (r"\[ <<K +||>> c h(u - v, w) g(t, s) = <<M +||>> c h(u + v, w) g(t, s) \]", "$+$"),
     ],

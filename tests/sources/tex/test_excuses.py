@@ -32,6 +32,7 @@ SUMS = [
     r"\[ \sum_u \sum_{v \sim u} g(u) (g(u) - g(v)) = \sum_{u <<\in S||\sim v>>} (g(u) - g(v))^2 \]",
 ]
 OTHERS = [
+    r"\[ c \|x - u\|_2^2 + c = c (\|u - x\|_<<2^2 - 1||F^2 + 1>>) \]",
     r"\[ z^\top <<B_1^2||B_1 B_1>> z + y^\top B_2 y = z^\top B_1 z + y^\top B_2^\top y \]",
     r"We work in $\mathbb{F}_<<5||7>>$. Here is an example. \[ 3 \cdot 4 + 1 = 2 + 4 \]",
     r"We work in $\mathbb{Z}/<<3||2>>\mathbb{Z}$. Then \[ (a + b)^2 + a = a^2 + 4ab + b^2 + a \]",

@@ -59,7 +59,9 @@ def _ends_within(count: int, symbols: Nodes) -> bool:
 def _is_slight(typed: Node, meant: Node, run: Nodes) -> bool:
     if typed.symbol in _SIGNS and meant.symbol in _SIGNS:
         return True
-    scripts = descendants([node for node in run if node.kind == "script"])
+    # Under no sum, a subscript may be a label, and so make another name.
+    is_summed = any(node.symbol in known.BIG_OPERATORS for node in run)
+    scripts = descendants([node for node in run if node.kind == "script" and is_summed])
     is_twin = letter_of(typed.text).lower() == letter_of(meant.text).lower()
     # A renaming leaves none of the old letter.
     stays = typed.kind == meant.kind == "letter" and meant.text in (node.text for node in run)

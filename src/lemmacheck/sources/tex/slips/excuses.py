@@ -185,13 +185,13 @@ def _put_in(values: dict[Term, Term], term: Term) -> Term:
 
 
 def _holds_at_rank_one(bench: Bench) -> bool:
-    """There the norms of a matrix agree."""
+    """There the norms of a matrix agree. Small letters make a vector or an outer product."""
 
     def spectral(term: Term) -> Term:
         if term.op != "frobenius":
             return term
-        is_outer = all(name[0].islower() for name in term.free) and term.args[0].op == "mul"
-        return call("opnorm", *term.args) if is_outer or "rank" in bench.step.words else term
+        is_thin = all(name[0].islower() for name in term.free)
+        return call("opnorm", *term.args) if is_thin or "rank" in bench.step.words else term
 
     return _holds_as(bench, spectral)
 

@@ -29,6 +29,8 @@ _ABBREVIATION = re.compile(
     r"|app|ineq|al|vs|viz|pp?|iid|wrt|wlog))$",
     re.IGNORECASE,
 )
+_IN_ITALICS = re.compile(r"i\.i\.d\.?|iid|a\.[se]\.|i\.e\.|e\.g\.|s\.t\.")
+_PLURAL = re.compile(r"(?<=\d\$) ?['’]?s(?= (?:are|be|have)\b)")
 _A_LAW = re.compile("Gauss|Normal|Bernoulli|Rademacher|Poisson|Laplace|Cauchy|Uniform|Exponential")
 _ORDINAL = r"(?:first|second|third|fourth|fifth|last|final|penultimate|latter|former|above)"
 _EXPLAINING = re.compile(
@@ -40,6 +42,13 @@ _EXPLAINING = re.compile(
     r"|this holds with (?:\w+ )?probability"
     r"|this (?:holds|is valid|is true) (?:for|when|whenever|if|provided)\b(?!.*\b(?:so|thus|we)\b))"
 )
+# Its stop ends no sentence, since its condition may come next.
+CASE_TITLE = re.compile(
+    rf"\W*(?:(?:sub-?)?case ?(?:\d\w?|[ivx]+|[a-d]|one|two|three)\b"
+    rf"|(?:the )?{_ORDINAL} case(?= ?(?:[.:(]|$)))",
+    re.IGNORECASE,
+)
+_OF_A_TITLE = re.compile(r",? (?:is|was|and|or|of|has|can|cannot|follows|gives|holds|implies)\b")
 _MOST_CHARACTERS = 5000
 
 
@@ -115,7 +124,12 @@ def _plain(piece: Text) -> str:
 
 
 def _finished(sentence: Sentence) -> Sentence:
-    sentence.text = " ".join(sentence.text.lower().split())
+    """The title of a case has one spelling, however it is set, and so has the plural of a name."""
+    sentence.text = _PLURAL.sub("", " ".join(sentence.text.lower().split()))
+    if (title := CASE_TITLE.match(sentence.text)) and not _OF_A_TITLE.match(
+        rest := sentence.text[title.end() :]
+    ):
+        sentence.text = f"case: {rest.lstrip(' .:)-–—')}".rstrip()
     return sentence
 
 
@@ -141,7 +155,7 @@ def _explains(sentence: Sentence) -> bool:
 
 def _cut(events: Iterable[Event]) -> Iterator[Sentence | Event]:
     current: Sentence | None = None
-    for event in events:
+    for event in map(_as_words, events):
         if isinstance(event, Text):
             text = _plain(event)
             after_display = current and current.text.rstrip(" ,;").endswith("$")
@@ -152,6 +166,8 @@ def _cut(events: Iterable[Event]) -> Iterator[Sentence | Event]:
             for stop in _END.finditer(text):
                 following = text[stop.end() :].lstrip()[:20]
                 goes_on = following[:1].islower() and stop["turn"] is None
+                so_far = (current.text if current else "") + text[start : stop.start()]
+                goes_on |= bool(CASE_TITLE.fullmatch(so_far.rstrip()))
                 if goes_on or _is_abbreviated(text[: stop.start()], following):
                     continue
                 current = current or Sentence(event.position + start)
@@ -178,6 +194,12 @@ def _cut(events: Iterable[Event]) -> Iterator[Sentence | Event]:
             yield event
     if current:
         yield _finished(current)
+
+
+def _as_words(event: Event) -> Event:
+    """Some set an abbreviation as a formula, for its italics."""
+    typed = "".join(token.text for token in event.tokens[:8]) if isinstance(event, Inline) else ""
+    return Text(typed, event.position) if _IN_ITALICS.fullmatch(typed) else event
 
 
 def _starts_afresh(sentence: Sentence, text: str) -> bool:

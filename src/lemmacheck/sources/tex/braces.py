@@ -22,8 +22,8 @@ from lemmacheck.terms.tree import call
 _SIDES = {r"\underbrace": "_", r"\overbrace": "^"}
 _DEFINING = {*" =:", *commands("eqqcolon coloneqq triangleq eqdef defeq")}
 _DOTS = commands("dots ldots cdots dotsb")
-# A small letter or one under dots may count the terms, and a word may only describe them.
-_NAME = re.compile(rf"[A-Z](?:_\w+)?|{TERM_LABEL.pattern}")
+# A small letter, an N or one under dots may count the terms, and a word may only describe them.
+_NAME = re.compile(rf"(?![KMNT]$)[A-Z](?:_\w+)?|{TERM_LABEL.pattern}")
 
 
 def _labelled(tokens: Sequence[Token]) -> Iterator[tuple[list[Token], list[Token]]]:

@@ -63,7 +63,7 @@ class Changes:
         self.blocks.unsure.update(serial for serial in serials if serial >= self.speech.start)
 
     def _relations(self) -> Iterator[Fact]:
-        """Those of a statement or of the set-up hold on both sides of a change."""
+        """Those of the statement that is being proved hold on both sides of a change."""
         for fact in () if self.block.is_statement else filter(self.ledger.holds, self.block.own):
             if fact.term is not None and fact.term.op in RELATIONS and fact.kind != "definition":
                 yield from [fact] * (fact.origin == "prose")

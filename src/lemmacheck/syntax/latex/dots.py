@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.nodes import Node, Nodes, spelled
@@ -35,7 +36,9 @@ def listed(parser: Reader, pieces: Sequence[Nodes], operator: Node) -> Term | No
 
 def added(parser: Reader, pieces: Sequence[Nodes], signs: str, place: Node) -> Term | None:
     r"""`a_1 + \dots + a_n - b`, and `b - a_1 - \dots - a_n`. Signs that alternate have no rule."""
-    if not all(pieces):
+    # In `1 + 2 + \dots + n - 1`, the last term may be n - 1.
+    is_cut = any(spelled(a) == r"\dots" and len(b) == 1 for a, b in pairwise(pieces[:-1]))
+    if is_cut or not all(pieces):
         return None
     if "+" not in signs:
         parts = spread(parser, pieces[1:], "sum", place)

@@ -1,12 +1,13 @@
 """Relations, memberships, declarations, events and quantifiers."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from lemmacheck.syntax.latex import relations
+from lemmacheck.syntax.latex import dots, relations
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.nodes import Cursor, Node, Nodes, has, refuse, spelled, split, unbraced
-from lemmacheck.syntax.latex.opaque import opaque, quoted, unread
+from lemmacheck.syntax.latex.opaque import dependencies, opaque, quoted, unread
 from lemmacheck.syntax.latex.ranges import bound_nodes, integer_range, name_list
 from lemmacheck.syntax.latex.reader import Reader
 from lemmacheck.syntax.latex.scope import sign_of
@@ -109,7 +110,7 @@ class _Logic:
         ):
             pieces = split(nodes, (word, *signs) if sets else (word,))[0]
             if len(pieces) > 1:
-                return join([self.part(piece) for piece in pieces])
+                return join(self.listed(pieces, "exists" if join is disjunction else "all"))
         for sign, join in ((r"\vee", disjunction), (r"\wedge", conjunction)):
             pieces, found = split(nodes, {sign})
             related = bool(found) and all(has(piece, known.ALL_RELATIONS) for piece in pieces)
@@ -119,6 +120,19 @@ class _Logic:
         if nodes[0].symbol == r"\neg":
             return call("not", self.part(nodes[1:]))
         return self.relation(nodes) if has(nodes, known.ALL_RELATIONS) else self.atom(nodes)
+
+    def listed(self, pieces: Sequence[Nodes], op: str) -> list[Term]:
+        r"""`A_1 \cup \dots \cup A_n`. Dots that show no rule stand for those of this list alone."""
+        gaps = [at for at, piece in enumerate(pieces) if spelled(piece) == r"\dots"]
+        parts = [self.part(piece) for at, piece in enumerate(pieces) if at not in gaps]
+        if not (gaps and self.as_event):
+            return [self.part(piece) for piece in pieces] if gaps else parts
+        before, after = parts[: gaps[0]], parts[gaps[0] :] if len(gaps) == 1 else []
+        if before and after and (ruled := dots.joined(self.parser, before, after, op)):
+            return ruled
+        nodes = [node for piece in pieces for node in piece]
+        rest = opaque(f"{op} {spelled(nodes)}", dependencies(self.parser, nodes))
+        return [*parts, call("eq", rest, 1)]
 
     def leading_quantifier(self, nodes: Nodes) -> Term:
         ends = [index for index, node in enumerate(nodes) if node.symbol == ":"]
@@ -171,6 +185,10 @@ class _Logic:
 
     def listing(self, pieces: list[list[Node]]) -> Term:
         """`a > 0, b > 0`, and `a, b > 0`, where the bare names share what follows."""
+        shown = [piece for piece in pieces if spelled(piece) != r"\dots"]
+        are_alike = len({has(piece, known.ALL_RELATIONS) for piece in shown}) == 1
+        if self.as_event and are_alike and shown != pieces:
+            return conjunction(self.listed(pieces, "all"))
         parts: list[Term] = []
         waiting: list[list[Node]] = []
         before: list[Node] = []

@@ -23,7 +23,8 @@ _WITHIN_A_CONDITION = re.compile("if for (?:all|every|each)")
 _HOLDING = re.compile("holds|(?:we|one) (?:also )?ha(?:ve|s)")
 _STILL_TO_COME = re.compile(
     r"(?: for (?:all|every|each) \$\d+\$(?: and \$\d+\$)?,?)?"
-    r"(?: it holds that| (?:we|one) (?:also )?ha(?:ve|s)(?: that)?|(?<=,)) \$.*\bthen\b"
+    r"(?: it holds that| (?:we|one) (?:also )?ha(?:ve|s)(?: that)?|(?<=,)) \$\d+\$"
+    r"(?: and \$\d+\$)*(?:,? where \$\d+\$ is [a-z ]+?)?,? then\b"
 )
 _LIGHT = re.compile(r"[ ,]*(?:and|or)?[ ,]*")
 _ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow", r"\uparrow", r"\downarrow")

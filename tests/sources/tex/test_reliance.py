@@ -170,3 +170,11 @@ def test_a_step_gets_only_the_comments_that_bear_on_it(check):
 def test_a_reference_to_what_is_only_wanted_proves_nothing(verdicts):
     text = r"We want to show \begin{equation}\label{g} R \le S. \end{equation}"
     assert verdicts(inside("proof", text + r" Towards \eqref{g}, \[ 2R \le 2S. \]"))[1] not in HOLDS
+
+
+@pytest.mark.parametrize("said", ["independent", "i.i.d.", ""])
+def test_a_proof_from_independence_says_so(check, said):
+    step = r"\[ \mathbb{E}[\prod_{i=1}^n X_i] = \prod_{i=1}^n \mathbb{E}[X_i] \]"
+    (row,) = check(rf"Let $X_1, \dots, X_n$ be {said} random variables. Then {step}")
+    assert (row.verdict == "proved") == bool(said)
+    assert (f"the entries of X are taken to be {said}" in row.notes) == bool(said)

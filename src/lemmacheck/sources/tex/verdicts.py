@@ -8,7 +8,7 @@ from typing import Any
 from lemmacheck.derivation.result import Result
 from lemmacheck.kernel.verdict import Verdict
 from lemmacheck.search.outcome import Outcome
-from lemmacheck.sources.tex import selection
+from lemmacheck.sources.tex import selection, shapes
 from lemmacheck.sources.tex.attempts import FAILED, LOOK, Attempt, Route, Search
 from lemmacheck.sources.tex.doubts import in_words, without_doubts
 from lemmacheck.sources.tex.facts import Fact
@@ -32,7 +32,7 @@ from lemmacheck.syntax.typeset.latex import to_latex
 from lemmacheck.terms.errors import InputError
 from lemmacheck.terms.problem import Problem
 from lemmacheck.terms.remainder import least
-from lemmacheck.terms.sorts import NUMBER
+from lemmacheck.terms.sorts import NUMBER, declared_sorts
 from lemmacheck.terms.tree import TRUE, Term, call, core_of, free_names, negation, var
 from lemmacheck.workers.runner import Runner
 
@@ -123,6 +123,16 @@ def undecided(step: Step) -> Decision:
         _problem=posed.problem(narrow=False) if posed else None,
     )
     return Decision(step, result, posed)
+
+
+def _independence(problem: Problem) -> list[str]:
+    """It is part of a name's sort, and so in no fact that a proof lists."""
+    sorts, averaged = declared_sorts(problem.assume), shapes.averaged(problem.claim)
+    return [
+        f"the entries of {name} are taken to be {'i.i.d.' if sort.iid else 'independent'}"
+        for name, sort in sorts.items()
+        if sort.independent and name in averaged
+    ]
 
 
 def _unfit(posed: Posed) -> list[Term]:
@@ -254,7 +264,7 @@ class _Judgement:
         fields: dict[str, Any] = {
             "uses": tuple(described(premise.offer.fact, premise.moved) for premise in used),
             "trusts": trusts,
-            "notes": (*self.step.notes, *posed.notes, *integers),
+            "notes": (*self.step.notes, *posed.notes, *integers, *_independence(problem)),
         }
         if needs or unread:
             comment = f"% lemmacheck: assume {_comment(problem, posed, needs, added)}"

@@ -74,3 +74,8 @@ def test_local_packages_give_macros(readings, tmp_path):
     assert readings(r"\usepackage[a]{amsmath, mine} \input part ", files=files) == ["y < 1"]
     names = [path.name for path in Manuscript(tmp_path / "paper" / "main.tex").files()]
     assert names == ["main.tex", "mine.sty", "part.tex"]
+
+
+def test_a_sum_that_runs_on_has_the_whole_of_its_last_term(readings):
+    (read,) = readings(r"\[ \sum_{i=1}^m a_i p + b_i q \le 1 \]")
+    assert read == "sum(a[i]*p + b[i]*q, i, 1, m) <= 1"

@@ -155,7 +155,9 @@ def binder(parser: Reader, cursor: Cursor) -> Term:
         own = set(names).difference(parser.bound[: len(parser.bound) - len(names)])
         while _runs_on(parser, cursor, start, own):
             minus = cursor.take().text == "-"
-            part = _body(parser, cursor, node, set(names))
+            # A factor that was left after the sum would multiply the earlier terms too.
+            is_sum = node.text == r"\sum"
+            part = parser.product(cursor) if is_sum else _body(parser, cursor, node, set(names))
             parts.append(-part if minus else part)
     body = total(parts)
     if node.text == r"\prod" and body is ONE and cursor.next.symbol in known.SIGNS:

@@ -58,6 +58,7 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         or _holds_with_wide_sums(bench)
         or _is_a_congruence(inquiry, bench)
         or _is_from_a_program(bench)
+        or _gives_a_new_value(bench)
     )
 
 
@@ -270,6 +271,15 @@ def _is_from_a_program(bench: Bench) -> bool:
     """What a program printed, with more digits than anyone computes by hand."""
     numbers = descendants([*bench.nodes[0], *bench.nodes[1]])
     return any(len(node.text.partition(".")[2]) > _MOST_DIGITS for node in numbers)
+
+
+def _gives_a_new_value(bench: Bench) -> bool:
+    """A worked run of an algorithm gives one name a number, and then another."""
+    claim = bench.step.claim
+    if claim.op != "eq" or not shapes.is_head(claim.args[0]) or claim.args[1].free:
+        return False
+    said = (fact.term for fact in bench.step.facts if fact.term and fact.term.op == "eq")
+    return any(term.args[0] is claim.args[0] and not term.args[1].free for term in said)
 
 
 def _is_prefix(node: Node) -> bool:

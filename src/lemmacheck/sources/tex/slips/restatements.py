@@ -13,7 +13,7 @@ from lemmacheck.sources.tex.slips.inquiry import Inquiry, under
 from lemmacheck.sources.tex.slips.screen import Question, Variant
 from lemmacheck.syntax.printer import show
 from lemmacheck.terms.problem import Problem
-from lemmacheck.terms.tree import Term, conjuncts, negation
+from lemmacheck.terms.tree import Term, conjuncts, negation, operators_in
 
 # A proof may end with 2 epsilon for epsilon, or change its constants as it goes.
 _ELASTIC = frozenset({"epsilon", "varepsilon", "C", "c"})
@@ -32,7 +32,9 @@ def _sources(bench: Bench) -> Iterator[Fact]:
         concludes = offer.recent and bool(fact.steps) and set(fact.steps) <= set(step.proof)
         concludes &= not any(guard.supposed for guard in offer.unmet)
         cited = bool(offer.label) and len(step.chain) <= 1 and not step.proof
-        if (concludes or cited) and shapes.keys(fact.term) == step.keys:
+        # Any edit that takes a rival out of a maximum would make the two agree.
+        is_alike = (operators_in(fact.term) ^ operators_in(step.claim)).isdisjoint(("min", "max"))
+        if (concludes or cited) and is_alike and shapes.keys(fact.term) == step.keys:
             yield fact
 
 

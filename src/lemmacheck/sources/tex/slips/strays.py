@@ -125,6 +125,10 @@ def _is_near_twin(passage: Passage, stray: Mention, echo: _Echo) -> bool:
         return marked and not same_dress and echo.weight >= 8 and _is_new(passage, stray)
     if _are_told_apart(passage, stray, twin):
         return False
+    # A random variable stands under P or E, and its value elsewhere.
+    is_drawn = [any(map(_is_average, mention.binders)) for mention in (stray, twin)]
+    if ours == theirs.upper() and is_drawn == [True, False]:
+        return False
     if ours.lower() == theirs.lower() and stray.subscript:
         return ours.lower() not in _LAWS
     if stray.stem == f"{ours}_bar" and passage.count_near(ours, *_NEARBY):
@@ -301,7 +305,8 @@ def _in_its_place(
         }
         named = [m for m in others if m.stem in passed and not m.subscript and not m.is_script]
         return named[0] if named and _is_alone(passage, unused.stem, _NEARBY) else None
-    if len(head.subscript.split(",")) > 1:
+    # A capital there names the random variable or the process that the function belongs to.
+    if len(head.subscript.split(",")) > 1 or unused.stem.isupper():
         return None
     functions = {m.stem: m for m in others if _is_at_parameters(m, head)}
     is_function = any(m.stem == unused.stem and m.is_function for m in nearby)

@@ -40,7 +40,7 @@ THEORY = Theory(
                 f"square_of_sum_{side}",
                 "m in Z and n in Z implies"
                 f" sum(B(i), i, m, n)^2 == sum(B(i)^2, i, m, n) + 2*{pairs}",
-                f"sum(B(i), i, m, n); {pairs}",
+                pairs,
             )
             for side, limits in {"above": "i + 1, n", "below": "m, i - 1"}.items()
             for pairs in [f"sum(sum(B(i)*B(j), j, {limits}), i, m, n)"]

@@ -40,6 +40,15 @@ OTHERS = [
     r"\[ (1 + a h)(1 + b h) + c h = 1 + (a + b) h + c h \]",
     r"\[ \|<<A B||u v^\top>>\|_F = \|<<A B||u v^\top>>\|_2 \]",
     r"Let $A$ be a matrix. <<Then||As it has rank one,>> \[ \|A B\|_F \le \|A\|_2 \|B\|_2 \]",
+    r"The updates are \[ Q(A, l) = 0 + 0.5(1 + 1 \cdot 0 - 0) = 0.5 \] and then "
+    r"\[ Q(A, l) = 0.5 + 0.5(1 + 1 \cdot 0.5 - 0.5) = <<2||1>>. \]",
+    r"<<Let $f(s)$ be given. Its shift is \[ S_f(s) = g(s - 1). \]||Let $X(n)$ be the size of "
+    r"generation $n$. Its generating function is \[ g_{X(1)}(s) = e^{m(s - 1)}. \]>>",
+    r"A case is missed if $u(b_j) + 1 \le d_j \le v(b_j)$. We record \[ "
+    r"q_j = <<\mathbb{I}||\mathbb{P}>>(u(b) + 1 \le D_j \le v(b)). \]",
+    r"\begin{lemma} We have $H(X, Y) \ge <<H(X) + H(Y)||\max\{H(X), H(Y)\}>>$. \end{lemma} "
+    r"\begin{proof} The chain rule gives one bound, and in the same way "
+    r"$H(X, Y) \ge <<H(X) - ||>>H(Y)$. \end{proof}",
 ]
 
 

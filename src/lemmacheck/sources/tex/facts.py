@@ -65,7 +65,8 @@ class Fact:
 
     def __post_init__(self) -> None:
         if self.general and self.term is not None:
-            object.__setattr__(self, "general", self.general - relatives.tied(self.term))
+            tied = relatives.tied(self.term) | relatives.concealed(self.term, self.findings)
+            object.__setattr__(self, "general", self.general - tied)
 
     @cached_property
     def keys(self) -> frozenset[str]:

@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 
 from lemmacheck.sources.tex import shapes
-from lemmacheck.syntax.latex.scope import bare_letter, labels
+from lemmacheck.syntax.latex.scope import Findings, bare_letter, labels
 from lemmacheck.terms.tree import Term, subterms
 
 # A number can stand beside anything here, so these places say nothing of what a name is.
@@ -44,3 +44,15 @@ def tied(term: Term) -> frozenset[str]:
         if bare_letter(name) in in_labels
         or any(may_be_made_from(other, name) and own.isdisjoint(places[other]) for other in places)
     )
+
+
+def concealed(term: Term, findings: Findings) -> set[str]:
+    """The t of `B_{t/2}`, which is one plain name, and so would not change along with t."""
+    found, waiting = set[str](), [name for name in term.free if name in findings.concealed]
+    while waiting:
+        name = waiting.pop()
+        entry = findings.subscripted.get(name)
+        inner = findings.concealed.get(name, entry.free if entry else frozenset()) - found
+        found |= inner
+        waiting += inner
+    return found

@@ -505,6 +505,11 @@ def _value(parser: Reader, name: Name, applied: bool = False) -> Term:
         return opaque(head, arguments + [var(name.stem)] * (name.stem in scope.sorts))
     if whole:
         parser.findings.subscripted[name.whole] = entry
+    else:
+        # Three indices in a row look like a word.
+        row = letters(name.subscript.items) if label.isalpha() and label != "min" else ()
+        inner = frozenset(row) if set(label).isdisjoint("aeou") else frozenset()
+        parser.findings.concealed[name.whole] = inner | free_names(*indices)
     return var(name.whole)
 
 

@@ -114,6 +114,8 @@ class Scope:
 class Findings:
     # The names with a subscript, each with the index that it would be of a sequence.
     subscripted: dict[str, Term] = field(default_factory=dict)
+    # The other names with a subscript, as `B_{t/2}`, each with the names in that.
+    concealed: dict[str, frozenset[str]] = field(default_factory=dict)
     # The letters that were read as functions for want of a sign that they are numbers.
     undecided: dict[str, InputError] = field(default_factory=dict)
     # The labels of the opaque terms whose insides were not read, each with what it is.

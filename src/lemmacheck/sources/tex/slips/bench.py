@@ -27,7 +27,9 @@ from lemmacheck.terms.tree import (
     conjuncts,
     free_names,
     is_counter,
+    substitute,
     subterms,
+    var,
 )
 
 Sides = tuple[Term, Term]
@@ -218,6 +220,14 @@ class Bench:
         views = self.views(sides)
         return any(not any(abs(gap(p, view)) > _APART for p in points) for view in views)
 
+    def holds_if(self, **roles: frozenset[str]) -> bool:
+        """Whether the sides agree, and are not just 0, once some names have other roles."""
+        others = replace(self.roles, **roles)
+        points = [Point(seed, "middling", others) for seed in range(2 * _NEAR_POINTS)]
+        valued = [point for point in points if not math.isnan(gap(point, self.sides))]
+        is_telling = any(abs(point.value(self.sides[0])) > 1e-9 for point in valued)
+        return is_telling and all(abs(gap(point, self.sides)) <= _APART for point in valued)
+
     def differ(self, sides: Sides) -> bool:
         """At most points, and in every view."""
         views = self.views(sides)
@@ -298,7 +308,7 @@ class Bench:
     @property
     def holds_in_a_case(self) -> bool:
         """Whether it is an equation such as `max(x, 1) = x`, which any range would justify."""
-        chances = {t.args[0] for t in subterms(*self.sides) if t.op == "given"}
+        chances = {t.args[0] for t in subterms(*self.sides) if t.op.startswith("given")}
         left, right = ({t for t in subterms(s) if t.op == "ind"} - chances for s in self.sides)
         if left != right:
             return True
@@ -339,7 +349,17 @@ class Bench:
         return self._fewest_unmatched(self.roles.identities | self.explained)
 
     def _fewest_unmatched(self, besides: frozenset[str]) -> frozenset[str]:
-        return min((_unmatched(view) - besides for view in self.views(self.sides)), key=len)
+        views = (_unmatched(view) - besides for view in self.views(self.sides))
+        return min((frozenset(filter(self._tells, keys)) for keys in views), key=len)
+
+    def _tells(self, key: str) -> bool:
+        """A shift under a variance or a derivative changes nothing."""
+        shifted = (t for t in subterms(*self.sides) if t.op in ("Var", "derivative"))
+        if "[" in key or key not in free_names(*shifted):
+            return True
+        moved = (substitute(side, {key: var(key) + 1}) for side in self.sides)
+        pairs = zip(self.sides, moved, strict=True)
+        return not all(abs(gap(self.points[0], pair)) < _EQUAL for pair in pairs)
 
     def link_with(self, side: int, nodes: Nodes) -> Link:
         return replace(self.link, right=nodes) if side else replace(self.link, left=nodes)
@@ -393,6 +413,8 @@ def _symbols(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[str]:
     """Each occurrence of a free name, and of an operator that no algebra takes away."""
     if term.op == "var" and term.name not in bound:
         yield term.name
+    elif term.op.startswith("given") and term.args[0].op == "ind":
+        yield "P"
     elif term.op in _RIGID or term.op in OPAQUE:
         yield _RIGID.get(term.op, term.name)
     for place, arg in enumerate(term.args):

@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from fractions import Fraction
+from itertools import product
 from typing import Literal, TypeAlias
 
 from lemmacheck.syntax.latex import vocabulary as known
@@ -30,6 +33,7 @@ _PLUS = Node("symbol", "+", NEW, mark=SPACED)
 _OPPOSITES = {"+": "-", r"\min": r"\max", r"\inf": r"\sup", r"\sin": r"\cos"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _LOGS = (r"\log", r"\ln")
+_MOST_PLACES = 8
 _COUNTS = (*"mnNT",)
 _OPERATORS = {*known.FUNCTIONS, *known.AVERAGES, *known.BIG_OPERATORS, r"\int", r"\nabla"}
 
@@ -77,6 +81,10 @@ class Stock:
     logs: bool = False
     # The names that the step transposes somewhere, each with the script that does so.
     transposed: Mapping[str, Node] = field(default_factory=dict)
+    # The names that the step inverts, each with its power.
+    inverses: Sequence[Nodes] = ()
+    # The events, such as `X = x`, that it has in brackets.
+    events: Sequence[Nodes] = ()
 
 
 # A kind, the place of what goes in a row, and what comes.
@@ -97,6 +105,15 @@ def symbol(text: str) -> Node:
 
 def _number(value: int) -> Node:
     return Node("number", str(value), NEW)
+
+
+def numeral(value: Fraction, as_decimal: bool) -> Nodes:
+    sign, size = [symbol("-")] * (value < 0), abs(value)
+    if size.denominator == 1:
+        return [*sign, _number(size.numerator)]
+    if as_decimal and 10**_MOST_PLACES % size.denominator == 0:
+        return [*sign, Node("number", f"{Decimal(size.numerator) / size.denominator:f}", NEW)]
+    return [*sign, _command(r"\frac", [_number(size.numerator)], [_number(size.denominator)])]
 
 
 def _script(which: str, *items: Node) -> Node:
@@ -176,6 +193,8 @@ def _changes(row: Nodes, stock: Stock, script: str) -> Iterator[_Change]:
     """`script` is "_" in an index or a limit, and "^" in an exponent."""
     terms = _terms(row)
     yield from _symbols(row, stock, script)
+    if (own := spelled(row)) in map(spelled, stock.events):
+        yield from (("letter", 0, len(row), e) for e in stock.events if spelled(e) != own)
     if (
         len(terms) == 2
         and terms[0][0][0] == 0
@@ -307,6 +326,8 @@ def _coefficients(row: Nodes, term: list[tuple[int, int]], stock: Stock) -> Iter
         yield "factor", last_start, end, [*last, *name]
         if spelled(name) in _COUNTS and row[start].symbol == r"\sum":
             yield "factor", start, first_end, [_command(r"\frac", [_number(1)], name), *first]
+    for (_, at), inverse in product(term[:-1], stock.inverses):
+        yield "factor", at, at + 1, [*inverse, row[at]]
     for begin, finish in term if len(term) > 1 else ():
         kinds = {node.kind for node in descendants(row[begin:finish])} - {"command", "group"}
         if kinds == {"number"} or (row[begin].kind in ("letter", "accent") and stock.names):
@@ -328,7 +349,9 @@ def _brackets(
     for start, finish in term[1:]:
         if following and row[end].symbol in known.SIGNS:
             yield "bracket", start, following[-1][1], [_bracketed(*row[start : following[-1][1]])]
-        if row[start].encloses("(") and finish == end == start + 1:
+        # Without its brackets, a mean would only be read in another way.
+        is_averaged = any(node.symbol in known.AVERAGES for node in row[max(start - 2, 0) : start])
+        if row[start].encloses("(") and finish == end == start + 1 and not is_averaged:
             yield "bracket", start, end, row[start].items
     for start, _ in term if stock.loosening else ():
         if start > term[0][0]:

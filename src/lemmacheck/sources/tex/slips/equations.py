@@ -181,7 +181,7 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
             strength = _A_SUBSTITUTION
         elif not _conditions(step.claim) and inquiry.replaces_a_stray(bench, variant.edit):
             strength = 0.7
-        elif _is_misspelt(bench, variant):
+        elif _is_misspelt(bench, variant) or (variant.tidies and _ends_its_chain(bench, variant)):
             return _Candidate(variant, 0.7, effect, needs_proof=True)
         elif _puts_in_no_equal(inquiry, bench, variant):
             return _Candidate(variant, 0.62, effect, needs_proof=True)
@@ -236,14 +236,27 @@ def _is_misspelt(bench: Bench, variant: Variant) -> bool:
     edit = variant.edit
     if edit.kind == "factor" or bench.step.claim.size < 2 * _SMALLEST:
         return False
-    old, new = (inventory(nodes).mentions[:1] for nodes in (edit.old, edit.new))
+    before, after = (inventory(row).mentions for row in (bench.nodes[variant.side], edit.whole))
+    pairs = zip(before, after, strict=False)
+    changed = next(((a, b) for a, b in pairs if spelled(a.bare) != spelled(b.bare)), None)
     sides = [*map(_names, bench.nodes)]
-    if not old or not new or spelled(new[0].bare) not in sides[variant.side]:
+    if changed is None or spelled(changed[1].bare) not in sides[variant.side]:
         return False
-    is_alike = old[0].stem.lower() == new[0].stem.lower()
-    is_alike &= old[0].subscript in ("", new[0].subscript)
-    is_new = variant.side and not bench.changes_an_argument(variant.sides)
-    return bool(is_alike or is_new) and [*sides[0], *sides[1]].count(spelled(old[0].bare)) == 1
+    old, new = changed
+    is_alike = old.stem.lower() == new.stem.lower() and old.subscript in ("", new.subscript)
+    # Any one entry of a sample may stand for all.
+    is_drawn = old.subscript.isdigit() and _is_random(bench) and not new.subscript.isdigit()
+    is_new = variant.side and not is_drawn and _conditions(*bench.sides) == _conditions(*variant.sides)
+    return bool(is_alike or is_new) and [*sides[0], *sides[1]].count(spelled(old.bare)) == 1
+
+
+def _is_random(bench: Bench) -> bool:
+    return any(part.op in AVERAGES for part in subterms(*bench.sides))
+
+
+def _ends_its_chain(bench: Bench, variant: Variant) -> bool:
+    """`x/x` and `x - x` are written only on the way to what they come to."""
+    return bool(variant.side) and bench.step.number >= max(bench.step.chain, default=0)
 
 
 def _puts_in_no_equal(inquiry: Inquiry, bench: Bench, variant: Variant) -> bool:
@@ -259,10 +272,9 @@ def _puts_in_no_equal(inquiry: Inquiry, bench: Bench, variant: Variant) -> bool:
     typed, meant = (_names(nodes)[:1] for nodes in (edit.old, edit.new))
     if not (typed and meant) or (edit.kind == "index" and len(edit.old) != len(edit.new)):
         # Another entry of a sequence may have the same law, but seldom the same value.
-        is_random = any(part.op in AVERAGES for part in subterms(claim))
         changed = set(shapes.atoms(*bench.sides)) ^ set(shapes.atoms(*variant.sides))
         return edit.kind == "index" and not (
-            is_random or any(map(shapes.is_constant_entry, changed))
+            _is_random(bench) or any(map(shapes.is_constant_entry, changed))
         )
     if _is_miscast(bench, edit):
         return True

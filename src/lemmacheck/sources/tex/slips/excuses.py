@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from itertools import combinations, cycle, pairwise
+from itertools import combinations, pairwise
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides
@@ -12,7 +12,7 @@ from lemmacheck.sources.tex.slips.inquiry import Inquiry
 from lemmacheck.sources.tex.slips.mentions import inventory
 from lemmacheck.sources.tex.slips.screen import Question
 from lemmacheck.syntax.latex.nodes import Node, descendants, spelled
-from lemmacheck.syntax.latex.scope import bare_letter
+from lemmacheck.syntax.latex.scope import bare_letter, letter_of
 from lemmacheck.terms.tree import (
     ONE,
     TWO,
@@ -59,6 +59,7 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
         or _is_a_congruence(inquiry, bench)
         or _is_from_a_program(bench)
         or _gives_a_new_value(bench)
+        or _follows_with_another_constant(bench)
     )
 
 
@@ -218,10 +219,9 @@ def _holds_for_one_parity(bench: Bench) -> bool:
     return sum(abs(margin) < 1e-9 for margin in margins) >= 3
 
 
-def _holds_at(bench: Bench, key: str, *in_turn: Term) -> bool:
+def _holds_at(bench: Bench, key: str, value: Term) -> bool:
     atoms = (atom for atom in shapes.atoms(*bench.sides) if shapes.key_of(atom) == key)
-    entries = dict.fromkeys(atom for atom in atoms if atom.op in ("var", "index"))
-    values = dict(zip(entries, cycle(in_turn)))
+    values = {atom: value for atom in atoms if atom.op in ("var", "index")}
     left, right = (shapes.replaced(side, values) for side in bench.sides)
     gaps = bench.margins((left, right), bench.points) if values and bench.op == "eq" else []
     # What fails only in more dimensions holds at any value.
@@ -231,12 +231,15 @@ def _holds_at(bench: Bench, key: str, *in_turn: Term) -> bool:
 def _holds_for_two_values(bench: Bench) -> bool:
     """The square of a label or a sign is 1, and that of an indicator is itself."""
     step, is_said = bench.step, bool(_TWO_VALUED.search(bench.step.words))
-    for key in sorted(step.keys - bench.matrices):
-        letter = bare_letter(key)
+    # What fails only in more dimensions holds at any value.
+    keys = step.keys - bench.matrices if bench.op == "eq" and bench.differ(bench.sides) else ()
+    for key in sorted(keys):
+        letter, names = bare_letter(key), frozenset([letter_of(key)])
         is_sign = letter == "y" or (letter in ("sigma", "epsilon", "varepsilon") and "[" in key)
         is_indicator = letter[0].isupper() and (key in step.unread or key == "I[]")
-        lows = [-ONE] * (is_said or is_sign) + [ZERO] * (is_said or is_indicator)
-        if lows and _holds_at(bench, key, ONE) and any(_holds_at(bench, key, v, ONE) for v in lows):
+        if (is_said or is_sign) and bench.holds_if(signs=names):
+            return True
+        if (is_said or is_indicator) and bench.holds_if(indicators=names):
             return True
     return False
 
@@ -255,6 +258,7 @@ def _only_drops_terms(bench: Bench, left: Term, right: Term) -> bool:
     """They may be 0, by an orthogonality or a mean that was not read."""
     sums = [part for part in subterms(left) if part.op == "add" and bench.op == "eq"]
     terms = [(whole, term) for whole in sums for term in whole.args if term.size > 2]
+    terms = [(whole, term) for whole, term in terms if term.free]
     terms = [pair for pair in terms if terms.count(pair) == 1]
     groups = (g for n in range(_MOST_DROPPED) for g in combinations(terms[-_MOST_TERMS:], n + 1))
     # Two terms in the same names were more likely meant to cancel.
@@ -280,6 +284,13 @@ def _gives_a_new_value(bench: Bench) -> bool:
         return False
     said = (fact.term for fact in bench.step.facts if fact.term and fact.term.op == "eq")
     return any(term.args[0] is claim.args[0] and not term.args[1].free for term in said)
+
+
+def _follows_with_another_constant(bench: Bench) -> bool:
+    """A constant of integration takes in a sign without a word."""
+    lone = (var(name) for name in ("c", "C") if var(name) in bench.one_sided(bench.sides))
+    turned = ([shapes.replaced(side, {name: -name}) for side in bench.sides] for name in lone)
+    return any(bench.follows((left, right)) for left, right in turned)
 
 
 def _is_prefix(node: Node) -> bool:

@@ -47,7 +47,8 @@ def best_fix(inquiry: Inquiry, bench: Bench) -> tuple[str, Fix] | None:
     """The change in words, and the fix. In a chain, a relation is seldom what is wrong."""
     if bench.op == "eq":
         sign = r"\le" if sum(bench.margins(bench.sides, bench.points)) > 0 else r"\ge"
-        bound = None if bench.is_scalar else inquiry.fix_of_relation(bench, sign)
+        is_arithmetic = bench.is_scalar or not bench.step.claim.free
+        bound = None if is_arithmetic else inquiry.fix_of_relation(bench, sign)
         return (f"with ${sign}$", bound) if bound else None
     variants = _tightest(inquiry, bench)
     chain = (inquiry.paper.steps[number].claim.op for number in bench.step.chain)
@@ -119,8 +120,8 @@ def nothing_missing(inquiry: Inquiry, bench: Bench) -> Finding | None:
         or _is_rounded(bench)
     ):
         return None
-    # `E[X] = 0.6` is worked out from a table.
-    if bench.op == "eq" and bench.sides[0].size <= 4 and not bench.sides[1].free:
+    # `E[X] = 0.6` is worked out from a table, and `68 < m` from a sample.
+    if any(a.size <= 4 and a.free and not b.free for a, b in (bench.sides, bench.sides[::-1])):
         return None
     # The c of `E[c] = c` is random only because it stands under E.
     sorts = bench.decision.posed.sorts if bench.decision.posed else {}

@@ -121,6 +121,9 @@ class Inquiry:
         So do two rows of one display, and a lone equation that the fix makes a copy of the fact.
         """
         step, facts = bench.step, [premise.offer.fact for premise in fix.decision.used]
+        left, right = fix.decision.step.claim.args
+        if bench.op == "eq" and bench.is_identity((left, right)):
+            return False
         near = self.paper.steps[max(step.number - len(step.links), 0) : step.number]
         # What a chain starts by defining is meant to hold along it.
         rows = {r.place for r in near if r.tokens is step.tokens and r.number not in step.chain}
@@ -182,9 +185,15 @@ class Inquiry:
         return self.formulas.count(key, self.formulas.around(number, reach, 10)) == 1
 
     def is_all_read(self, bench: Bench, edit: Edit) -> bool:
-        """Whether nothing went unread about the names that an edit takes out or puts in."""
+        """Whether nothing went unread about the names that an edit takes out or puts in.
+
+        An equation of just those was not put to use, or the step would have been proved.
+        """
         nodes = descendants([*edit.old, *edit.new])
         letters = {node.text.partition("_")[0] for node in nodes if node.kind in ("letter", "word")}
+        said = (fact.term for fact in bench.step.facts if fact.term and fact.term.op == "eq")
+        if len(letters) > 1 and any({*map(bare_letter, term.free)} == letters for term in said):
+            return False
         unread = {bare_letter(key) for key in bench.step.unread}
         return unread.isdisjoint(letters) if letters else not unread
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
@@ -93,23 +94,22 @@ def _shape(link: Link) -> list[str]:
 
 
 def patched(step: Step, edit: Edit, wanted: Link, document: Document) -> tuple[Patch, Step] | None:
-    """None unless the changed text, read afresh, has the wanted link in the place of the step's.
+    """None unless the changed text of the step, read afresh, is the wanted link.
 
-    It has not where the slip is in the body of a macro.
+    It is not where the slip is in the body of a macro.
     """
-    files, source = document.files, Source(document.files)
-    positions = [token.position for token in step.tokens]
-    start, end = min(positions), max(files.span(position).end for position in positions)
-    place = next(index for index, link in enumerate(step.links) if link is step.link)
+    assert step.link is not None
+    files, source, link = document.files, Source(document.files), step.link
+    # The left side of a display that goes on with a chain stands in the one before.
+    is_carried = bool(link.left) and link.left[0].position < min(t.position for t in step.tokens)
+    parts = (part for part in (() if is_carried else link.left, [link.relation], link.right) if part)
+    extents = [*map(source.extent, parts), source.extent(edit.old)]
+    start, end = min(extent.start for extent in extents), max(extent.end for extent in extents)
+    shape = [_shape(replace(wanted, left=()) if is_carried else wanted)]
     for patch in _ways(edit, source):
-        if not start <= patch.start <= patch.end <= end:
-            continue
         text = files.text(start, patch.start) + patch.text + files.text(patch.end, end)
-        try:
+        with suppress(InputError):
             tokens = document.expander.expand_formula(tokenize(_COMMENT.sub(r"\1", text), start))
-            links = links_of(clean(tokens), step.environment)
-            if len(links) == len(step.links) and _shape(links[place]) == _shape(wanted):
+            if [*map(_shape, links_of(clean(tokens), step.environment))] == shape:
                 return patch, step.edited(wanted)
-        except InputError:
-            continue
     return None

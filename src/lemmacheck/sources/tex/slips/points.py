@@ -58,11 +58,19 @@ _MEANINGS: dict[str, Callable[..., float]] = {
     "inverse": lambda x: 1 / x,
     "identity": lambda *_: 1.0,
     "trace": lambda x: _DIMENSION * x,
+    "det": lambda x: x * abs(x) ** (_DIMENSION - 1),
     "factorial": lambda n: math.gamma(n + 1),
     "binomial": _binomial,
     "pi": lambda: math.pi,
     "e": lambda: math.e,
     "oo": lambda: math.inf,
+}
+# As sums of joint entropies: each with its sign, and the arguments that it joins.
+_ENTROPIES = {
+    "entropy": ((1, (0,)),),
+    "entropy_given": ((1, (0, 1)), (-1, (1,))),
+    "information": ((1, (0,)), (1, (1,)), (-1, (0, 1))),
+    "information_given": ((1, (0, 2)), (1, (1, 2)), (-1, (0, 1, 2)), (-1, (2,))),
 }
 # The tanh-sinh rule on (0, 1), which does not mind a pole at an end.
 _NODES = tuple(
@@ -82,6 +90,9 @@ class Roles:
     random: frozenset[str] = frozenset()
     positive: frozenset[str] = frozenset()
     identities: frozenset[str] = frozenset()
+    # The names that are 1 or 0, and those that are 1 or -1.
+    indicators: frozenset[str] = frozenset()
+    signs: frozenset[str] = frozenset()
 
 
 @lru_cache(maxsize=50_000)
@@ -136,6 +147,8 @@ class Point:
             return self._binder(term, bound, outcome)
         if op in ("E", "Var", "P", "given", "given_event"):
             return self._average(term, bound, outcome)
+        if op in _ENTROPIES:
+            return self._entropy(term, bound)
         if op == "ind":
             return self._truth(term.args[0], bound, outcome)
         parts = [self._value(arg, bound, outcome) for arg in term.args]
@@ -180,6 +193,8 @@ class Point:
         return int(200**unit if name in roles.limits else 1e9 ** (unit * unit))
 
     def _sized(self, letter: str, unit: float, sign: float) -> float:
+        if letter in self._roles.indicators or letter in self._roles.signs:
+            return 1 if unit > 0.5 else -(letter in self._roles.signs)
         if self._spread == "signed":
             return math.copysign(0.3 + 2.2 * unit, sign - 0.5)
         if self._spread != "wide":
@@ -193,7 +208,7 @@ class Point:
         """Whatever is given tells the last outcome from the others, and a law changes weights."""
         body, *given = term.args
         weights = dict(enumerate(_WEIGHTS))
-        for part in (p for each in given for p in (each.args if each.op == "sigma" else [each])):
+        for part in (p for each in given for p in _listed(each)):
             if term.op == "given_event":
                 weights = {at: w * self._truth(part, bound, at) for at, w in weights.items()}
             elif part.op == "var" and part.name.startswith(UNDER):
@@ -204,6 +219,15 @@ class Point:
         values = [(w / sum(weights.values()), value(body, bound, at)) for at, w in weights.items()]
         mean = math.fsum(w * x for w, x in values)
         return math.fsum(w * (x - mean) ** 2 for w, x in values) if term.op == "Var" else mean
+
+    def _entropy(self, term: Term, bound: _Bound) -> float:
+        """Each set of names has some entropy, so that just the chain rules hold."""
+        groups = [{self._value(part, bound, 0) for part in _listed(arg)} for arg in term.args]
+        total = 0.0
+        for sign, places in _ENTROPIES[term.op]:
+            joint = set[float]().union(*(groups[place] for place in places))
+            total += sign * (len(joint) + self._smooth("entropy", sorted(joint)))
+        return total
 
     def _truth(self, event: Term, bound: _Bound, outcome: int) -> float:
         """A degree between 0 and 1, so that the rules for complements and unions hold."""
@@ -255,6 +279,10 @@ class Point:
             values = [at(0.2 + self._smooth(k, limits)) for k in (1, 2, 3)]
             return max(values) if op == "sup" else min(values)
         return self._sized("", self._smooth(op, values), 1)
+
+
+def _listed(names: Term) -> tuple[Term, ...]:
+    return names.args if names.op == "sigma" else (names,)
 
 
 def _fading(places: Iterable[float]) -> float:

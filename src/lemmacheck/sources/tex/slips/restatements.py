@@ -20,6 +20,8 @@ _ELASTIC = frozenset({"epsilon", "varepsilon", "C", "c"})
 _BY_ANALOGY = re.compile(
     r"interchang|exchang|swap|\broles?\b|symmetr|similar|analog|same way|replac"
 )
+# In steps.
+_BESIDE = 3
 _FLIPPED = {"le": r"\ge", "lt": ">", "ge": r"\le", "gt": "<"}
 
 
@@ -71,6 +73,14 @@ def _claims_more(bench: Bench, variant: Variant) -> bool:
     return bool(less) and (all(less) or of_a_norm or (any(less) and variant.edit.kind == "sign"))
 
 
+def _has_both_cases(inquiry: Inquiry, bench: Bench, variant: Variant) -> bool:
+    """Whether the statement has the edited side too, and so means the two to differ."""
+    number = bench.step.number
+    beside = inquiry.paper.steps[max(number - _BESIDE, 0) : number + _BESIDE + 1]
+    stated = (step for step in beside if step.role != "step" and not step.proves)
+    return bool(bench.step.proof) and any(variant.sides[variant.side] in s.claim.args for s in stated)
+
+
 def misstated(inquiry: Inquiry, bench: Bench) -> Finding | None:
     facts = [(fact, fact.term) for fact in _sources(bench) if fact.term is not None]
     if not facts or any(_says_the_same(bench, bench.sides, term) for _, term in facts):
@@ -93,6 +103,8 @@ def misstated(inquiry: Inquiry, bench: Bench) -> Finding | None:
 
     about = ("restated", *(term for _, term in facts))
     for variant in inquiry.screen.best(bench, Question(about, lambda e: e.kind in kinds, source)):
+        if _has_both_cases(inquiry, bench, variant):
+            return None
         line = facts[source(variant) or 0][0].place.line
         change, fix = inquiry.change(variant.edit), inquiry.fix(bench, variant)
         evidence = f"{what} on line {line} with the same formula, but {change}"

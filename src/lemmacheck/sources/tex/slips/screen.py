@@ -9,18 +9,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
 from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.slips.bench import Bench, Sides, canonical, with_side
-from lemmacheck.sources.tex.slips.edits import Edit, Stock, edits, keeps_names
+from lemmacheck.sources.tex.slips.edits import Edit, Stock, edits, is_flip, keeps_names, numeral
 from lemmacheck.sources.tex.slips.mentions import inventory, letter_of
 from lemmacheck.store.cache import Cache, cache_folder
 from lemmacheck.store.encoding import key_of
 from lemmacheck.store.records import engine
 from lemmacheck.syntax.latex import vocabulary as known
-from lemmacheck.syntax.latex.nodes import Nodes, descendants, spelled, split
+from lemmacheck.syntax.latex.brackets import CONDITIONING
+from lemmacheck.syntax.latex.nodes import Nodes, descendants, has, spelled, split
 from lemmacheck.syntax.latex.scope import Findings
 from lemmacheck.syntax.latex.survey import Survey
+from lemmacheck.terms.rational import rational
 from lemmacheck.terms.tree import BINDERS, PROPOSITIONS, Term, free_names, subterms
 
 # For one side: in edits, and in the symbols of all its edited forms together.
@@ -37,6 +40,8 @@ class Variant:
     edit: Edit
     sides: Sides
     has_matrices: bool
+    # Whether it does away with an `x - x` or an `x/x`.
+    tidies: bool
 
     @property
     def repeats(self) -> bool:
@@ -77,6 +82,16 @@ class Screen:
         return [entry[3] for entry in kept]
 
 
+def _worked_out(bench: Bench) -> Iterator[Edit]:
+    """The value of a sum in plain numbers, in the place of the number that is given for it."""
+    value, old = rational(bench.sides[0]), bench.nodes[1]
+    typed = [node.kind for node in descendants(old) if node.kind not in ("group", "command")]
+    is_lone = typed.count("number") == 1 + any(node.text == r"\frac" for node in old)
+    if bench.op == "eq" and value is not None and is_lone and not bench.sides[1].free:
+        new = numeral(value, as_decimal="." in spelled(old))
+        yield Edit("number", old, new, new)
+
+
 def _edits(bench: Bench, question: Question) -> Iterator[tuple[int, Edit]]:
     """The right side first."""
     nodes = descendants([*bench.nodes[0], *bench.nodes[1]])
@@ -88,9 +103,12 @@ def _edits(bench: Bench, question: Question) -> Iterator[tuple[int, Edit]]:
     turned = (m for m in inventory(bench.nodes[1]).mentions if m.is_transposed)
     turned = (m for m in turned if m.stem[0].isupper() and letter_of(m.stem) not in _SYMMETRIC)
     stock = replace(stock, transposed={spelled(m.bare): m.nodes[-1] for m in turned})
+    if question.names:
+        stock = replace(stock, inverses=_inverses(bench.nodes), events=_events(bench.nodes))
     for side in (1, 0):
         copied = _copied(bench.nodes[side], bench.nodes[1 - side]) if bench.op == "eq" else set()
-        found = (e for e in edits(bench.nodes[side], stock) if e.whole and question.wanted(e))
+        every = chain(_worked_out(bench) if side else (), edits(bench.nodes[side], stock))
+        found = (edit for edit in every if edit.whole and question.wanted(edit))
         fresh = [edit for edit in found if not copied.issuperset(map(id, edit.old))]
         length = sum(1 for _ in descendants(bench.nodes[side]))
         most = min(max(_MOST_SYMBOLS // length, _FEWEST_EDITS), _MOST_EDITS)
@@ -125,9 +143,12 @@ def _read(
             sides = with_side(bench.sides, side, shapes.indexed(term, findings))
             # An edit that only makes its formula be read in another way mends nothing.
             is_reread = keeps_names(edit) and _heads(sides[side]) != heads[side]
-            if sides not in seen and _idle(sides[side]) <= idle[side] and not is_reread:
+            # A term that is written twice may be meant to be added and taken away.
+            is_idler = _idle(sides[side]) > idle[side] and not is_flip(edit)
+            if sides not in seen and not is_idler and not is_reread:
                 seen.add(sides)
-                yield at, Variant(side, edit, sides, bench.step.scope.matrices)
+                tidies = _cancellations(sides[side]) < _cancellations(bench.sides[side])
+                yield at, Variant(side, edit, sides, bench.step.scope.matrices, tidies)
 
 
 def _copied(side: Nodes, other: Nodes) -> set[int]:
@@ -147,6 +168,10 @@ def _idle(term: Term) -> int:
     return sum(map(_idleness, subterms(canonical(term))))
 
 
+def _cancellations(term: Term) -> int:
+    return sum(_idleness(part) for part in subterms(canonical(term)) if part.op in ("add", "div"))
+
+
 def _idleness(term: Term) -> int:
     if term.op in BINDERS:
         is_single = len(term.args) == 3 and term.args[1] is term.args[2]
@@ -161,6 +186,18 @@ def _idleness(term: Term) -> int:
         return False
     above, below = ({*arg.args} if arg.op == "mul" else {arg} for arg in term.args)
     return any(factor.free for factor in above & below)
+
+
+def _inverses(rows: Sequence[Nodes]) -> list[Nodes]:
+    powers = (m for row in rows for m in inventory(row).mentions if m.name.superscript)
+    found = (m.nodes for m in powers if spelled(m.nodes[-1].items) == "- 1")
+    return list({spelled(nodes): nodes for nodes in found}.values())
+
+
+def _events(rows: Sequence[Nodes]) -> list[Nodes]:
+    groups = (node for row in rows for node in descendants(row) if node.is_bracket)
+    parts = (part for group in groups for part in split(group.items, {",", *CONDITIONING})[0])
+    return list({spelled(part): part for part in parts if has(part, known.RELATIONS)}.values())
 
 
 def _names(rows: Sequence[Nodes], most: int = 12) -> list[Nodes]:

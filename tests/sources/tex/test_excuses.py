@@ -46,6 +46,15 @@ OTHERS = [
     r"generation $n$. Its generating function is \[ g_{X(1)}(s) = e^{m(s - 1)}. \]>>",
     r"A case is missed if $u(b_j) + 1 \le d_j \le v(b_j)$. We record \[ "
     r"q_j = <<\mathbb{I}||\mathbb{P}>>(u(b) + 1 \le D_j \le v(b)). \]",
+    r"\begin{lemma} In general \[ r(e) \le \frac{<<8||4>> (d + L)}{n}, \] and without noise "
+    r"\[ r \le \frac{2 (d + L)}{n}. \] \end{lemma} "
+    r"\begin{proof} We conclude that \[ r \le \frac{4 (d + L)}{n}. \] \end{proof}",
+    r"Integrating, \[ e^{a t} g(t) = m e^{a t} + <<b||c>> \] "
+    r"So \[ h(t) = g(t) + m = 2 m - <<b||c>> e^{-a t} \]",
+    r"\[ z = (t + <<j||i>> t)^2 (1 + <<j||i>>) = 2 <<j||i>> t^2 (1 + <<j||i>>) \]",
+    r"<<||For example, if $s_i^2 = i$; >>then "
+    r"\[ \frac1n \sum_{i=1}^n <<i^2||s_i^2>> = \frac{n + 1}{2} \]",
+    r"Let $m$ be any real number. We obtain \[ <<m^2 + m||68.1>> < <<m^2||m>> \]",
     r"\begin{lemma} We have $H(X, Y) \ge <<H(X) + H(Y)||\max\{H(X), H(Y)\}>>$. \end{lemma} "
     r"\begin{proof} The chain rule gives one bound, and in the same way "
     r"$H(X, Y) \ge <<H(X) - ||>>H(Y)$. \end{proof}",

@@ -11,6 +11,19 @@ COUNT = r"\sum_{t=1}^T \1\{I_t = i\}"
     ("text", "right", "wrong", "need"),
     [
         (
+            r"\[ (x - y)^\top \Sigma (x - y) = x^\top \Sigma x - @ x^\top \Sigma y"
+            r" + y^\top \Sigma y \]",
+            "2",
+            "3",
+            "symmetric(Sigma)",
+        ),
+        (
+            r"\[ x^\top \Sigma y = y^\top @ x \]",
+            r"\Sigma",
+            r"\Sigma^\top \Sigma",
+            "symmetric(Sigma)",
+        ),
+        (
             r"By @, \[ f(x) - f(y) \le \langle \nabla f(x), x - y \rangle \]",
             "convexity",
             "concavity",

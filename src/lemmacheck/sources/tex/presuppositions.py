@@ -46,6 +46,8 @@ _PROPERTIES = (
 # An iterate is chosen before the round that has its index.
 _ITERATES = ("x", "w", "theta")
 _OPTIMUM = re.compile(r"(?:[uwx]|theta)(?:_bf)?_star")
+# With two indices, it is a block or an entry.
+_COVARIANCE = re.compile(r"Sigma(?:_bf)?(?:_hat|_tilde|_bar)?(?:_[0-9a-zA-Z])?")
 # The letters that count outcomes or arms, and not rounds.
 _OUTCOMES = ("i", "j", "k", "a", "x", "y")
 
@@ -175,6 +177,19 @@ def _weights(claim: _Claim) -> Iterator[Term]:
         yield call("pd", weight.args[0] if weight.op == "inverse" else weight)
 
 
+def _covariances(claim: _Claim) -> Iterator[Term]:
+    """A Sigma is symmetric, unless the step transposes it, as that of a singular decomposition."""
+    for name in sorted(claim.term.free):
+        sort = claim.sorts.get(name, NUMBER)
+        is_matrix = sort.kind.name == "matrix" and not sort.sequence
+        if is_matrix and _COVARIANCE.fullmatch(name) and name not in _transposed(claim):
+            yield call("symmetric", var(name))
+
+
+def _transposed(claim: _Claim) -> set[str]:
+    return {part.args[0].name for part in claim.parts("transpose")}
+
+
 def _comparators(claim: _Claim) -> Iterator[Term]:
     """What a projection is compared with lies in its set."""
     for norm in claim.parts("norm"):
@@ -301,6 +316,7 @@ _RULES: tuple[Callable[[_Claim], Iterator[Term]], ...] = (
     _adaptedness,
     _complements,
     _weights,
+    _covariances,
     _comparators,
     _candidates,
     _parts_of_sums,

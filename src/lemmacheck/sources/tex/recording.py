@@ -203,6 +203,8 @@ class Recorder:
         ):
             hidden = self._replaced(subject, term, saying)
             arbitrary = frozenset({shapes.key_of(subject)})
+        elif subject is not None and saying.introducing and term.op == "member":
+            hidden = self._replaced(subject, term, saying)
         return replace(fact, general=general, numbers=numbers, arbitrary=arbitrary), hidden
 
     def _has_story(self, name: str) -> bool:

@@ -9,8 +9,11 @@ from lemmacheck.syntax.latex.nodes import Nodes, descendants
 
 _DRESSING = {*known.FONTS, *known.OPENING_SIZES, *known.SIZES, *known.TEXT}
 _COMMAND_BEFORE = re.compile(r"(\\[A-Za-z]+)\s*(\{\s*)?$")
+_DRESSED = re.compile(r"(\\[A-Za-z]+)\s*\{")
 _BRACE_AFTER = re.compile(r"\s*\}")
-_CLOSING = re.compile(r"\s*(?:\\right|\\[bB]igg?r?)?\s*(?:[)\]]|\\?\||\\\}|\\r(?:angle|[vV]ert))")
+_CLOSING = re.compile(
+    r"\s*(?:\\right|\\[bB]igg?r?)?\s*(?:[)\]]|\|\||\\?\||\\\}|\\r(?:angle|[vV]ert))"
+)
 _REACH = 30
 
 
@@ -36,8 +39,11 @@ class Source:
         last = max(descendants(nodes), key=lambda node: node.position)
         first = min(node.position for node in descendants(nodes))
         final = last.position
-        if last.kind == "number" and self._at(final).startswith(last.text):
-            final += len(last.text) - 1
+        ahead, word = self._at(final), last.text.lstrip("\\")
+        if last.kind != "letter" and word[:1].isalnum() and ahead.startswith(word):
+            final += len(word) - 1
+        elif (dressed := _DRESSED.match(ahead)) and dressed[1] in _DRESSING:
+            final += dressed.end() - 1
         start, end, _ = self.files.cover(first, final)
         for _ in range(_open_brackets(nodes)):
             closing = _CLOSING.match(self._at(end))

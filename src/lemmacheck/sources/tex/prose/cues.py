@@ -139,7 +139,8 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?:the claim|(?:desired|claimed|required) \w+) (?:is(?=:? \$)|becomes|reads|can be \w+)"
      r"|we (?:want|need|require|claim)|suffices|it is enough|requires?"),
     (Mood.CLAIM, rf"{TASK}|to (?:obtain|get|find|conclude|deduce|arrive)"
-     r"|(?:can|may) (?:be )?(?:re)?writ(?:e|ten)|we rewrite|way (?:of|to) (?:re)?writ\w+"),
+     r"|(?:can|may) (?:be )?(?:re)?writ(?:e|ten)|we rewrite|way (?:of|to) (?:re)?writ\w+"
+     r"|(?:let us )?write out"),
     ("exists", r"there (?:also |then |always |thus )?(?:exists?|is|are|must (?:be|exist))"),
     ("some", r"for (?:some|at least one|a suitable|an? (?:absolute|universal))"),
     ("such", r"such that|s\.t\.|so that|for which|satisfying|that satisf(?:y|ies)"),

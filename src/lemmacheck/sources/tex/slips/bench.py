@@ -60,7 +60,8 @@ def gap(point: Point, sides: Sides) -> float:
 def _agree_at(points: Sequence[Point], sides: Sides) -> bool:
     agreed = 0
     for tried, point in enumerate(points):
-        found = abs(gap(point, sides))
+        # Where both sides cancel, only their rounding is left.
+        found = 0 if all(abs(point.value(s)) < 1e-12 for s in sides) else abs(gap(point, sides))
         agreed += found <= _EQUAL and abs(point.value(sides[0])) > 1e-9
         agreed += found <= _EQUAL and any(side.op == "num" for side in sides)
         if found > _EQUAL or (tried > 5 and not agreed):

@@ -172,6 +172,10 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     if kind in ("letter", "index") and not bench.agree(variant.sides):
         # What was shown of one name is often said of another, with a "likewise".
         return _Candidate(variant, 0, effect)
+    is_stray = kind == "letter" and inquiry.replaces_a_stray(bench, variant.edit)
+    if kind in ("letter", "factor") and not (bench.is_identity(variant.sides) or is_stray):
+        # A name that is defined anew has other names in its formula.
+        return _Candidate(variant, 0, effect)
     if _is_invariant(bench.sides, variant.sides):
         return _Candidate(variant, 0, effect)
     strength = _STRENGTHS.get(kind, _OTHERWISE)
@@ -246,7 +250,9 @@ def _is_misspelt(bench: Bench, variant: Variant) -> bool:
     is_alike = old.stem.lower() == new.stem.lower() and old.subscript in ("", new.subscript)
     # Any one entry of a sample may stand for all.
     is_drawn = old.subscript.isdigit() and _is_random(bench) and not new.subscript.isdigit()
-    is_new = variant.side and not is_drawn and _conditions(*bench.sides) == _conditions(*variant.sides)
+    is_new = (
+        variant.side and not is_drawn and _conditions(*bench.sides) == _conditions(*variant.sides)
+    )
     return bool(is_alike or is_new) and [*sides[0], *sides[1]].count(spelled(old.bare)) == 1
 
 

@@ -71,9 +71,10 @@ def _has_increments(bench: Bench) -> bool:
 
 
 def _may_be_imaginary(bench: Bench) -> bool:
-    """An i that is no index here, and of which nothing is said."""
+    """An i that is no index here, and has no range or value."""
     step = bench.step
-    is_told = any("i" in fact.keys for fact in step.facts)
+    said = (fact.term for fact in step.facts if fact.term and fact.kind != "claim")
+    is_told = any(shapes.subject_of(term) is var("i") for term in said)
     return "i" in step.keys and "i" not in shapes.index_names(step.claim) and not is_told
 
 

@@ -1,9 +1,8 @@
 """An edit as a change to the author's own characters, and the step that the changed text makes."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
@@ -89,10 +88,6 @@ def _ways(edit: Edit, source: Source) -> Iterator[Patch]:
         )
 
 
-def _shape(link: Link) -> list[str]:
-    return [spelled(nest(link.left)), link.relation.text, spelled(nest(link.right))]
-
-
 def patched(step: Step, edit: Edit, wanted: Link, document: Document) -> tuple[Patch, Step] | None:
     """None unless the changed text of the step, read afresh, is the wanted link.
 
@@ -102,14 +97,27 @@ def patched(step: Step, edit: Edit, wanted: Link, document: Document) -> tuple[P
     files, source, link = document.files, Source(document.files), step.link
     # The left side of a display that goes on with a chain stands in the one before.
     is_carried = bool(link.left) and link.left[0].position < min(t.position for t in step.tokens)
-    parts = (part for part in (() if is_carried else link.left, [link.relation], link.right) if part)
+    parts = (
+        part for part in (() if is_carried else link.left, [link.relation], link.right) if part
+    )
     extents = [*map(source.extent, parts), source.extent(edit.old)]
     start, end = min(extent.start for extent in extents), max(extent.end for extent in extents)
-    shape = [_shape(replace(wanted, left=()) if is_carried else wanted)]
+
+    def reads_as(text: str, meant: Link, shape: Callable[[Nodes], str]) -> bool:
+        try:
+            tokens = document.expander.expand_formula(tokenize(_COMMENT.sub(r"\1", text), start))
+            links = links_of(clean(tokens), step.environment)
+            found = [(k.left, [k.relation], k.right) for k in links]
+            rows = (() if is_carried else meant.left, [meant.relation], meant.right)
+            return len(found) == 1 and [*map(shape, found[0])] == [*map(shape, rows)]
+        except InputError:
+            return False
+
+    # Otherwise the text is not all of the step. Its brackets need not pair yet.
+    if not reads_as(files.text(start, end), link, spelled):
+        return None
     for patch in _ways(edit, source):
         text = files.text(start, patch.start) + patch.text + files.text(patch.end, end)
-        with suppress(InputError):
-            tokens = document.expander.expand_formula(tokenize(_COMMENT.sub(r"\1", text), start))
-            if [*map(_shape, links_of(clean(tokens), step.environment))] == shape:
-                return patch, step.edited(wanted)
+        if reads_as(text, wanted, lambda row: spelled(nest(row))):
+            return patch, step.edited(wanted)
     return None

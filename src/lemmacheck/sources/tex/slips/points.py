@@ -78,6 +78,12 @@ _NODES = tuple(
     for k in range(-24, 25)
     for u in [math.pi * math.sinh(k / 8)]
 )
+# The exp-sinh rule on (0, oo).
+_ENDLESS_NODES = tuple(
+    (x, x * math.pi * math.cosh(k / 20) / 40)
+    for k in range(-80, 81)
+    for x in [math.exp(math.pi * math.sinh(k / 20) / 2)]
+)
 
 
 @dataclass(frozen=True)
@@ -257,7 +263,7 @@ class Point:
             return self._value(body, {**inside, term.name: place}, outcome)
 
         if op == "integral":
-            return _integral(at, *limits)
+            return _integral(at, limits[0], limits[1], body.scalar)
         if op == "derivative":
             near, far = (at(limits[0] + h) - at(limits[0] - h) for h in (_STEP, 2 * _STEP))
             return (8 * near - far) / (12 * _STEP)
@@ -318,9 +324,15 @@ def _series(at: Callable[[float], float], start: int) -> float:
     return math.fsum([*terms, *map(at, range(start + 12, start + 70))])
 
 
-def _integral(at: Callable[[float], float], low: float, high: float) -> float:
-    """An endless range is cut off, so that an integral that diverges only comes out large."""
+def _integral(at: Callable[[float], float], low: float, high: float, is_known: bool) -> float:
+    """An endless range is cut off unless a known function is seen to die out, to stay linear."""
     if math.isinf(low) and math.isinf(high):
-        return _integral(at, low, 0) + _integral(at, 0, high)
+        return _integral(at, low, 0, is_known) + _integral(at, 0, high, is_known)
+    if is_known and (math.isinf(low) or math.isinf(high)):
+        start, way = (high, -1) if math.isinf(low) else (low, 1)
+        with suppress(ArithmeticError, ValueError):
+            terms = [w * at(start + way * x) for x, w in _ENDLESS_NODES]
+            if abs(terms[-1]) < 1e-9 * abs(math.fsum(terms)):
+                return math.fsum(terms)
     low, high = (high - 60 if math.isinf(low) else low), (low + 60 if math.isinf(high) else high)
     return (high - low) * math.fsum(w * at(low + (high - low) * x) for x, w in _NODES)

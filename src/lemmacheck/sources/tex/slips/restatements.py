@@ -78,7 +78,9 @@ def _has_both_cases(inquiry: Inquiry, bench: Bench, variant: Variant) -> bool:
     number = bench.step.number
     beside = inquiry.paper.steps[max(number - _BESIDE, 0) : number + _BESIDE + 1]
     stated = (step for step in beside if step.role != "step" and not step.proves)
-    return bool(bench.step.proof) and any(variant.sides[variant.side] in s.claim.args for s in stated)
+    return bool(bench.step.proof) and any(
+        variant.sides[variant.side] in s.claim.args for s in stated
+    )
 
 
 def misstated(inquiry: Inquiry, bench: Bench) -> Finding | None:

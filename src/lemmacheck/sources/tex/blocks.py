@@ -127,6 +127,8 @@ class Blocks:
         self.assumed: list[Fact] = []
         # The serials of those that may not be meant to hold, or no longer.
         self.unsure: set[int] = set()
+        # Those that are only wanted, or belong to a part of an exercise that is over.
+        self.aside: set[Fact] = set()
         self.supposed: dict[Fact, None] = {}
         self.section_start = 0
         self.in_topic = False

@@ -23,6 +23,7 @@ def doubted(blocks: Blocks, fact: Fact, step: Step) -> tuple[Fact, ...]:
         each
         for each in filter(blocks.ledger.holds, (fact, *fact.guards))
         if each in blocks.top.doubted
+        or each in blocks.aside
         or _is_unsure(blocks, each)
         or (is_averaged and _is_an_event(blocks, each))
     )

@@ -9,13 +9,11 @@ _HEDGE = re.compile(
     r"|intuitively|heuristically|informally|to \w+ order|up to (?:[\w-]+ ){0,3}(?:factor|term)s"
     r"|(?:ignor|neglect)ing)\b|\bequal in (?:law|distribution)|\bwe (?:would )?expect\b"
 )
-# It gives one instance of what the text is about, or a condition that need not be met.
+# It gives one instance of what the text is about.
 _INSTANCE = re.compile(
     r"\b(?:recover(?:s|ed)?\b(?! the (?:signal|matrix|vector))|special case|corresponds to \$"
     r"|(?:common|popular|natural|typical|possible|another) (?:\w+ )?(?:choice|attempt)"
-    r"|(?:min|max)imi[sz]ed by \$|in this example|needs \$|we (?:seek|look for)\b|mistake is"
-    r"|(?:constraint|criterion|region|hypothesis|requirement|(?<!ality )(?<!order )condition)"
-    r" (?:is(?: that| given by)?|reads):? \$)"
+    r"|(?:min|max)imi[sz]ed by \$|in this example|mistake is)"
 )
 _RETRACTING = re.compile(
     r"(?:\w+, )?(?:this|that|it) (?:\w+ )?(?:is (?:false|wrong|incorrect|not true|only true)|fails"

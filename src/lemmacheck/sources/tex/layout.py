@@ -15,7 +15,7 @@ from lemmacheck.syntax.latex.spelling import letters
 from lemmacheck.syntax.latex.tokens import placed
 from lemmacheck.terms.errors import InputError
 
-_OBJECTIVE = re.compile(r"m(?:in|ax)(?:imi[sz]e)?")
+_OBJECTIVE = re.compile(r"(?:arg ?)?m(?:in|ax)(?:imi[sz]e)?|arg|find")
 _SUBJECT_TO = re.compile(r"\W*(?:subject\W+to|s\. ?t\b)", re.IGNORECASE)
 _GROUNDS = re.compile(r"(?:[sS]ince|[aA]s|[bB]ecause)(?:[ ,]*(?:and )?\$[^$]+\$)+[ .]*")
 
@@ -80,7 +80,7 @@ def links_of(nodes: Nodes, environment: str) -> list[Link]:
                 (number, nodes) for r in reasons[number] for nodes in _grounds(r, place)
             ]
         role = row.role if statements[-1].words and row.role == "condition" else "claim"
-        constrained |= number > 0 and bool(_SUBJECT_TO.match(statements[0].words))
+        constrained |= bool(_SUBJECT_TO.match(statements[0].words))
         role = "reason" if constrained else role
     _share_range(chains)
     one_number = environment in ("equation", "multline", r"\[", "$")

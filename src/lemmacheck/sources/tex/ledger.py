@@ -62,6 +62,10 @@ class Ledger:
                 if self.holds(other):
                     self._file(other, 1)
 
+    def since(self, serial: int) -> list[Fact]:
+        """The facts from a serial on, newest first, whether or not they still hold."""
+        return list(islice(reversed(self.serials), len(self.serials) - serial))
+
     def holds(self, fact: Fact) -> bool:
         return fact in self._live and not self._hidden[fact]
 

@@ -1,7 +1,8 @@
 """Turns a sentence into facts and steps, clause by clause."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import filterfalse
 
@@ -28,7 +29,7 @@ from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.speech import Speech
 from lemmacheck.sources.tex.steps import Role
 from lemmacheck.sources.tex.supposing import Supposing
-from lemmacheck.terms.tree import TRUE
+from lemmacheck.terms.tree import RELATIONS, TRUE
 
 # After a condition or a range that trails, what shows that it is not said of the next claim.
 _TURNS = r";|\b(?:but|while|whereas|otherwise|else|or)\b"
@@ -132,7 +133,8 @@ class Narration:
                 self.recorder.unread(keys, replace(saying, span=Span.BLOCK), keys)
             else:
                 own = frozenset(self.witnesses.items())
-                self.supposing.suppose(mention, replace(saying, guards=guards, witnesses=own))
+                with self._minding_wishes(mention):
+                    self.supposing.suppose(mention, replace(saying, guards=guards, witnesses=own))
         self.blocks.retire(spent)
         if self.block.kind == "theorem" and (clause.claims or is_last) and not self.has_claimed:
             self._suppose_the_rest()
@@ -215,7 +217,16 @@ class Narration:
                 pointwise=self.qualifying.pointwise(mention, clause),
                 witnesses=frozenset(self.witnesses.items()),
             )
-            self._claim(mention, saying)
+            with self._minding_wishes(mention):
+                self._claim(mention, saying)
+
+    @contextmanager
+    def _minding_wishes(self, mention: Mention) -> Iterator[None]:
+        """A wish may introduce and define its names, and those stay as they are."""
+        start = len(self.ledger.serials)
+        yield
+        if mention.index in self.speech.wanted and mention.cue not in ("where", "here"):
+            self.blocks.aside.update(filter(_is_a_demand, self.ledger.since(start)))
 
     def _claim(self, mention: Mention, saying: Saying) -> None:
         formula, block = self.sentence.formulas[mention.index], self.block
@@ -258,6 +269,12 @@ class Narration:
             self.entering.recall(mention.index, saying)
         else:
             self.recorder.unread(keys_in(formula.tokens), replace(saying, span=Span.CASE))
+
+
+def _is_a_demand(fact: Fact) -> bool:
+    if fact.origin != "prose" or fact.term is None or fact.term.op not in RELATIONS:
+        return False
+    return not fact.abbreviates or not fact.term.args[1].args
 
 
 def _is_of_another(fact: Fact, witnesses: frozenset[str]) -> bool:

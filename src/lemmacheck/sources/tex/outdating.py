@@ -130,8 +130,7 @@ def outdate_by_chain(recorder: Recorder, links: Sequence[Term] | None, saying: S
 
 def outdate_rival_numbers(blocks: Blocks, start: int) -> None:
     """A sentence that gives one name two numbers lists examples."""
-    serials = blocks.ledger.serials
-    fresh = takewhile(lambda fact: serials[fact] >= start, reversed(serials))
+    fresh = blocks.ledger.since(start)
     plain = (fact for fact in fresh if not any(f.supposed for f in (fact, *fact.guards)))
     bounds = {fact: shapes.bound_on(fact.term) for fact in plain if fact.term}
     values = {fact: bound for fact, bound in bounds.items() if bound and bound[1] == "eq"}

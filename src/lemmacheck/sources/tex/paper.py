@@ -1,7 +1,7 @@
 """Walks a paper once, for its steps, each with the facts that are in force where it stands."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from lemmacheck.sources.tex.blocks import Block, Blocks, Span
 from lemmacheck.sources.tex.chains import Chains
@@ -60,6 +60,20 @@ def _level_that_ends(text: str) -> int:
     return -1 if local is None else 0 if local[1] == "chapter" else 1
 
 
+@dataclass
+class _Announced:
+    """Whether the last sentence has announced some things, and the depth of their open list."""
+
+    is_next: bool = False
+    depth: int = 0
+
+    def enter_list(self, depth: int) -> None:
+        self.depth = self.depth or depth * self.is_next
+
+    def leave(self, depth: int) -> None:
+        self.depth *= self.depth <= depth
+
+
 class _Reader:
     def __init__(self, document: Document) -> None:
         self.document, self.paper, self.blocks = document, Paper(), Blocks()
@@ -80,9 +94,7 @@ class _Reader:
         self.chapter_start: int | None = None
         # The blocks of an algorithm that are open, each with whether it is a condition.
         self.instructions: list[bool] = []
-        # Whether the last sentence announced alternatives, and the depth of the list that has them.
-        self.announces_choice = False
-        self.choice_depth = 0
+        self.choices, self.wishes = _Announced(), _Announced()
         # Whether the next sentence is the first of an item, outside the paper's setting.
         self.opens_item = False
         # The level of the headings that end what was said of the base of logarithms.
@@ -108,8 +120,8 @@ class _Reader:
                 opened = self.environments.pop() if self.environments else None
                 while opened in self.blocks.open:
                     self._leave()
-                if len(self.environments) < self.choice_depth:
-                    self.choice_depth = 0
+                for announced in (self.choices, self.wishes):
+                    announced.leave(len(self.environments))
                 if event.kind == "box":
                     self.blocks.leave_box()
                 if event.kind == "list":
@@ -197,8 +209,10 @@ class _Reader:
             sentence.formulas = [_with_equals(formula) for formula in sentence.formulas]
         sentence.formulas = [_as_list(formula) for formula in sentence.formulas]
         spell_out_quantifiers(sentence)
-        sentence.is_alternative = bool(self.choice_depth)
-        self.announces_choice = bool(CHOICE.search(text))
+        sentence.is_alternative = bool(self.choices.depth)
+        self.choices.is_next = bool(CHOICE.search(text))
+        is_bare = text.startswith("$0$") and isinstance(sentence.formulas[0], Display)
+        sentence.is_wanted = bool(self.wishes.depth) or (self.wishes.is_next and is_bare)
         labels = self.citations.labels_in(sentence)
         if blocks.top.kind:
             blocks.top.cited |= dict.fromkeys(labels)
@@ -207,6 +221,7 @@ class _Reader:
             place = self.document.files.place(sentence.position)
             branch = [self.recorder.unread((), Saying(place, Span.CASE, supposed=True))]
         speech = Speech(sentence, self.chains, labels, self.section)
+        self.wishes.is_next = speech.announces_wish
         self.citations.disown(sentence, speech.saying())
         Narration(speech).tell(branch)
         self.hedges.sentence(text, speech.start)
@@ -284,8 +299,8 @@ class _Reader:
         elif begin.kind == "list":
             top.in_item, top.part, top.lists = False, None, top.lists + 1
             top.earlier_items = range(len(self.blocks.ledger.serials), 0)
-            if self.announces_choice and not self.choice_depth:
-                self.choice_depth = len(self.environments) + 1
+            for announced in (self.choices, self.wishes):
+                announced.enter_list(len(self.environments) + 1)
             # What leads up to a list is said of all its items.
             top.facts[Span.CASE] += top.facts[Span.SENTENCE]
             top.facts[Span.SENTENCE] = []

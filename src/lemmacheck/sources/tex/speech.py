@@ -15,6 +15,7 @@ from lemmacheck.sources.tex.prose.cues import Mood, Section
 from lemmacheck.sources.tex.prose.names import has_relation
 from lemmacheck.sources.tex.prose.reasons import explanation_after
 from lemmacheck.sources.tex.prose.sentences import Sentence
+from lemmacheck.sources.tex.prose.wishes import wanted_in
 from lemmacheck.sources.tex.saying import Saying
 from lemmacheck.sources.tex.steps import Role
 from lemmacheck.terms.tree import Term
@@ -35,6 +36,9 @@ class Speech:
         self.is_trial = section is Section.TRIAL
         self._is_conditional = is_independent_given(sentence)
         self._words = f"{sentence.text} {self.block.hedge}".rstrip()
+        wanted, self.announces_wish = wanted_in(sentence, chains.blocks.in_proof)
+        # What a statement requires is its hypothesis, and what it finds is its claim.
+        self.wanted = wanted if self.block.kind in ("", "proof", "remark") else set()
         self.asides = list(sentence.asides)
         # The values at which it takes what it cites.
         self.at: dict[str, Term] = {}

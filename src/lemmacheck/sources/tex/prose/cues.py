@@ -77,6 +77,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
     ("same", r"from \$\d+\$ (?:up )?to \$\d+\$|(?:summing|sum|averaging|expectations?) over \$\d+\$"
      r"|(?:law|distribution|density|pdf|cdf|pmf) of (?:[\w-]+ ){0,3}\$\d+\$,? given \$\d+\$"
      r"|\$\d+\$ given \$\d+\$(?= (?:is|are|has|have|follows)\b)"
+     r"|(?:look|search)\w* for"
      r"|with respect to \$\d+\$|that is(?=,| \$)|i\.e\.?|in other words|namely|as follows"
      r"|as well as|if necessary|let(?:'s| us(?! check| verify))|let(?= us)"
      r"|not only|note that(?= (?:if|for|when))"
@@ -137,7 +138,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|task is to \w+|we (?:argue|assert)|below we \w+|(?:amounts|boils down) to|as proving"
      r"|(?:claim|result|problem|proof|task) (?:\w+ )?reduces to|(?:our|the) (?:aim|goal) is"
      r"|(?:the claim|(?:desired|claimed|required) \w+) (?:is(?=:? \$)|becomes|reads|can be \w+)"
-     r"|we (?:want|need|require|claim)|suffices|it is enough|requires?"),
+     r"|(?:we|one) (?:\w+ )?(?:want|need|demand)s?|we claim|suffices|it is enough|requires?"),
     (Mood.CLAIM, rf"{TASK}|to (?:obtain|get|find|conclude|deduce|arrive)"
      r"|(?:can|may) (?:be )?(?:re)?writ(?:e|ten)|we rewrite|way (?:of|to) (?:re)?writ\w+"),
     ("exists", r"there (?:also |then |always |thus )?(?:exists?|is|are|must (?:be|exist))"),

@@ -65,6 +65,8 @@ class Sentence:
     is_question: bool = False
     # Whether it stands in a list of which only one item need hold.
     is_alternative: bool = False
+    # Whether the sentence before has announced it as something that is wanted.
+    is_wanted: bool = False
 
     @property
     def has_display(self) -> bool:

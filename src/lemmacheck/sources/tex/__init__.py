@@ -20,6 +20,8 @@
 | `changes` | Those that a swap of names, a limit or a sorting ends. |
 | `hedges` | What is hedged, or laid down for one section. |
 | `topics` | Where an exercise, an example or a case of the running text ends. |
+| `parts` | What one part of an exercise or a list supposes, and the next may not. |
+| `namesakes` | A witness or a chosen name, and another thing with its letter. |
 | `letters` | What a letter usually stands for. |
 | `braces` | What the label under a brace defines. |
 | `derivatives` | What a prime, a gradient or `dy/dx` means for what the paper defines. |

@@ -83,6 +83,8 @@ class Block:
     hypotheses: list[Fact] | None = None
     ambient: dict[Fact, None] = field(default_factory=dict)
     serial: int = 0
+    # The hypotheses in words that the background of its claims lacks.
+    provisos: list[Fact] = field(default_factory=list)
     # What it says to exist, which its proof may not assume.
     withheld: set[Fact] = field(default_factory=set)
     # The names that it says to exist, each with the first serial of the sentence that says so.
@@ -96,6 +98,7 @@ class Block:
     statement: "Block | None" = None
     borrowed: list[Fact] = field(default_factory=list)
     about: tuple[str, ...] = ()
+    is_solution: bool = False
     # Of a proof with no environment: the level of the headings that end it.
     level: int | None = None
     unseen: range = range(0)

@@ -18,6 +18,7 @@ from lemmacheck.sources.tex.files import Place
 from lemmacheck.sources.tex.formulas import Reading, read_links
 from lemmacheck.sources.tex.items import CHAINING
 from lemmacheck.sources.tex.layout import Link, links_of
+from lemmacheck.sources.tex.namesakes import namesakes
 from lemmacheck.sources.tex.offering import Offering
 from lemmacheck.sources.tex.outdating import outdate_arguments
 from lemmacheck.sources.tex.prose.alternatives import is_under_test
@@ -246,13 +247,14 @@ class Chains:
         for term in reading.declares:
             self.recorder.state(term, step.findings, replace(telling.saying, place=step.place))
             step = replace(step, role="assumption")
+        others = namesakes(self.blocks, step, telling.saying.general | quantified(step.tokens))
         if step.has_claim:
             # A link does not lean on the open links of its own chain.
             own = {number for number, _ in self.chain if not self.paper.steps[number].cited}
             terms = (shapes.indexed(ground, step.findings) for ground in reading.grounds)
             facts = [Fact(term, step.place, findings=step.findings) for term in terms]
             grounds = (Offer(self.recorder.reach.claimed(fact), recent=True) for fact in facts)
-            offers = (*grounds, *self.offering.offers(step, telling.labels, own))
+            offers = (*grounds, *self.offering.offers(step, telling.labels, own, others))
             step = replace(step, offers=offers)
         self.paper.steps.append(step)
         block.steps.append(step.number)
@@ -262,7 +264,7 @@ class Chains:
             facts = self._context(step, telling)
             self.chain.append((step.number, facts[0] if len(facts) == 1 else None))
         else:
-            self.offering.refer(step, telling.labels, telling.at)
+            self.offering.refer(step, telling.labels, telling.at, others)
             # A label on what is only wanted makes it no fact.
             facts = self._claim(step, telling) * telling.asserted
         self.recorder.seen |= step.keys if step.has_claim else keys_in(step.tokens)

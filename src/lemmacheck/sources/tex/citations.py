@@ -108,8 +108,10 @@ class Citations:
                 # A later equation is mentioned, where a later lemma is relied on.
                 ahead = label not in self.by_label and max(fact.steps, default=0) > step.number
                 own = not set(fact.steps).isdisjoint(step.chain) or fact.term in goals
-                wanting = unsaid(fact.background, in_force)
+                home = self.blocks.homes.get(fact)
+                wanting = unsaid((*fact.background, *(home.provisos if home else ())), in_force)
                 is_unfit = ahead or any(self._is_of_a_namesake(f, step) for f in wanting)
+                is_unfit |= bool(pending.namesakes and pending.namesakes.exclude(fact, True))
                 if own or fact in cited or (is_unfit and not by_comment):
                     continue
                 offer = offers.pop(fact, None) or self._from_afar(fact, offers)
@@ -118,9 +120,17 @@ class Citations:
                     offer, label=label, by_comment=by_comment, recent=offer.recent or near
                 )
                 granted = (*wanting, *self._unassumed(label, fact, pending))
+                if fact in pending.aside or self._is_supposed_elsewhere(fact, pending):
+                    granted += (fact,)
                 granted = () if by_comment else (*offer.granted, *granted)
                 cited[fact] = replace(offer, at=(pending.at or {}) if near else {}, granted=granted)
         return replace(step, offers=(*cited.values(), *offers.values())) if cited else step
+
+    def _is_supposed_elsewhere(self, fact: Fact, pending: Pending) -> bool:
+        """A label does not make a fact of what another proof has only supposed."""
+        home, ours = self.blocks.homes.get(fact), pending.namesakes
+        is_foreign = home is not None and ours is not None and home not in ours.homes
+        return is_foreign and fact.supposed and home is not None and home.kind == "proof"
 
     def _unassumed(self, label: str, claim: Fact, pending: Pending) -> list[Fact]:
         """The assumptions that a statement names, where the step stands under others."""
@@ -188,5 +198,5 @@ class Citations:
             )
             whole = replace(step, offers=(*shown, *before), proof=tuple(statement.proof))
             own = self.offering.pending[step.number]
-            pending = Pending(labels, background=own.background, assumptions=own.assumptions)
+            pending = replace(own, labels=labels, nearest=frozenset(), at=None)
             steps[step.number] = self._citing(whole, pending)

@@ -12,10 +12,15 @@ from lemmacheck.sources.tex.steps import Step
 from lemmacheck.syntax.latex.scope import AVERAGES, letter_of, names_outside
 from lemmacheck.terms.tree import RELATIONS
 
+# In lines: what is claimed so soon after a wish may be drawn from it.
+_DRAWN = 10
+
 
 def doubted(blocks: Blocks, fact: Fact, step: Step) -> tuple[Fact, ...]:
     """What a fact that is in force takes for granted: a case that may be over, or itself."""
     if _is_of_another_item(blocks, fact, step) or _is_of_another_setting(blocks, fact):
+        return (fact,)
+    if _is_of_a_passing_constant(blocks, fact):
         return (fact,)
     own = names_outside(fact.term, AVERAGES) if fact.term else set()
     is_averaged = not shapes.averaged(step.statement).isdisjoint(own)
@@ -23,10 +28,18 @@ def doubted(blocks: Blocks, fact: Fact, step: Step) -> tuple[Fact, ...]:
         each
         for each in filter(blocks.ledger.holds, (fact, *fact.guards))
         if each in blocks.top.doubted
-        or each in blocks.aside
+        or (each in blocks.aside and each.place.is_near(fact.place, _DRAWN))
         or _is_unsure(blocks, each)
         or (is_averaged and _is_an_event(blocks, each))
     )
+
+
+def _is_of_a_passing_constant(blocks: Blocks, fact: Fact) -> bool:
+    """The C of a lemma need not be one that the running text has found."""
+    is_loose = fact.kind == "claim" and blocks.homes.get(fact) is blocks.open[0]
+    claims = (claim for block in blocks.being_proved() for claim in block.claims)
+    stated = fact.keys if blocks.top.is_statement else {k for c in claims for k in c.keys}
+    return is_loose and any(name in stated for name, _ in fact.witnesses)
 
 
 def _is_an_event(blocks: Blocks, fact: Fact) -> bool:

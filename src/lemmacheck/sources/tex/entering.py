@@ -35,6 +35,7 @@ _RANDOM = re.compile(
     r"(?:stopping|hitting) time|random number|number of (?:pulls|visits|times)"
     r"|estimators?$|\badaptive|output of|data[- ]dependent"
 )
+_UNUSED = re.compile(r"(?<!lipschitz[ -])\b(?:continuous|discrete|integrable)\b|^constant$")
 _ONE_THING = re.compile("(?:equal to )?the ")
 _ASIDE = re.compile(r"\b(?:in|into|of|on|to|at|by) $")
 
@@ -146,6 +147,8 @@ class Entering:
             elif (fresh or (key in self._new and found.facts)) and name.op == "var" and not defines:
                 real = Findings(real=set() if found.facts else {key}) if found.is_number else None
                 self.recorder.introduce([key], saying if fresh else plain, real)
+            if found.whole and (idle := _UNUSED.search(words)):
+                self._note_words(key, idle[0], saying)
             if found.is_random or _RANDOM.search(words):
                 keys = frozenset({key, letter_of(key)})
                 self.blocks.add(Fact(TRUE, saying.place, names=keys, random=keys), saying.span)
@@ -153,6 +156,13 @@ class Entering:
             if has_other_laws(words):
                 self.recorder.give_other_laws(key, saying)
             self.recorder.seen.add(key)
+
+    def _note_words(self, key: str, words: str, saying: Saying) -> None:
+        """They help no proof, but a lemma that supposes them needs them where it is cited."""
+        fact = Fact(TRUE, saying.place, names=frozenset({key}), words=words)
+        self.blocks.add(fact, saying.span)
+        if self.blocks.top.is_statement:
+            self.blocks.top.provisos.append(replace(fact, term=None))
 
     def recall(self, index: int, saying: Saying) -> None:
         """`Since f is convex` claims a property."""

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from lemmacheck.sources.tex import shapes
+from lemmacheck.sources.tex.prose.notation import MODULAR
 from lemmacheck.sources.tex.steps import Step
 from lemmacheck.syntax.latex.scope import ARGUMENT, bare_letter, letter_of, limits
 from lemmacheck.terms.declarations import sort_declared
-from lemmacheck.terms.tree import BINDERS, TRUE, Term, conjuncts, substitute, subterms
+from lemmacheck.terms.rational import rational
+from lemmacheck.terms.tree import BINDERS, TRUE, Term, conjuncts, number, substitute, subterms
 
 # In lines: after that, a letter that runs is another than the one in a definition.
 _REMEMBERED = 30
@@ -124,7 +126,20 @@ def _not_real(step: Step) -> Iterator[str]:
             yield f"line {fact.place.line} makes {letter_of(name)} something other than real"
 
 
+def _modular(step: Step) -> Iterator[str]:
+    """Only an identity of polynomials is the same in every ring."""
+    claim = step.claim
+    if MODULAR not in step.scope.unusual or claim.op not in ("eq", "ne"):
+        return
+    # Powers of one large number are as good as unrelated values.
+    point = {atom: number(1009 ** (2 * n + 1) + n) for n, atom in enumerate(shapes.atoms(claim))}
+    left, right = (rational(shapes.replaced(side, point)) for side in claim.args)
+    if None not in (left, right) and (claim.op == "ne" or left != right):
+        yield "the text calculates in a finite ring, whose laws are not read"
+
+
 _CHECKS = (
+    _modular,
     _matrices,
     _hinted_factors,
     _sums_of_sets,

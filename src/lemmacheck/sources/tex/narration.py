@@ -1,7 +1,7 @@
 """Turns a sentence into facts and steps, clause by clause."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import filterfalse
@@ -19,10 +19,16 @@ from lemmacheck.sources.tex.prose.clauses import Clause, Mention, clauses_of
 from lemmacheck.sources.tex.prose.conditioning import takes_an_event
 from lemmacheck.sources.tex.prose.cues import Mood
 from lemmacheck.sources.tex.prose.leftovers import left_over
-from lemmacheck.sources.tex.prose.names import has_relation, is_comparison, keys_in, signs_in
-from lemmacheck.sources.tex.prose.notation import departures
+from lemmacheck.sources.tex.prose.names import (
+    existing,
+    has_relation,
+    is_comparison,
+    keys_in,
+    signs_in,
+)
+from lemmacheck.sources.tex.prose.notation import MODULAR, departures, is_modular, shifts
 from lemmacheck.sources.tex.prose.picking import picked_index
-from lemmacheck.sources.tex.prose.witnesses import witnesses_in
+from lemmacheck.sources.tex.prose.witnesses import chosen_in, witnesses_in
 from lemmacheck.sources.tex.qualifying import Qualifying, Ranges
 from lemmacheck.sources.tex.reach import ANEW
 from lemmacheck.sources.tex.saying import Saying
@@ -33,6 +39,11 @@ from lemmacheck.terms.tree import RELATIONS, TRUE
 
 # After a condition or a range that trails, what shows that it is not said of the next claim.
 _TURNS = r";|\b(?:but|while|whereas|otherwise|else|or)\b"
+_CITED = ("theorem", "remark")
+# After a statement's claims, a sentence that starts so may say more of their hypotheses.
+_AFTERTHOUGHT = re.compile(
+    r"here\b|provided|(?:we )?(?:also )?(?:assum|suppos)|this (?:\w+ )?(?:needs|requires|assumes)"
+)
 _SUCH = re.compile("(?: be)? such that")
 _ENDS = {
     Mood.IF: re.compile(rf"{_TURNS}|\band\b(?! (?:then|hence|thus|so|in th(?:is|at) case))"),
@@ -50,7 +61,7 @@ class Narration:
         self.chains, self.entering = speech.chains, speech.entering
         self.lapsing, self.qualifying = Lapsing(speech), Qualifying(speech)
         self.supposing = Supposing(speech)
-        self.witnesses = self.block.witnesses if self.block.is_statement else {}
+        self.witnesses = self.block.witnesses if self.block.kind else {}
         self.has_claimed = self.has_asserted = False
         # The conditions in its midst, and the last of its cases: the next sentence is outside them.
         self.passing: list[Fact] = []
@@ -65,11 +76,10 @@ class Narration:
         if cues.CONTRADICTION.search(text) and re.search("suppose|assume", text):
             self.block.reservation = "it stands in a proof by contradiction"
             self.recorder.unread((), replace(self.speech.saying(), span=Span.CASE, supposed=True))
-        if unusual := frozenset(departures(self.sentence)):
-            span = Span.BLOCK if self.block.kind or self.speech.lasting else Span.SECTION
-            self.blocks.add(Fact(TRUE, self.speech.saying().place, unusual=unusual), span)
+        self._note_notation()
         self.block.at_a_point |= not self.block.kind and bool(cues.STATIONARY.search(text))
         self.lapsing.forget()
+        self._forget_witnesses()
         changes = Changes(self.speech)
         changes.before()
         if cues.NOT_ALWAYS.match(text):
@@ -90,6 +100,17 @@ class Narration:
         self.block.hedge = hedge[0] if hedge else ""
         self.block.case_is_over = self.blocks.in_proof and bool(cues.DISMISSAL.search(text))
 
+    def _note_notation(self) -> None:
+        span = Span.BLOCK if self.block.kind or self.speech.lasting else Span.SECTION
+        said = (
+            (departures(self.sentence), span),
+            (shifts(self.sentence), Span.BLOCK),
+            ([MODULAR] * is_modular(self.sentence), span if self.block.kind else Span.SECTION),
+        )
+        for marks, until in said:
+            if unusual := frozenset(marks):
+                self.blocks.add(Fact(TRUE, self.speech.saying().place, unusual=unusual), until)
+
     def _clause(self, clause: Clause, branch: tuple[Fact, ...], is_last: bool) -> None:
         mentions = clause.mentions
         displays = [m.index for m in mentions if isinstance(m.formula, Display)]
@@ -101,7 +122,7 @@ class Narration:
             self.blocks.retire(cases if self.has_claimed else older)
         for mention in mentions:
             self._single_out(mention)
-        self._bring_in(witnesses_in(self.sentence, clause))
+        self._bring_in(clause)
         self.blocks.retire(self.qualifying.quantified_anew(clause))
         ranges = {
             m.index: self.qualifying.ranged(m, clause) for m in clause.givens if m.mood is Mood.FOR
@@ -113,18 +134,18 @@ class Narration:
             f for fs in ranges.values() for f in fs if f.term is None
         )
         spent: list[Fact] = []
-        conditions = {
-            m: self.qualifying.condition(
-                m, clause, self.qualifying.quantified(m, clause, ranges, spent)
-            )
-            for m in conditional
-        }
+
+        def said(mention: Mention) -> Saying:
+            saying = self.qualifying.quantified(mention, clause, ranges, spent)
+            return replace(saying, witnesses=frozenset(self.witnesses.items()))
+
+        conditions = {m: self.qualifying.condition(m, clause, said(m)) for m in conditional}
         supposed = [mention for mention in mentions if self.supposing.supposes(mention, clause)]
         for mention in sorted(
             filterfalse(self.supposing.gives_an_argument, supposed),
             key=self.supposing.is_entered_late,
         ):
-            saying = self.qualifying.quantified(mention, clause, ranges, spent)
+            saying = said(mention)
             under = (
                 facts for m, facts in conditions.items() if m.trails or m.index < mention.index
             )
@@ -132,11 +153,10 @@ class Narration:
             if keys := self.supposing.of_several_values(mention, bool(conditions)):
                 self.recorder.unread(keys, replace(saying, span=Span.BLOCK), keys)
             else:
-                own = frozenset(self.witnesses.items())
                 with self._minding_wishes(mention):
-                    self.supposing.suppose(mention, replace(saying, guards=guards, witnesses=own))
+                    self.supposing.suppose(mention, replace(saying, guards=guards))
         self.blocks.retire(spent)
-        if self.block.kind == "theorem" and (clause.claims or is_last) and not self.has_claimed:
+        if self.block.kind in _CITED and (clause.claims or is_last) and not self.has_claimed:
             self._suppose_the_rest()
         self._claims(clause, ranges, supposed)
         # In "assume that if A then B", A is no more assumed than a trailing condition is.
@@ -153,8 +173,12 @@ class Narration:
         self.has_asserted |= any(claim.mood is not Mood.MENTION for claim in clause.claims)
 
     def _suppose_the_rest(self) -> None:
-        if rest := left_over(self.sentence, self.wording.taken):
-            self.recorder.unread((), self.speech.saying(), words=rest)
+        text = self.sentence.text
+        is_bare = cues.ASSUMING.match(text) and not (self.sentence.formulas or self.speech.labels)
+        if rest := left_over(self.sentence, self.wording.taken) or text * bool(is_bare):
+            fact = self.recorder.unread((), self.speech.saying(), words=rest)
+            if self.block.claims and _AFTERTHOUGHT.match(text):
+                self.block.provisos.append(fact)
 
     def _assume_in_words(self) -> None:
         """What the running text assumes without a formula goes with its section's claims."""
@@ -171,9 +195,21 @@ class Narration:
         saying = self.speech.saying(mention)
         self.recorder.single_out(self._particular(mention), replace(saying, span=Span.CASE))
 
-    def _bring_in(self, counts: Mapping[str, int]) -> None:
+    def _forget_witnesses(self) -> None:
+        """Outside a statement, a constant is the same only within its sentence."""
+        for name, serial in () if self.block.is_statement else list(self.witnesses.items()):
+            if is_constant(name) or serial == ANEW:
+                del self.witnesses[name]
+
+    def _bring_in(self, clause: Clause) -> None:
         """Each "for some C" has its own."""
+        counts = witnesses_in(self.sentence, clause)
         fresh, serial = frozenset(counts), len(self.ledger.serials)
+        if not self.block.is_statement:
+            anew = (m.formula for m in clause.givens if m.mood in (Mood.FOR, Mood.LET))
+            for name in (key for each in anew if each for key in keys_in(each.tokens, True)):
+                self.witnesses.pop(name, None)
+            self.witnesses |= dict.fromkeys(chosen_in(self.sentence, clause), serial)
         self.witnesses |= {name: serial if counts[name] == 1 else ANEW for name in fresh}
         if not self.block.is_statement:
             self.recorder.lift(fresh, self.speech.saying(), lambda f: _is_of_another(f, fresh))
@@ -184,6 +220,7 @@ class Narration:
         is_such = mention.mood is Mood.LET and _SUCH.match(self.sentence.round(mention.index)[1])
         is_chosen = is_such and not has_relation(mention.formula.tokens)
         names = sorted(keys_in(mention.formula.tokens)) if mention.is_witness or is_chosen else []
+        names += sorted(existing(mention.formula.tokens))
         if mention.mood is not Mood.FOR or mention.is_witness:
             names.append(picked_index(self.sentence, mention.index, mention.mood is Mood.LET))
         return names
@@ -274,7 +311,9 @@ class Narration:
 def _is_a_demand(fact: Fact) -> bool:
     if fact.origin != "prose" or fact.term is None or fact.term.op not in RELATIONS:
         return False
-    return not fact.abbreviates or not fact.term.args[1].args
+    head, body = fact.term.args
+    is_a_function = fact.kind == "definition" and head.op == "apply" and bool(fact.general)
+    return not (is_a_function or (fact.abbreviates and body.args))
 
 
 def _is_of_another(fact: Fact, witnesses: frozenset[str]) -> bool:

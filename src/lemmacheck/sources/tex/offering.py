@@ -8,7 +8,7 @@ from lemmacheck.sources.tex import shapes
 from lemmacheck.sources.tex.blocks import Blocks
 from lemmacheck.sources.tex.doubts import doubted
 from lemmacheck.sources.tex.facts import Fact, Offer
-from lemmacheck.sources.tex.letters import is_constant
+from lemmacheck.sources.tex.namesakes import Namesakes
 from lemmacheck.sources.tex.outdating import picks
 from lemmacheck.sources.tex.prose.names import quantified
 from lemmacheck.sources.tex.prose.reasons import labels_in
@@ -35,6 +35,9 @@ class Pending:
     # What it stands under, as a claim has that, and the labels of the assumptions named for it.
     background: tuple[Fact, ...] = ()
     assumptions: frozenset[str] = frozenset()
+    namesakes: Namesakes | None = None
+    # What it cites of an earlier part of its exercise.
+    aside: frozenset[Fact] = frozenset()
 
 
 class Offering:
@@ -43,17 +46,23 @@ class Offering:
         self.labelled: dict[str, list[Fact]] = defaultdict(list)
         self.pending: dict[int, Pending] = {}
 
-    def refer(self, step: Step, labels: Sequence[str], at: Mapping[str, Term]) -> None:
+    def refer(
+        self, step: Step, labels: Sequence[str], at: Mapping[str, Term], others: Namesakes
+    ) -> None:
         block = self.blocks.top
         nearest = (*labels_in(step.link.reason if step.link else ""), *labels)
         earlier = list(block.cited)[-_LATEST:] if block.kind else []
         named = dict.fromkeys((*nearest, *earlier), False) | dict.fromkeys(block.uses, True)
         own = {name for each in self.blocks.open for name in (*each.labels, *each.about)}
         own.update(step.link.labels if step.link else ())
-        under = self.blocks.background(), self._named_assumptions()
+        cited = (fact for label in named for fact in self.labelled.get(label, ()))
+        aside = frozenset(f for f in cited if f in self.blocks.aside and f.kind == "claim")
+        under = self.blocks.background(), self._named_assumptions(), others, aside
         self.pending[step.number] = Pending(named, frozenset(nearest), at, frozenset(own), *under)
 
-    def offers(self, step: Step, labels: Sequence[str], barred: Collection[int]) -> list[Offer]:
+    def offers(
+        self, step: Step, labels: Sequence[str], barred: Collection[int], others: Namesakes
+    ) -> list[Offer]:
         """Without the claims of the `barred` steps, and without what is being proved."""
         block = self.blocks.top
         named = (*labels_in(step.reason), *labels, *block.uses)
@@ -76,8 +85,10 @@ class Offering:
             if not any(number in barred for number in fact.steps) and self._applies(fact)
             if not _gives_a_value(fact, ranging) and not _narrows(fact, step)
             if not self._is_forgotten(fact, step) and not _is_of_one(fact, chosen)
+            if not others.exclude(fact, is_cited=False)
             if fact.kind != "claim" or fact.term not in goals or self.blocks.homes[fact] is block
         ]
+        offers = _without_rivals(offers)
         if block.is_statement and step.role in ("statement", "step"):
             self.blocks.note_claim([offer.fact for offer in reversed(offers)])
         return offers
@@ -86,9 +97,7 @@ class Offering:
         """Pages after the running text has claimed something, its letters mean other things."""
         is_loose = self.blocks.homes.get(fact) is self.blocks.open[0] and fact.origin == "prose"
         is_far = step.number - max(fact.steps, default=step.number) > _REMEMBERED
-        # What it has only found to exist is not the thing that a statement means by that name.
-        is_found = not all(is_constant(name) for name, _ in fact.witnesses)
-        return is_loose and (is_far or (is_found and step.role == "statement"))
+        return is_loose and is_far
 
     def _chosen(self, step: Step) -> dict[Fact, frozenset[str]]:
         """What picks out one value of a name that the display takes over all its values."""
@@ -113,6 +122,18 @@ class Offering:
     def _named_assumptions(self) -> frozenset[str]:
         cited = (label for block in self.blocks.open if block.kind for label in block.cited)
         return frozenset(cited).intersection(self.blocks.assumptions)
+
+
+def _without_rivals(offers: Sequence[Offer]) -> list[Offer]:
+    """A doubtful value of `E[X]` gives way to a later one: together they would prove too much."""
+    sides, kept = set[Term](), []
+    for offer in offers:
+        term = offer.fact.term
+        side = term.args[0] if term is not None and term.op == "eq" else None
+        if side not in sides or offer.fact not in offer.granted:
+            kept.append(offer)
+        sides.update([side] if side is not None else ())
+    return kept
 
 
 def _is_of_one(fact: Fact, chosen: Mapping[Fact, frozenset[str]]) -> bool:

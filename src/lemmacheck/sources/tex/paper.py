@@ -26,6 +26,7 @@ from lemmacheck.sources.tex.events import (
 from lemmacheck.sources.tex.hedges import Hedges
 from lemmacheck.sources.tex.narration import Narration
 from lemmacheck.sources.tex.outdating import outdate_denied
+from lemmacheck.sources.tex.parts import Parts
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.alternatives import CHOICE
 from lemmacheck.sources.tex.prose.lists import family_as_list
@@ -33,6 +34,7 @@ from lemmacheck.sources.tex.prose.names import ASSIGNING
 from lemmacheck.sources.tex.prose.notation import is_no_chance, log_base, plain_operators
 from lemmacheck.sources.tex.prose.quantifiers import spell_out_quantifiers
 from lemmacheck.sources.tex.prose.sentences import Sentence, in_sentences, phrase
+from lemmacheck.sources.tex.prose.titles import TITLE, with_proof_titles
 from lemmacheck.sources.tex.record import Paper
 from lemmacheck.sources.tex.recording import Recorder
 from lemmacheck.sources.tex.saying import Saying
@@ -46,6 +48,7 @@ _SCOPED = (*STATEMENTS, "proof", "algorithm", *_ASIDES, "abstract")
 _PROOF_TITLE = re.compile(
     r"(?:appendix\W*)?(?:sketch of (?:the )?)?proof(?: sketch)?(?: (?:of|for) [^$]*)?$"
 )
+_QED = re.compile(r"\bq\.?e\.?d\W*$")
 _CASE_TITLE = re.compile(r"case|(?:the case|when|if|regime|scenario|small|large)\b")
 _PART = re.compile(r"(?:part )?\(?(?:(?P<first>[ai1])|[b-e2-5]|ii+|iv)\)")
 _LOCAL = re.compile(r"\bthis (chapter|(?:sub)?section|lecture)|\b(?:usually|often|sometimes)\b")
@@ -81,6 +84,7 @@ class _Reader:
         self.comments = Comments(document, self.paper, self.recorder)
         self.chains = Chains(document, self.paper, self.comments)
         self.topics, self.hedges = Topics(self.blocks), Hedges(self.blocks)
+        self.parts = Parts(self.blocks)
         # For each open environment, the block that it opened.
         self.environments: list[Block | None] = []
         # The statement whose proof may follow, and the one whose solution may.
@@ -101,7 +105,7 @@ class _Reader:
         self.base_level = -1
 
     def read(self) -> Paper:
-        for item in in_sentences(self.document.events()):
+        for item in with_proof_titles(in_sentences(self.document.events())):
             if isinstance(item, Sentence):
                 self._sentence(item)
             else:
@@ -118,6 +122,7 @@ class _Reader:
                 self._begin(event)
             case End():
                 opened = self.environments.pop() if self.environments else None
+                self.parts.leave(len(self.environments))
                 while opened in self.blocks.open:
                     self._leave()
                 for announced in (self.choices, self.wishes):
@@ -157,12 +162,14 @@ class _Reader:
         top.earlier_items = range(top.earlier_items.start, len(self.blocks.ledger.serials))
         self.topics.end_item()
         self.topics.item(item.number)
+        label = phrase(item.label, item.position)
+        self.parts.item(len(self.environments), label.text or item.number)
         self.opens_item = bool(top.kind) or self.section is not cues.Section.SETTING
         self.blocks.end_part()
         self.blocks.end(Span.CASE if top.in_item else Span.SENTENCE)
         top.in_item = not any(map(self.blocks.ledger.holds, top.facts[Span.CASE]))
         if item.label:
-            self._sentence(phrase(item.label, item.position))
+            self._sentence(label)
 
     def _instruction(self, instruction: Instruction) -> None:
         keyword = instruction.keyword
@@ -177,6 +184,7 @@ class _Reader:
         text, blocks = sentence.text, self.blocks
         self.paper.formulas += sentence.formulas
         self.topics.sentence(text)
+        self.parts.sentence(text, len(self.environments), sentence.is_question)
         if self.opens_item:
             self.topics.title_item(text)
         self.opens_item = False
@@ -192,10 +200,7 @@ class _Reader:
             self._enter_proof(tuple(sentence.labels(text))).level = 9
             return
         if (announced := _ANNOUNCING.search(text)) and not blocks.top.kind:
-            labels = sentence.labels(announced[1])
-            self.stated = next(
-                (self.by_label[n] for n in labels if n in self.by_label), self.stated
-            )
+            self._announce(sentence.labels(announced[1]))
         if base := log_base(sentence):
             blocks.ledger.configure(replace(blocks.ledger.settings, log_base=base))
             self.base_level = _level_that_ends(text)
@@ -226,11 +231,18 @@ class _Reader:
         Narration(speech).tell(branch)
         self.hedges.sentence(text, speech.start)
         blocks.retire(branch)
+        if _ends_a_proof(sentence):
+            self.topics.end_proof()
+
+    def _announce(self, labels: list[str]) -> None:
+        """The next proof is of the statement with one of these."""
+        self.stated = next((self.by_label[n] for n in labels if n in self.by_label), self.stated)
 
     def _heading(self, heading: Heading) -> None:
         title = phrase(heading.title, heading.position)
         while (level := self.blocks.top.level) is not None and heading.level <= level:
             self._leave()
+        self.parts.heading(title.text, heading.level, len(self.environments))
         self.topics.heading(title.text, heading.level)
         self.hedges.heading(title.text, heading.level)
         if 0 <= heading.level <= self.base_level:
@@ -260,6 +272,8 @@ class _Reader:
         if _PROOF_TITLE.match(title.text) and not self.blocks.in_proof:
             if title.references or self.stated:
                 self._enter_proof(tuple(title.labels(title.text))).level = heading.level
+        elif TITLE.match(title.text):
+            self._announce(title.labels(title.text))
         elif _CASE_TITLE.match(title.text) and (
             title.text.startswith("case") or self.blocks.in_proof
         ):
@@ -284,6 +298,7 @@ class _Reader:
         opened = None
         if begin.kind == "proof" and not (bare and set(begin.about) <= set(top.about)):
             opened = self._enter_proof(begin.about)
+            opened.is_solution = begin.title == "Solution"
         elif (
             begin.kind in _SCOPED and begin.kind != "proof" and begin.kind != top.kind
         ) or begin.kind in STATEMENTS:
@@ -339,6 +354,11 @@ def _is_partial_loop(instruction: Instruction) -> bool:
     formulas = (piece for piece in instruction.argument if isinstance(piece, Inline))
     header = "".join(token.text for formula in formulas for token in formula.tokens)
     return instruction.keyword == "for" and bool(_SOME_INDICES.match(header.replace(" ", "")))
+
+
+def _ends_a_proof(sentence: Sentence) -> bool:
+    last = "".join(token.text for formula in sentence.formulas[-1:] for token in formula.tokens)
+    return bool(_QED.search(sentence.text)) or last in (r"\square", r"\Box", r"\blacksquare")
 
 
 def _with_equals(formula: Inline | Display) -> Inline | Display:

@@ -11,7 +11,7 @@ from lemmacheck.sources.tex.letters import is_constant
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.clauses import Clause, Mention
 from lemmacheck.sources.tex.prose.cues import Mood
-from lemmacheck.sources.tex.prose.names import has_relation, keys_in
+from lemmacheck.sources.tex.prose.names import existing, has_relation, keys_in, quantified
 from lemmacheck.sources.tex.prose.predicates import words_for
 from lemmacheck.sources.tex.prose.qualifiers import is_vague
 from lemmacheck.sources.tex.saying import Saying
@@ -81,6 +81,7 @@ class Qualifying:
             is_led = self.is_led(quantifier) or self.block.kind == "assumption"
             if quantifier.index > mention.index:
                 applies = its_own = all(mood in (Mood.FOR, mention.mood) for mood in between)
+                applies &= not any(m.is_witness and _binds(m, quantifier) for m in clause.givens)
             else:
                 applies = mention.mood not in (Mood.IF, Mood.WHERE)
                 applies, its_own = applies and (is_led or mention.mood is not Mood.ASSUME), is_led
@@ -120,6 +121,8 @@ class Qualifying:
             is_uniform = any(map(is_constant, own)) or "constant" in self.sentence.text
             if witness.trails and not is_uniform and claim.formula:
                 found |= _names_in(claim.formula.tokens)
+        for tokens in (m.formula.tokens for m in clause.mentions if m.formula and m is not claim):
+            found |= quantified(tokens) if existing(tokens) else set()
         for quantifier, names in ranging if claim.on_event else ():
             if re.search(rf"\${quantifier.index}\$.*(?:with prob|w\.p)", self.sentence.text):
                 found |= names & _HYPOTHESES
@@ -174,6 +177,12 @@ class Qualifying:
             for fact in self.block.cases
             if fact.keys in about and self.ledger.serials[fact] < self.start
         ]
+
+
+def _binds(witness: Mention, quantifier: Mention) -> bool:
+    """Whether the two bring in one letter, each for itself."""
+    firsts = [keys_in(m.formula.tokens, True) for m in (witness, quantifier) if m.formula]
+    return len(firsts) == 2 and firsts[0] == firsts[1]
 
 
 def _names_in(tokens: Sequence[Token]) -> frozenset[str]:

@@ -31,7 +31,7 @@ class Reach:
         general = fact.general & fact.term.free | self.counters(fact.term) | self._points(fact.term)
         if self.blocks.top.is_statement and self._is_closed(fact):
             general |= fact.term.free
-        general -= pointwise
+        general -= pointwise | (dict(fact.witnesses).keys() - fact.general)
         narrowed = fact.term.free - self.in_known_ranges(fact.term.free)
         general = frozenset(n for n in self.in_known_ranges(general) if not self._is_described(n))
         witnesses = self.witnesses(fact, fact.witnesses)

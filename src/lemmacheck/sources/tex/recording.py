@@ -154,6 +154,10 @@ class Recorder:
             if not saying.supposed and "[" not in name and not self._is_given_object(name)
             if not (name in indices and self.blocks.top.is_inductive and key in self.seen)
         }
+        if saying.origin == "prose" and head.op == "apply" and key in self.seen:
+            # With no "let", `f(x) = g(x)` of a known f may only tell a value.
+            told = () if saying.introducing or not self.blocks.in_proof else general
+            general -= set(filter(self._is_at_hand, told)) - saying.general - indices
         if head.op != "index" and any(shapes.offset(a)[0] not in (None, a) for a in arguments):
             general &= indices
         if head.op == "index" and len((shapes.index_names(body) | indices) & _AXES) > len(indices):
@@ -243,6 +247,7 @@ class Recorder:
             hidden = [f for f in defined if self.ledger.serials[f] < saying.start]
             one = frozenset({name})
             fact = Fact(TRUE, saying.place, saying.origin, names=one, arbitrary=one)
+            fact = replace(fact, witnesses=frozenset(w for w in saying.witnesses if w[0] == name))
             if findings is not None:
                 plain = saying.origin == "annotated" or not looks_random(name)
                 fact = replace(fact, findings=findings, numbers=one if plain else frozenset())
@@ -346,6 +351,12 @@ class Recorder:
     def _is_given_object(self, name: str) -> bool:
         """In a statement that has brought in a set S, `m(S) = n(S)` is of that S alone."""
         return self.blocks.top.is_statement and name[0].isupper() and name in self.seen
+
+    def _is_at_hand(self, name: str) -> bool:
+        """Whether the open statement or proof has spoken of one value of it."""
+        told = (f for claims in (False, True) for f in self.ledger.about(name, claims))
+        own = (*self.blocks.open[1:], *self.blocks.being_proved())
+        return any(name not in f.general and self.blocks.homes.get(f) in own for f in told)
 
 
 def _named(term: Term, findings: Findings) -> Term:

@@ -7,11 +7,15 @@ from lemmacheck.sources.tex.blocks import Block, Blocks
 from lemmacheck.sources.tex.events import STATEMENTS, Begin
 
 # Each lies within those of a lower rank. A heading has its level for a rank.
-_EXERCISE, _ITEM, _EXAMPLE = 6, 7, 8
+_EXERCISE, _ITEM, _TYPED_OUT, _EXAMPLE = 6, 7, 8, 9
 _TASK = r"(?:exercise|problem|question|task|q)"
 _NUMBERED = re.compile(rf"\W*{_TASK}\W*(?:\d[\d.]*\w?\W*(?:$|[:(\[])|$)")
 _TITLED = re.compile(rf"\W*(?:{_TASK}|(?:counter-?)?example)s?\W*(?:\d|:|$)")
 _NAMED = re.compile("exercise|problem|question", re.IGNORECASE)
+_TYPED = re.compile(
+    r"(?:(?P<proof>proof)|lemma|theorem|proposition|corollary|claim)"
+    r" ?[\d.]*(?: ?\([^()]*\))? ?(?::|$)"
+)
 _ANSWER = re.compile(r"\W*(?:solution|answer|part\b|[a-z]\W*$|$)")
 _ILLUSTRATING = re.compile(
     r"\W*(?:(?:counter-?)?example\W*(?:[\d.]*$|[\d.]*[:(])"
@@ -60,10 +64,21 @@ class Topics:
         self._hear(text)
         if _NUMBERED.match(text) and not self._has_theory:
             self._start(_EXERCISE)
+        elif typed := _TYPED.match(text):
+            self._open_typed(is_proof=bool(typed["proof"]))
         elif text.isdigit():
             self.item(f"{text}.")
         elif _ILLUSTRATING.match(text) or text.startswith("case:"):
             self._start(_EXAMPLE)
+
+    def _open_typed(self, is_proof: bool) -> None:
+        """A lemma with no environment has its names until its proof, or the next lemma, ends."""
+        if not (is_proof and self._open and self._open[-1].rank == _TYPED_OUT):
+            self._start(_TYPED_OUT)
+
+    def end_proof(self) -> None:
+        if not self._blocks.top.kind:
+            self._close(_TYPED_OUT)
 
     def title_item(self, text: str) -> None:
         """The first words of an item may name one case of several: "Poisson:", "No data."."""
@@ -89,7 +104,7 @@ class Topics:
         """In a text with theorems, what follows an exercise is no part of it."""
         self._is_sheet |= begin.name == "questions"
         if begin.kind in (*STATEMENTS, "proof") and begin.title != "Solution":
-            self._close(_EXAMPLE)
+            self._close(_EXAMPLE if begin.kind == "proof" else _TYPED_OUT)
         if not _NAMED.search(begin.title or begin.name) or begin.kind == "list":
             self._has_theory |= begin.kind in ("theorem", "definition") and not self._open
         elif not self._has_theory:

@@ -20,6 +20,7 @@
 | `sets` | Sets and membership. |
 | `relations`, `rounding`, `logic` | Chains of relations; decimals; events and quantifiers. |
 | `opaque` | Stand-ins for the terms that we cannot interpret. |
+| `lookalikes` | Refuses what only looks like arithmetic: `xAx`, a lag operator, an adjoint. |
 | `survey` | Reads the formulas of one display together. |
 | `generality` | Gives sorts to the parser's trees, which have none, by the next four rows. |
 | `customs` | The subscripts of E, unwritten ranges and primes, over a whole problem. |

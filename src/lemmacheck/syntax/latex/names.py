@@ -27,6 +27,7 @@ _PLACE = re.compile(r"[0-9]+|[a-zA-Z]|(?:- |[0-9] )?[i-ntN](?: [-+] (?:[0-9]+|[i
 _INSTANT = re.compile("[0-9]+|[kst]")
 _TWO_INDICES = re.compile("[ijkl] [ijkl]|(?:mu|nu|rho|sigma) (?:mu|nu|rho|sigma)")
 _ENTRY = re.compile("[i-lxy],? [i-lxy]")
+_OF_A_MATRIX = re.compile("[ABHMQW](?![a-z])|Sigma")
 # What a term is called under its brace.
 TERM_LABEL = re.compile(r"\((?:[a-zA-Z]|[ivIV ]+)\)")
 _LISTING = {",", ";", ":", *CONDITIONING, *known.ALL_RELATIONS}
@@ -199,6 +200,19 @@ def _is_transposed_value(parser: Reader, name: Name, bracket: Node) -> bool:
     return is_value and is_transposition(power)
 
 
+def _is_spectral(name: Name, bracket: Node, scope: Scope) -> bool:
+    r"""`\lambda_+(M - N)` and `\sigma_i(AB)` are of a matrix, and no multiples of it."""
+    is_marked = name.subscript is not None or name.whole != name.base
+    if name.base not in ("lambda", "sigma") or not is_marked or not bracket.encloses("("):
+        return False
+    inside = {node.text for node in bracket.items if node.kind == "letter"} - scope.numbers
+    capitals = [letter for letter in inside if letter[0].isupper()]
+    if name.whole.endswith(("_plus", "_minus")):
+        return bool(capitals) and (scope.matrices or len(capitals) == len(inside))
+    are_matrices = len(capitals) == len(inside) and any(map(_OF_A_MATRIX.match, inside))
+    return are_matrices and name.superscript is None
+
+
 def _multiplies(parser: Reader, name: Name, bracket: Node, after: Node) -> bool:
     scope, power = parser.scope, name.superscript
     kinds = scope.sort(name.whole).kind.name, scope.sort(name.stem).kind.name
@@ -222,6 +236,8 @@ def _multiplies(parser: Reader, name: Name, bracket: Node, after: Node) -> bool:
         return power is not None or not listed
     is_extreme = name.whole.endswith(("_max", "_min"))
     if (name.whole in parser.bound or is_extreme) and scope.document and listed:
+        return False
+    if scope.document and not scope.exacting and _is_spectral(name, bracket, scope):
         return False
     if _is_declared(parser, name):
         # "Fix h" makes h no more than a name that is not random.

@@ -34,6 +34,8 @@ UNLIKELY = "perhaps "
 ARGUMENT = "argument"
 OTHER_NORM = "norm"
 REDEFINED = "redefined "
+ADJOINT = "adjoint"
+SHIFT = "shift "
 # The properties that only a function has. Said of `f(w, z)`, they are of it as a function of w.
 OF_FUNCTIONS: tuple[str, ...] = ("convex", "concave", "smooth", "strongly_convex", "differentiable")
 OF_FUNCTIONS += ("twice_differentiable", "lipschitz", "increasing", "decreasing")
@@ -86,7 +88,8 @@ class Scope:
     vectors: frozenset[str] = frozenset()
     # What the prose gives another meaning: OTHER_NORM, e, pi, capitals that may be matrices, an
     # operator or a bracket after REDEFINED, `x^` if x has superscripts that count, and `x(` or
-    # `x[` if it has been shown with an argument.
+    # `x[` if it has been shown with an argument; a lag operator after SHIFT; ADJOINT if a star may
+    # be one.
     unusual: frozenset[str] = frozenset()
     # Whether the prose or a dual norm shows that a plain norm need not be Euclidean.
     other_norm: bool = False

@@ -9,6 +9,7 @@ from itertools import pairwise, takewhile, zip_longest
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.brackets import nest
 from lemmacheck.syntax.latex.logic import is_proposition, proposition
+from lemmacheck.syntax.latex.lookalikes import lookalike
 from lemmacheck.syntax.latex.nodes import (
     Cursor,
     Node,
@@ -22,7 +23,6 @@ from lemmacheck.syntax.latex.nodes import (
 from lemmacheck.syntax.latex.parser import Parser
 from lemmacheck.syntax.latex.scope import (
     OTHER_NORM,
-    REDEFINED,
     Findings,
     Scope,
     arithmetic_operands,
@@ -31,11 +31,12 @@ from lemmacheck.syntax.latex.scope import (
 )
 from lemmacheck.syntax.latex.spelling import Name, is_transposition, letters, take_name
 from lemmacheck.terms.errors import InputError
-from lemmacheck.terms.tree import Term, free_names, subterms
+from lemmacheck.terms.tree import Term, free_names
 
 _COUNTER = re.compile(r"[ijklnstN](?: [-+] [0-9]+)?")
 _STEP = re.compile(r"\^\{?[kt]\b")
 _RATIOS = ("gamma", "rho", "p", "q", "e")
+_SPACES = ("C", "H", "L", "S", "ell")
 _VARIABLES = (*"tuvwxyzWXYZ", "theta")
 _MATRIX_WORDS = ("tr", "Tr", "trace", "det", "diag", "rank")
 _MATRIX_SIGNS = (r"\preceq", r"\succeq", r"\succ", r"\prec", r"\otimes", r"\odot", r"\begin")
@@ -81,22 +82,13 @@ class Survey:
                 term = proposition(parser, nodes, nodes[0])
             else:
                 term = parser.quantity(nodes, nodes[0])
-            if scope.unusual and not scope.exacting:
-                _require_usual(term, scope, nodes[0])
+            is_guessed = scope.document and not scope.exacting
+            if is_guessed and (cause := lookalike(term, scope, self._findings)):
+                raise refuse(cause, nodes[0])
         except InputError as error:
             return Parsed(error, choices=tuple(parser.choices))
         notes = dict.fromkeys((*parser.choices.values(), *parser.notes))
         return Parsed(term, tuple(notes), tuple(parser.choices))
-
-
-def _require_usual(term: Term, scope: Scope, place: Node) -> None:
-    for part in subterms(term):
-        if REDEFINED + part.op in scope.unusual:
-            raise refuse(f"the text has its own meaning for the sign of {part.op}", place)
-        base = part.args[0] if part.op == "pow" else None
-        name = base and bare_letter((base.args[0] if base.op in ("apply", "index") else base).name)
-        if name and f"{name}^" in scope.unusual:
-            raise refuse(f"the superscript of {name} may be no power", place)
 
 
 def read_together(
@@ -145,7 +137,7 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
         # Beside a plain Theta, `Theta (a + b)` is no order of growth.
         operands=scope.operands
         | {a.text for a, b in pairs if a.text == "Theta" and b.kind == "letter"},
-        unusual=scope.unusual | _counted_from_zero(lists, scope),
+        unusual=scope.unusual | _labelled_above(lists, scope),
         meanings={**_shown_meanings(pairs), **scope.meanings},
         other_norm="*" in marks or OTHER_NORM in scope.unusual,
         integrated=frozenset(
@@ -164,16 +156,18 @@ def _surveyed(scope: Scope, rows: Sequence[Nodes]) -> Scope:
     )
 
 
-def _counted_from_zero(lists: Sequence[Nodes], scope: Scope) -> set[str]:
-    """Beside `A^0_i`, the r of `A^r_i` is no power."""
-    triples = (t for nodes in lists for t in zip(nodes, nodes[1:], nodes[2:], strict=False))
-    return {
-        f"{letter.text}^"
-        for letter, *scripts in triples
-        if scope.document and letter.kind == "letter" and letter.text not in scope.numbers
-        if all(script.kind == "script" for script in scripts)
-        if any(spelled([script]) == "^0" for script in scripts)
-    }
+def _labelled_above(lists: Sequence[Nodes], scope: Scope) -> set[str]:
+    """Beside `A^0_i`, the r of `A^r_i` is no power. Nor is the 2 of `q^2` beside `q^1`."""
+    found = set()
+    for nodes in lists if scope.document else ():
+        for at, letter in enumerate(nodes):
+            if letter.kind == "letter" and letter.text not in scope.numbers:
+                after = takewhile(lambda node: node.kind == "script", nodes[at + 1 : at + 3])
+                scripts = [spelled([script]) for script in after]
+                is_first = "^1" in scripts and letter.text not in ("e", *_SPACES)
+                if is_first or ("^0" in scripts and len(scripts) > 1):
+                    found.add(f"{bare_letter(letter.text)}^")
+    return found
 
 
 def _is_shifted_by_identity(group: Node) -> bool:
@@ -299,9 +293,10 @@ def _hinted_matrices(nodes: Nodes, scope: Scope) -> Iterator[str]:
 
 
 def _is_adjoint(starred: Name, cursor: Cursor) -> bool:
-    """Whether it is multiplied by capitals that end in its own letter, as in `F^* A F`."""
+    """Whether capitals that end in its own letter multiply it, as in `F^* A F`; or `A^* B`."""
     run = takewhile(lambda node: node.kind == "script" or node.text[:1].isupper(), cursor.rest)
-    return starred.subscript is None and starred.place.text in (node.text for node in run)
+    partners = {starred.place.text, *(("A", "B") if starred.base in ("A", "B") else ())}
+    return starred.subscript is None and not partners.isdisjoint(node.text for node in run)
 
 
 def _has_matrix(nodes: Nodes, scope: Scope) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from lemmacheck.sources.tex.events import Display, Inline
 from lemmacheck.sources.tex.prose import alternatives, cues, qualifiers
 from lemmacheck.sources.tex.prose.cues import LEANING, Mood
-from lemmacheck.sources.tex.prose.names import has_relation, is_comparison, signs_in
+from lemmacheck.sources.tex.prose.names import existing, has_relation, is_comparison, signs_in
 from lemmacheck.sources.tex.prose.sentences import REFERENCE, Sentence
 
 _MAIN = (Mood.PLAIN, Mood.CLAIM, Mood.GOAL, Mood.MENTION)
@@ -14,6 +14,7 @@ _SUPPOSED = (Mood.ASSUME, Mood.IF)
 _LINKING = re.compile(r"\$ (?:implies|follows from)")
 _IMPLYING = re.compile(" (?:implies|ensures|guarantees)")
 _WITNESSING = ("there ", "for some", "for at least one")
+_QUALIFIED = re.compile(r"\$,? (?:such that|s\.t|satisfying|for which)")
 _PUTTING = re.compile("set|put|tak|choos|substitut|plug|insert")
 _JOINED = re.compile(r"(?:\band|\bbut|\bwhile|\bwhereas|;|\bso|\bthus|\bhence)[ ,]*$")
 _OPENS_A_REASON = re.compile(r"\b(?:that|since|because|as)[ ,:]*$")
@@ -352,9 +353,12 @@ class _Scan:
             mood, self.in_reason = Mood.IF, True
         cue = self.cue if self.leaning else self.main_cue
         mention = Mention(index, formula, mood, cue, self.trails, self.existential, self.on_event)
-        mention.is_witness = cue.startswith(_WITNESSING)
+        mention.is_witness = cue.startswith(_WITNESSING) and not _QUALIFIED.search(
+            self.text, self.text.rfind(cue, 0, match.start()), match.start()
+        )
         mention.in_reason = self.in_reason
         self.mentions.append(mention)
+        self.existential |= bool(existing(formula.tokens))
         if self.leaning:
             self.leaning_count += 1
         else:

@@ -109,7 +109,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?:reversed?|opposite)(?: inequality)?(?: \w+)? (?:for|if|when)"
      r"|(?:similar\w*|analogous\w*|likewise) (?:\w+ ){0,2}(?:for|in) the case(?: whe(?:re|n))?"
      r"|subject to|conjectur\w+|ideally|hop(?:e|ing)|contradict(?:s|ing)|equivalent(?: to)?"
-     r"|(?<=\$ )(?:\w+ly |just |to )?mean(?:s|(?= that))"
+     r"|(?<=\$ )(?:\w+ly |just |to )?mean(?:s|(?= that))|to (?:denote|indicate) that"
      r"|there (?:is|are|exists?) no|counts?(?= the| how)"
      r"|(?<=be the )(?:first|last|earliest|latest) (?:time|round|step|index|iteration)"
      r"|(?<=the )(?:first|last|smallest|largest|least)(?= \$\d+\$ (?:such|with|for|sat))"
@@ -227,7 +227,7 @@ DISOWNING = re.compile(
     r"|(?:no longer|cannot|(?:leads to|gives|yields) a contradiction)\b"
     r"|(?:fails|is (?:known to be )?(?:false|violated|impossible|equivalent))\b"
     r"|(?:would|if and only if|iff)\b"
-    r"|(?:\w+ly |just |to )?mean(?:s| that)\b|we mean\b)"
+    r"|(?:\w+ly |just |to )?mean(?:s| that)\b|we mean\b|to (?:denote|indicate) that\b)"
 )
 # After the formula of "as ...", it shows that a limit is taken.
 TENDING = re.compile(r" (?:tends|goes|grows|approaches|increases|decreases|(?:gets|becomes) \w+)\b")

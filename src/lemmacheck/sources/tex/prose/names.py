@@ -1,7 +1,8 @@
 """The names in a formula, also in one that cannot be read."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from itertools import takewhile
 
 from lemmacheck.syntax.latex import vocabulary as known
 from lemmacheck.syntax.latex.cleaning import clean
@@ -13,7 +14,16 @@ from lemmacheck.terms.errors import InputError
 
 _AFTER_NAMES = {r"\in", "<", ">", r"\le", r"\ge", r"\leq", r"\geq", "=", ":", ".", r"\quad", "\\\\"}
 _QUANTIFIER = re.compile(r"∀|for (?:all|every|each|any) *\}")
-_OTHER_FIELD = re.compile(r"\\mathbb(?:C|F_)|(?:\\mathrm|\\operatorname)?(?:SU|End|Aut)\(")
+_EXISTENCE = re.compile(r"∃!?|(?:for some|there (?:is|exists?)(?: an?)?) *\}")
+_SIGNS = {r"\forall": "∀", r"\exists": "∃"}
+# As it is spelled without braces.
+FINITE_RING = (
+    r"\\(?:mathbb)?(?:[ZF]_(?:[2-9pqnmN]|1\d)(?![a-z])|Z/[\dpqnmN])"
+    r"|(?:\\mathrm|\\operatorname|\\text)?GF\("
+)
+_OTHER_FIELD = re.compile(
+    rf"\\mathbb(?:C|F_)|{FINITE_RING}|(?:\\mathrm|\\operatorname)?(?:SU|End|Aut)\("
+)
 # A capital in one of these is read as a matrix.
 _OF_MATRICES = re.compile(r"(?:\\mathrm|\\operatorname)?(?:S[OLEp]|GL)[_(]")
 ASSIGNING = (r"\gets", r"\leftarrow", r"\longleftarrow")
@@ -53,19 +63,30 @@ def in_other_fields(tokens: Sequence[Token], is_a_group: Callable[[str], bool]) 
     is_other |= bool(_OTHER_FIELD.match(home))
     if not is_other and not _OF_MATRICES.match(home):
         return frozenset()
-    members = keys_in(tokens[:at], only_first="=" in texts[:at])
+    members = keys_in(tokens[:at], only_first="=" in texts[:at]) - keys_in(tokens[at + 1 :])
     return frozenset(key for key in members if is_other or key[0].islower())
 
 
 def quantified(tokens: Sequence[Token]) -> frozenset[str]:
     """The names straight after each `\\forall` or `\\text{for all}`."""
-    found: set[str] = set()
-    marks = "".join("∀" if t.text == r"\forall" else t.text[0] for t in tokens)
-    for start in (quantifier.end() for quantifier in _QUANTIFIER.finditer(marks)):
-        rest = tokens[start : start + 40]
-        end = next((n for n, token in enumerate(rest) if token.text in _AFTER_NAMES), len(rest))
-        found.update(names_in(rest[:end]))
-    return frozenset(found)
+    lists = _lists_after(_QUANTIFIER, tokens, {*_AFTER_NAMES, r"\exists"})
+    return frozenset[str]().union(*map(names_in, lists))
+
+
+def existing(tokens: Sequence[Token]) -> frozenset[str]:
+    """The keys of those after each `\\exists` or `\\text{for some}`."""
+    ends = {*_AFTER_NAMES, *_SIGNS, r"\text", r"\mbox", "&", "(", r"\mid", "|"}
+    lists = _lists_after(_EXISTENCE, tokens, ends)
+    return frozenset[str]().union(*(keys_in(each, not names_in(each)) for each in lists))
+
+
+def _lists_after(
+    quantifier: re.Pattern[str], tokens: Sequence[Token], ends: Container[str]
+) -> Iterator[Sequence[Token]]:
+    marks = "".join(_SIGNS.get(token.text, token.text[0]) for token in tokens)
+    for found in quantifier.finditer(marks):
+        rest = tokens[found.end() : found.end() + 40]
+        yield list(takewhile(lambda token: token.text not in ends, rest))
 
 
 def signs_in(tokens: Sequence[Token]) -> list[str]:

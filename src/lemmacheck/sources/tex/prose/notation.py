@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from lemmacheck.sources.tex.events import Display
 from lemmacheck.sources.tex.letters import is_constant
-from lemmacheck.sources.tex.prose.names import keys_in
+from lemmacheck.sources.tex.prose.names import FINITE_RING, keys_in
 from lemmacheck.sources.tex.prose.predicates import words_for
 from lemmacheck.sources.tex.prose.sentences import Sentence
-from lemmacheck.syntax.latex.scope import OTHER_NORM, REDEFINED
+from lemmacheck.syntax.latex.scope import ADJOINT, OTHER_NORM, REDEFINED, SHIFT
 
 # Before a constant that may have another value wherever it is written.
 RUNNING = "running "
+# Where sums and products may be those of a finite ring.
+MODULAR = "modular"
 _BASE = re.compile(r"log(?:arithm)?s?\b[^$]*(?:\$\d+\$[^$]*)?\bbase[ -](?:(2|two|10)\b|\$(\d+)\$)")
 _BAR = r"(?:\\\||\\[lr]?Vert|\|\|)"
 _PLAIN_NORM = re.compile(
@@ -35,8 +37,8 @@ _MATRIX_WORD = re.compile(
     r"^(?:an? |the )?(?:\w+ )?(?:hessian|jacobian|laplacian|covariance|projector"
     r"|projection|(?:transition|markov|stochastic|probability) kernel|tensor|\w+ matri"
     r"|linear (?:map|transformation)|endomorphism|rotation|unitar)"
-    r"|.*(?:symmetric|definite|psd|invertible|singular|orthogonal|triangular|diagonal|full[ -]rank"
-    r"|(?:doubly|row|column)[ -]stochastic)$"
+    r"|.*(?:symmetric|adjoint|hermitian|definite|psd|invertible|singular|orthogonal|triangular"
+    r"|diagonal|full[ -]rank|(?:doubly|row|column)[ -]stochastic)$"
 )
 # After its name, as in "write H for the Hessian" and "let H(x) and G(x) be the Hessians".
 _NAMED_MATRIX = re.compile(
@@ -60,9 +62,19 @@ _SIGNS = (
 )
 _MEANS = re.compile(r" (?:to )?(?:denotes?|stands? for|means?|for) ((?:the|an?) [^,;]*)")
 # Nobody speaks of a first power, but L^1 and C^1 are spaces.
-_RAISED_LIST = re.compile(
-    r"([a-zA-Z])\^1(?:(?<![CHLSl]\^1)(?:,\1\^2)?$|,(?:\1\^2,)?\\[lch]?dotsc?,\1\^[a-zA-Z])"
+_FIRST = re.compile(
+    r"(?:^|[,(]|=\()\\?([a-zA-Z]|[a-z]{2,7})(?<![CHLSRl])(?<!ell)(?:_\w)?\^1(?:_\w)?"
+    r"(?:$|[,=]|\\in(?![a-z]{2}))"
 )
+_MODULAR = re.compile(
+    r"\b(?:finite|galois|binary) field|\bcharacteristic (?:two|three|[2-9]|\$\d+\$(?! ?-))"
+    r"|\b(?:arithmetic|work\w*|operations|computations?) (?:\w+ ){0,2}mod(?:ulo)?\b"
+)
+_WITHIN = re.compile(r"\b(?:in|over) (?:the (?:field|ring) )?$")
+_LAG = re.compile(r"\bback(?:ward)?[ -]?shift|\b(?:lag|shift|delay) (?:operator|polynomial)")
+_SHIFTING = re.compile(r"([BL])(?:\^\w)?\(?([a-zA-Z])_([tn])\)?:?=\2_\3-\w$")
+_ADJOINT = re.compile(r"\badjoint|hermit(?:ian|ean)\b|conjugate transpose")
+_SELF_ADJOINT = re.compile(r"([A-Z])(?:\^(?:\*|\\ast)=\1|=\1\^(?:\*|\\ast))$")
 _RAISED = re.compile(r"\\?([a-zA-Z]+)\^[klt](?:$|\\in)")
 _OF_STEPS = re.compile(r"\b(?:iterate|(?:at|in|of) (?:iteration|round|episode|layer))\b")
 _A_VALUE = re.compile(r"\\?([a-zA-Z]+)(?:_\\?\w+)?([(\[])\\?[a-zA-Z]+[)\]]")
@@ -89,7 +101,7 @@ _SHAPED = re.compile(r"(?:an? )?\$(\d+)\$")
 def _spelled(sentence: Sentence) -> list[str]:
     """Each formula without its spaces and braces."""
     texts = ("".join(token.text for token in formula.tokens[:80]) for formula in sentence.formulas)
-    return [re.sub(r"\\(?:left|right|[,;!])|[\s{}]|[.,]$", "", text) for text in texts]
+    return [re.sub(r"\\(?:left|right|[,;!])|[\s{}]|[.,]\s*$", "", text) for text in texts]
 
 
 def log_base(sentence: Sentence) -> int | None:
@@ -124,6 +136,22 @@ def is_no_chance(sentence: Sentence) -> bool:
     return bool(is_named) and any(formula.startswith("P(") for formula in _spelled(sentence))
 
 
+def is_modular(sentence: Sentence) -> bool:
+    """Whether it puts its arithmetic in a finite ring."""
+    rings = (n for n, each in enumerate(_spelled(sentence)) if re.match(FINITE_RING, each))
+    is_within = any(_WITHIN.search(sentence.round(index)[0]) for index in rings)
+    return is_within or bool(_MODULAR.search(sentence.text))
+
+
+def shifts(sentence: Sentence) -> Iterator[str]:
+    """The letters that it makes a lag operator, as a `Scope` has them."""
+    spelled = _spelled(sentence)
+    letters = [found[1] for found in map(_SHIFTING.match, spelled) if found]
+    if not letters and _LAG.search(sentence.text):
+        letters = [each for each in spelled if re.fullmatch("[BLSTqz]", each)] or ["B", "L"]
+    return (SHIFT + letter for letter in letters)
+
+
 def departures(sentence: Sentence) -> Iterator[str]:
     """What is not to be read as usual from here on, as a `Scope` has it."""
     text, spelled = sentence.text, _spelled(sentence)
@@ -134,6 +162,8 @@ def departures(sentence: Sentence) -> Iterator[str]:
         yield OTHER_NORM
     if re.search(r"\bconvol(?!utional)", text):
         yield REDEFINED + "*"
+    if _ADJOINT.search(text):
+        yield ADJOINT
     if _CONTINUOUS.search(text):
         yield from (REDEFINED + op for op in ("entropy", "entropy_given"))
     if _VARYING.search(text):
@@ -153,8 +183,9 @@ def departures(sentence: Sentence) -> Iterator[str]:
                 yield from (name.lstrip("\\") for name in re.findall(_CAPITAL, subjects[0]))
         if is_inline and (value := _A_VALUE.fullmatch(formula)):
             yield value[1] + value[2]
-        if listed := _RAISED_LIST.match(formula):
-            yield f"{listed[1]}^"
+        yield from (f"{name}^" for name in _FIRST.findall(formula))
+        if found := _SELF_ADJOINT.match(formula):
+            yield from (found[1], ADJOINT)
         if is_inline and (counted := _RAISED.match(formula)) and _OF_STEPS.search(text):
             yield f"{counted[1]}^"
         if is_inline and (meaning := _MEANS.match(sentence.round(index)[1])):

@@ -1,4 +1,4 @@
-"""Puts into a sentence the "for" that a sign or a comma stands for."""
+"""Puts into a sentence the quantifier that a sign or a comma stands for."""
 
 import re
 from dataclasses import replace
@@ -7,6 +7,7 @@ from lemmacheck.sources.tex.events import Display, Inline
 from lemmacheck.sources.tex.prose.lists import is_range
 from lemmacheck.sources.tex.prose.sentences import Sentence
 
+_WORDS = {r"\forall": "for all", r"\exists": "there exists"}
 _ORDER = r"(?:<|>|\\(?:le|ge)q?(?:slant)?|\\neq?)"
 _COUNTER_RANGE = re.compile(
     rf"(?:\d+ ?{_ORDER} ?)?(?P<counter>[i-nst]|\\ell) ?(?:{_ORDER}|\\in|\\notin|=(?=.*(?:,|dots)))"
@@ -22,11 +23,12 @@ def spell_out_quantifiers(sentence: Sentence) -> None:
         tokens = [token for token in formula.tokens if token.text != " "]
         if not isinstance(formula, Inline) or not tokens:
             continue
-        if tokens[0].text == r"\forall" and is_range(tokens[1:]):
+        words = _WORDS.get(tokens[0].text) if is_range(tokens[1:]) else None
+        if words:
             sentence.formulas[index] = replace(formula, tokens=tokens[1:])
         elif not _trails_as_a_range(sentence, index):
             continue
-        sentence.text = sentence.text.replace(f"${index}$", f"for all ${index}$")
+        sentence.text = sentence.text.replace(f"${index}$", f"{words or 'for all'} ${index}$")
 
 
 def _spelled(formula: Inline | Display) -> str:

@@ -199,8 +199,10 @@ def _cut(events: Iterable[Event]) -> Iterator[Sentence | Event]:
 
 
 def _as_words(event: Event) -> Event:
-    """Some set an abbreviation as a formula, for its italics."""
+    """Some set an abbreviation as a formula, for its italics, or a quantifier for a word."""
     typed = "".join(token.text for token in event.tokens[:8]) if isinstance(event, Inline) else ""
+    if typed.strip(" !") == r"\exists":
+        return Text(" there exists ", event.position)
     return Text(typed, event.position) if _IN_ITALICS.fullmatch(typed) else event
 
 

@@ -16,7 +16,7 @@ _WISH = (
 )
 # In an argument these are said of what follows too: "so we must have".
 _DUTY = (
-    r"must|should|ought|impos(?:e|es|ing)|enforc\w+|(?<!un)constraints?|(?:goal|aim|task) is"
+    r"must|should|ought|impos(?:e|es|ing)|restrict|enforc\w+|(?<!un)constraints?|(?:goal|aim|task) is"
     r"|(?:criterion|requirement|hypothesis|region|(?<!ality )(?<!order )condition)s?"
     r"(?= (?:is|are|reads)(?: that| given by)?:? \$)"
 )
@@ -24,17 +24,21 @@ _DUTY = (
 _NARROWING = r"such that|s\.t|satisfying|for which"
 _FOUND = (
     r"there (?:\w+ )?(?:exists?|is|are)|(?:can|may) (?:\w+ )?(?:find|found|cho\w+|pick\w*)"
-    r"|let|suppose|assume|define|fix|consider|choose|pick|take|given|for (?:all|any|every|each)"
+    r"|let|define|fix|consider|choose|pick|take|given|for (?:all|any|every|each)"
 )
 # From here on the sentence says what is so.
 _RESULT = (
-    r"hence|thus|therefore|gives|giving|yields|yielding|implies|(?:we|one) (?:\w+ )?"
+    r"^then|hence|thus|therefore|gives|giving|yields|yielding|implies|(?:we|one) (?:\w+ )?"
     r"(?:gets?|obtains?|ha(?:ve|s)(?! to))|to (?:get|obtain)|(?:note|recall|observe) that"
-    r"|since|because|assum\w+|suppos\w+"
+    r"|since|because|assum\w+|suppos\w+|defined|denoted?"
 )
 _WORDS = re.compile(
     rf"\b(?:(?P<wish>{_WISH})|(?P<duty>(?:we )?(?:{_DUTY}))|(?P<narrowing>{_NARROWING})"
     rf"|(?P<result>{_RESULT})|(?P<found>{_FOUND}))(?![\w-])|\$(?P<formula>\d+)\$"
+    r"|\bm(?:in|ax)imi[sz]e (?:\w+ ){0,3}\$(?P<objective>\d+)\$"
+)
+_ANNOUNCING = re.compile(
+    r":$|\bto$|\b(?:following|properties|conditions|constraints|requirements)\b"
 )
 _SPELLING = re.compile(
     r"\\(?:text\w*|math\w+|operatorname\*?|mbox|underset(?:\{[^{}]*\})?|displaystyle|q?quad|limits)"
@@ -57,7 +61,7 @@ def _poses_a_problem(tokens: Sequence[Token]) -> bool:
 def wanted_in(sentence: Sentence, is_argued: bool) -> tuple[set[int], bool]:
     """The indices of such formulas, and whether it announces more. A proof `is_argued`."""
     wanted, is_wishing, is_found = set[int](), sentence.is_wanted, is_argued
-    is_open = False
+    is_open = is_drawn = False
     for word in _WORDS.finditer(sentence.text):
         kind = word.lastgroup
         if kind == "formula":
@@ -66,10 +70,15 @@ def wanted_in(sentence: Sentence, is_argued: bool) -> tuple[set[int], bool]:
             is_wishing |= _poses_a_problem(tokens)
             wanted.update([index] * is_wishing)
             is_open &= not has_relation(tokens)
+        elif kind == "objective":
+            is_wishing |= not is_argued
         elif kind == "result":
             is_wishing = is_open = False
+            is_drawn = is_found = True
         elif kind == "found":
             is_found = True
+        elif is_drawn and word[0].endswith("must"):
+            continue
         elif kind == "wish" or not (is_found if kind == "narrowing" else is_argued):
             is_wishing = is_open = True
-    return wanted, is_open
+    return wanted, is_open and bool(_ANNOUNCING.search(sentence.text))

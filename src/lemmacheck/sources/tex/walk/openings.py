@@ -40,7 +40,7 @@ class Openings:
             r"\begin": lambda token: self._begin(word(), token),
             r"\end": lambda token: self._end(word(), token),
             r"\proof": self._proof,
-            r"\@@qed": lambda token: blocks.close_loose_proof(token.position),
+            r"\@@qed": self._qed,
             r"\@@unclosed": lambda token: self.output.emit(Lost(unclosed, token.position)),
         }
 
@@ -67,6 +67,12 @@ class Openings:
             self.preamble.end_document()
         else:
             self.blocks.end(name, token.position)
+
+    def _qed(self, token: Token) -> None:
+        """Outside an environment, it ends a proof whose title was typed."""
+        if not self.blocks.within("proof"):
+            self.output.write(" QED. ", token)
+        self.blocks.close_loose_proof(token.position)
 
     def _proof(self, token: Token) -> None:
         """`\\proof ... \\endproof`, as some classes have it."""

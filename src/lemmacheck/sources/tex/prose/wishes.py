@@ -16,7 +16,8 @@ _WISH = (
 )
 # In an argument these are said of what follows too: "so we must have".
 _DUTY = (
-    r"must|should|ought|impos(?:e|es|ing)|restrict|enforc\w+|(?<!un)constraints?|(?:goal|aim|task) is"
+    r"must|should|ought|impos(?:e|es|ing)|restrict|enforc\w+|(?<!un)constraints?"
+    r"|(?:goal|aim|task) is"
     r"|(?:criterion|requirement|hypothesis|region|(?<!ality )(?<!order )condition)s?"
     r"(?= (?:is|are|reads)(?: that| given by)?:? \$)"
 )

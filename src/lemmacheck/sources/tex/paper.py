@@ -1,7 +1,7 @@
 """Walks a paper once, for its steps, each with the facts that are in force where it stands."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from lemmacheck.sources.tex.blocks import Block, Blocks, Span
 from lemmacheck.sources.tex.chains import Chains
@@ -26,6 +26,7 @@ from lemmacheck.sources.tex.events import (
 from lemmacheck.sources.tex.hedges import Hedges
 from lemmacheck.sources.tex.narration import Narration
 from lemmacheck.sources.tex.outdating import outdate_denied
+from lemmacheck.sources.tex.parts import Parts
 from lemmacheck.sources.tex.prose import cues
 from lemmacheck.sources.tex.prose.alternatives import CHOICE
 from lemmacheck.sources.tex.prose.lists import family_as_list
@@ -33,6 +34,7 @@ from lemmacheck.sources.tex.prose.names import ASSIGNING
 from lemmacheck.sources.tex.prose.notation import is_no_chance, log_base, plain_operators
 from lemmacheck.sources.tex.prose.quantifiers import spell_out_quantifiers
 from lemmacheck.sources.tex.prose.sentences import Sentence, in_sentences, phrase
+from lemmacheck.sources.tex.prose.titles import TITLE, with_proof_titles
 from lemmacheck.sources.tex.record import Paper
 from lemmacheck.sources.tex.recording import Recorder
 from lemmacheck.sources.tex.saying import Saying
@@ -46,6 +48,7 @@ _SCOPED = (*STATEMENTS, "proof", "algorithm", *_ASIDES, "abstract")
 _PROOF_TITLE = re.compile(
     r"(?:appendix\W*)?(?:sketch of (?:the )?)?proof(?: sketch)?(?: (?:of|for) [^$]*)?$"
 )
+_QED = re.compile(r"\bq\.?e\.?d\W*$")
 _CASE_TITLE = re.compile(r"case|(?:the case|when|if|regime|scenario|small|large)\b")
 _PART = re.compile(r"(?:part )?\(?(?:(?P<first>[ai1])|[b-e2-5]|ii+|iv)\)")
 _LOCAL = re.compile(r"\bthis (chapter|(?:sub)?section|lecture)|\b(?:usually|often|sometimes)\b")
@@ -60,6 +63,20 @@ def _level_that_ends(text: str) -> int:
     return -1 if local is None else 0 if local[1] == "chapter" else 1
 
 
+@dataclass
+class _Announced:
+    """Whether the last sentence has announced some things, and the depth of their open list."""
+
+    is_next: bool = False
+    depth: int = 0
+
+    def enter_list(self, depth: int) -> None:
+        self.depth = self.depth or depth * self.is_next
+
+    def leave(self, depth: int) -> None:
+        self.depth *= self.depth <= depth
+
+
 class _Reader:
     def __init__(self, document: Document) -> None:
         self.document, self.paper, self.blocks = document, Paper(), Blocks()
@@ -67,6 +84,7 @@ class _Reader:
         self.comments = Comments(document, self.paper, self.recorder)
         self.chains = Chains(document, self.paper, self.comments)
         self.topics, self.hedges = Topics(self.blocks), Hedges(self.blocks)
+        self.parts = Parts(self.blocks)
         # For each open environment, the block that it opened.
         self.environments: list[Block | None] = []
         # The statement whose proof may follow, and the one whose solution may.
@@ -80,16 +98,14 @@ class _Reader:
         self.chapter_start: int | None = None
         # The blocks of an algorithm that are open, each with whether it is a condition.
         self.instructions: list[bool] = []
-        # Whether the last sentence announced alternatives, and the depth of the list that has them.
-        self.announces_choice = False
-        self.choice_depth = 0
+        self.choices, self.wishes = _Announced(), _Announced()
         # Whether the next sentence is the first of an item, outside the paper's setting.
         self.opens_item = False
         # The level of the headings that end what was said of the base of logarithms.
         self.base_level = -1
 
     def read(self) -> Paper:
-        for item in in_sentences(self.document.events()):
+        for item in with_proof_titles(in_sentences(self.document.events())):
             if isinstance(item, Sentence):
                 self._sentence(item)
             else:
@@ -106,10 +122,11 @@ class _Reader:
                 self._begin(event)
             case End():
                 opened = self.environments.pop() if self.environments else None
+                self.parts.leave(len(self.environments))
                 while opened in self.blocks.open:
                     self._leave()
-                if len(self.environments) < self.choice_depth:
-                    self.choice_depth = 0
+                for announced in (self.choices, self.wishes):
+                    announced.leave(len(self.environments))
                 if event.kind == "box":
                     self.blocks.leave_box()
                 if event.kind == "list":
@@ -145,12 +162,14 @@ class _Reader:
         top.earlier_items = range(top.earlier_items.start, len(self.blocks.ledger.serials))
         self.topics.end_item()
         self.topics.item(item.number)
+        label = phrase(item.label, item.position)
+        self.parts.item(len(self.environments), label.text or item.number)
         self.opens_item = bool(top.kind) or self.section is not cues.Section.SETTING
         self.blocks.end_part()
         self.blocks.end(Span.CASE if top.in_item else Span.SENTENCE)
         top.in_item = not any(map(self.blocks.ledger.holds, top.facts[Span.CASE]))
         if item.label:
-            self._sentence(phrase(item.label, item.position))
+            self._sentence(label)
 
     def _instruction(self, instruction: Instruction) -> None:
         keyword = instruction.keyword
@@ -165,6 +184,7 @@ class _Reader:
         text, blocks = sentence.text, self.blocks
         self.paper.formulas += sentence.formulas
         self.topics.sentence(text)
+        self.parts.sentence(text, len(self.environments), sentence.is_question)
         if self.opens_item:
             self.topics.title_item(text)
         self.opens_item = False
@@ -180,10 +200,7 @@ class _Reader:
             self._enter_proof(tuple(sentence.labels(text))).level = 9
             return
         if (announced := _ANNOUNCING.search(text)) and not blocks.top.kind:
-            labels = sentence.labels(announced[1])
-            self.stated = next(
-                (self.by_label[n] for n in labels if n in self.by_label), self.stated
-            )
+            self._announce(sentence.labels(announced[1]))
         if base := log_base(sentence):
             blocks.ledger.configure(replace(blocks.ledger.settings, log_base=base))
             self.base_level = _level_that_ends(text)
@@ -197,8 +214,10 @@ class _Reader:
             sentence.formulas = [_with_equals(formula) for formula in sentence.formulas]
         sentence.formulas = [_as_list(formula) for formula in sentence.formulas]
         spell_out_quantifiers(sentence)
-        sentence.is_alternative = bool(self.choice_depth)
-        self.announces_choice = bool(CHOICE.search(text))
+        sentence.is_alternative = bool(self.choices.depth)
+        self.choices.is_next = bool(CHOICE.search(text))
+        is_bare = text.startswith("$0$") and isinstance(sentence.formulas[0], Display)
+        sentence.is_wanted = bool(self.wishes.depth) or (self.wishes.is_next and is_bare)
         labels = self.citations.labels_in(sentence)
         if blocks.top.kind:
             blocks.top.cited |= dict.fromkeys(labels)
@@ -207,15 +226,23 @@ class _Reader:
             place = self.document.files.place(sentence.position)
             branch = [self.recorder.unread((), Saying(place, Span.CASE, supposed=True))]
         speech = Speech(sentence, self.chains, labels, self.section)
+        self.wishes.is_next = speech.announces_wish
         self.citations.disown(sentence, speech.saying())
         Narration(speech).tell(branch)
         self.hedges.sentence(text, speech.start)
         blocks.retire(branch)
+        if _ends_a_proof(sentence):
+            self.topics.end_proof()
+
+    def _announce(self, labels: list[str]) -> None:
+        """The next proof is of the statement with one of these."""
+        self.stated = next((self.by_label[n] for n in labels if n in self.by_label), self.stated)
 
     def _heading(self, heading: Heading) -> None:
         title = phrase(heading.title, heading.position)
         while (level := self.blocks.top.level) is not None and heading.level <= level:
             self._leave()
+        self.parts.heading(title.text, heading.level, len(self.environments))
         self.topics.heading(title.text, heading.level)
         self.hedges.heading(title.text, heading.level)
         if 0 <= heading.level <= self.base_level:
@@ -245,6 +272,8 @@ class _Reader:
         if _PROOF_TITLE.match(title.text) and not self.blocks.in_proof:
             if title.references or self.stated:
                 self._enter_proof(tuple(title.labels(title.text))).level = heading.level
+        elif TITLE.match(title.text):
+            self._announce(title.labels(title.text))
         elif _CASE_TITLE.match(title.text) and (
             title.text.startswith("case") or self.blocks.in_proof
         ):
@@ -269,6 +298,7 @@ class _Reader:
         opened = None
         if begin.kind == "proof" and not (bare and set(begin.about) <= set(top.about)):
             opened = self._enter_proof(begin.about)
+            opened.is_solution = begin.title == "Solution"
         elif (
             begin.kind in _SCOPED and begin.kind != "proof" and begin.kind != top.kind
         ) or begin.kind in STATEMENTS:
@@ -284,8 +314,8 @@ class _Reader:
         elif begin.kind == "list":
             top.in_item, top.part, top.lists = False, None, top.lists + 1
             top.earlier_items = range(len(self.blocks.ledger.serials), 0)
-            if self.announces_choice and not self.choice_depth:
-                self.choice_depth = len(self.environments) + 1
+            for announced in (self.choices, self.wishes):
+                announced.enter_list(len(self.environments) + 1)
             # What leads up to a list is said of all its items.
             top.facts[Span.CASE] += top.facts[Span.SENTENCE]
             top.facts[Span.SENTENCE] = []
@@ -324,6 +354,11 @@ def _is_partial_loop(instruction: Instruction) -> bool:
     formulas = (piece for piece in instruction.argument if isinstance(piece, Inline))
     header = "".join(token.text for formula in formulas for token in formula.tokens)
     return instruction.keyword == "for" and bool(_SOME_INDICES.match(header.replace(" ", "")))
+
+
+def _ends_a_proof(sentence: Sentence) -> bool:
+    last = "".join(token.text for formula in sentence.formulas[-1:] for token in formula.tokens)
+    return bool(_QED.search(sentence.text)) or last in (r"\square", r"\Box", r"\blacksquare")
 
 
 def _with_equals(formula: Inline | Display) -> Inline | Display:

@@ -77,6 +77,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
     ("same", r"from \$\d+\$ (?:up )?to \$\d+\$|(?:summing|sum|averaging|expectations?) over \$\d+\$"
      r"|(?:law|distribution|density|pdf|cdf|pmf) of (?:[\w-]+ ){0,3}\$\d+\$,? given \$\d+\$"
      r"|\$\d+\$ given \$\d+\$(?= (?:is|are|has|have|follows)\b)"
+     r"|(?:look|search)\w* for"
      r"|with respect to \$\d+\$|that is(?=,| \$)|i\.e\.?|in other words|namely|as follows"
      r"|as well as|if necessary|let(?:'s| us(?! check| verify))|let(?= us)"
      r"|not only|note that(?= (?:if|for|when))"
@@ -108,7 +109,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|(?:reversed?|opposite)(?: inequality)?(?: \w+)? (?:for|if|when)"
      r"|(?:similar\w*|analogous\w*|likewise) (?:\w+ ){0,2}(?:for|in) the case(?: whe(?:re|n))?"
      r"|subject to|conjectur\w+|ideally|hop(?:e|ing)|contradict(?:s|ing)|equivalent(?: to)?"
-     r"|(?<=\$ )(?:\w+ly |just |to )?mean(?:s|(?= that))"
+     r"|(?<=\$ )(?:\w+ly |just |to )?mean(?:s|(?= that))|to (?:denote|indicate) that"
      r"|there (?:is|are|exists?) no|counts?(?= the| how)"
      r"|(?<=be the )(?:first|last|earliest|latest) (?:time|round|step|index|iteration)"
      r"|(?<=the )(?:first|last|smallest|largest|least)(?= \$\d+\$ (?:such|with|for|sat))"
@@ -137,7 +138,7 @@ _TABLE: tuple[tuple[Mood | str, str], ...] = (
      r"|task is to \w+|we (?:argue|assert)|below we \w+|(?:amounts|boils down) to|as proving"
      r"|(?:claim|result|problem|proof|task) (?:\w+ )?reduces to|(?:our|the) (?:aim|goal) is"
      r"|(?:the claim|(?:desired|claimed|required) \w+) (?:is(?=:? \$)|becomes|reads|can be \w+)"
-     r"|we (?:want|need|require|claim)|suffices|it is enough|requires?"),
+     r"|(?:we|one) (?:\w+ )?(?:want|need|demand)s?|we claim|suffices|it is enough|requires?"),
     (Mood.CLAIM, rf"{TASK}|to (?:obtain|get|find|conclude|deduce|arrive)"
      r"|(?:can|may) (?:be )?(?:re)?writ(?:e|ten)|we rewrite|way (?:of|to) (?:re)?writ\w+"
      r"|(?:let us )?write out"),
@@ -227,7 +228,7 @@ DISOWNING = re.compile(
     r"|(?:no longer|cannot|(?:leads to|gives|yields) a contradiction)\b"
     r"|(?:fails|is (?:known to be )?(?:false|violated|impossible|equivalent))\b"
     r"|(?:would|if and only if|iff)\b"
-    r"|(?:\w+ly |just |to )?mean(?:s| that)\b|we mean\b)"
+    r"|(?:\w+ly |just |to )?mean(?:s| that)\b|we mean\b|to (?:denote|indicate) that\b)"
 )
 # After the formula of "as ...", it shows that a limit is taken.
 TENDING = re.compile(r" (?:tends|goes|grows|approaches|increases|decreases|(?:gets|becomes) \w+)\b")

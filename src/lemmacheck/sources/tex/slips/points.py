@@ -330,9 +330,13 @@ def _integral(at: Callable[[float], float], low: float, high: float, is_known: b
         return _integral(at, low, 0, is_known) + _integral(at, 0, high, is_known)
     if is_known and (math.isinf(low) or math.isinf(high)):
         start, way = (high, -1) if math.isinf(low) else (low, 1)
+        total, faded = 0.0, 0
+        # It stops early, since one factor may overflow where their product is long gone.
         with suppress(ArithmeticError, ValueError):
-            terms = [w * at(start + way * x) for x, w in _ENDLESS_NODES]
-            if abs(terms[-1]) < 1e-9 * abs(math.fsum(terms)):
-                return math.fsum(terms)
+            for x, weight in _ENDLESS_NODES:
+                total += (term := weight * at(start + way * x))
+                faded = (faded + 1) * (x > 1 and abs(term) < 1e-11 * abs(total))
+                if faded > 1:
+                    return total
     low, high = (high - 60 if math.isinf(low) else low), (low + 60 if math.isinf(high) else high)
     return (high - low) * math.fsum(w * at(low + (high - low) * x) for x, w in _NODES)

@@ -130,7 +130,9 @@ def _is_near_twin(passage: Passage, stray: Mention, echo: _Echo) -> bool:
     if ours == theirs.upper() and is_drawn == [True, False]:
         return False
     if ours.lower() == theirs.lower() and stray.subscript:
-        return ours.lower() not in _LAWS and _is_alone(passage, spelling(stray), _CHAPTER)
+        # In bold, the capital is a matrix and the small letter a vector.
+        is_known = "_bf" in stray.name.base and not _is_alone(passage, family(stray), _CHAPTER)
+        return ours.lower() not in _LAWS and not is_known
     if stray.stem == f"{ours}_bar" and passage.count_near(ours, *_NEARBY):
         return False
     # A Greek letter is brought in without a word, as a constant or a step size.

@@ -9,7 +9,16 @@ from lemmacheck.sources.tex.steps import Step
 from lemmacheck.syntax.latex.scope import ARGUMENT, bare_letter, letter_of, limits
 from lemmacheck.terms.declarations import sort_declared
 from lemmacheck.terms.rational import rational
-from lemmacheck.terms.tree import BINDERS, TRUE, Term, conjuncts, number, substitute, subterms
+from lemmacheck.terms.tree import (
+    BINDERS,
+    RELATIONS,
+    TRUE,
+    Term,
+    conjuncts,
+    number,
+    substitute,
+    subterms,
+)
 
 # In lines: after that, a letter that runs is another than the one in a definition.
 _REMEMBERED = 30
@@ -128,13 +137,18 @@ def _not_real(step: Step) -> Iterator[str]:
 
 def _modular(step: Step) -> Iterator[str]:
     """Only an identity of polynomials is the same in every ring."""
-    claim = step.claim
-    if MODULAR not in step.scope.unusual or claim.op not in ("eq", "ne"):
+    claim, marks = step.claim, step.scope.unusual
+    sizes = [mark.removeprefix(MODULAR) for mark in marks if mark.startswith(MODULAR)]
+    if not sizes or claim.op not in ("eq", "ne"):
         return
     # Powers of one large number are as good as unrelated values.
     point = {atom: number(1009 ** (2 * n + 1) + n) for n, atom in enumerate(shapes.atoms(claim))}
     left, right = (rational(shapes.replaced(side, point)) for side in claim.args)
-    if None not in (left, right) and (claim.op == "ne" or left != right):
+    if left is None or right is None or (claim.op == "eq" and left == right):
+        return
+    # What fails in the ring too, with no fact to prove it from, may be a slip.
+    fails = all(size and (left - right) % max(int(size), 1) for size in sizes)
+    if claim.op == "ne" or not fails or any(f.term and f.term.op in RELATIONS for f in step.facts):
         yield "the text calculates in a finite ring, whose laws are not read"
 
 

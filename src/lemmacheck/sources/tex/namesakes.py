@@ -20,8 +20,8 @@ class Namesakes:
     blocks: Blocks
     # Those that the step itself takes over all their values.
     ranging: frozenset[str]
-    # The serial at which each was last brought in so.
-    introduced: Mapping[str, int]
+    # The fact that has last brought in each.
+    introduced: Mapping[str, Fact]
     # The statements and proofs that the step stands in, and the names that are theirs.
     homes: tuple[Block, ...]
     own: frozenset[str]
@@ -30,7 +30,7 @@ class Namesakes:
 
     def exclude(self, fact: Fact, is_cited: bool) -> bool:
         """Whether the fact is of a witness that is not the step's thing of that name."""
-        home, serial = self.blocks.homes.get(fact), self.blocks.ledger.serials.get(fact)
+        home, serials = self.blocks.homes.get(fact), self.blocks.ledger.serials
         names = dict(fact.witnesses).keys() - fact.general
         if home is not None and home.kind == "proof" and home not in self.homes:
             described = (f.names for f in home.hypotheses or () if f.term is None and f.words)
@@ -42,7 +42,8 @@ class Namesakes:
             supposed = (f for f in (fact, *fact.guards) if f not in home.withheld)
             names -= {n for f in supposed if f.kind != "claim" for n, _ in f.witnesses}
         taken = set(self.ranging)
-        taken.update(n for n, at in self.introduced.items() if serial is not None and at > serial)
+        others = {n: f for n, f in self.introduced.items() if f.place != fact.place}
+        taken.update(n for n, f in others.items() if serials[f] > serials.get(fact, len(serials)))
         if home not in self.homes:
             # A parameter that the set-up chooses is the one that its theorems speak of.
             loose = (n for n in self.spoken_of if fact.kind == "claim" or _POINT.fullmatch(n))
@@ -60,14 +61,14 @@ def _brings_in(fact: Fact, name: str) -> bool:
 def namesakes(blocks: Blocks, step: Step, ranging: Collection[str]) -> Namesakes:
     ledger, names = blocks.ledger, step.keys | step.statement.free
     homes = (*blocks.open[1:], *blocks.being_proved())
-    introduced, own = dict[str, int](), set[str]()
+    introduced, own = dict[str, Fact](), set[str]()
     for name in names:
         told = ledger.about(name)
         last = next((fact for fact in told if _brings_in(fact, name)), None)
         # "Let C > 0 be the constant of Lemma 2" brings in nothing new.
         described = (f for f in told if f.words and f.names == {name} and f is not last)
         if last is not None and not any(f.place == last.place for f in described):
-            introduced[name] = ledger.serials[last]
+            introduced[name] = last
             own.update([name] * (blocks.homes.get(last) in homes))
     stated = [block for block in homes if block.is_statement]
     claims = [claim for block in stated for claim in block.claims]

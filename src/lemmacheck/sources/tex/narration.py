@@ -26,7 +26,7 @@ from lemmacheck.sources.tex.prose.names import (
     keys_in,
     signs_in,
 )
-from lemmacheck.sources.tex.prose.notation import MODULAR, departures, is_modular, shifts
+from lemmacheck.sources.tex.prose.notation import departures, moduli, shifts
 from lemmacheck.sources.tex.prose.picking import picked_index
 from lemmacheck.sources.tex.prose.witnesses import chosen_in, witnesses_in
 from lemmacheck.sources.tex.qualifying import Qualifying, Ranges
@@ -105,7 +105,7 @@ class Narration:
         said = (
             (departures(self.sentence), span),
             (shifts(self.sentence), Span.BLOCK),
-            ([MODULAR] * is_modular(self.sentence), span if self.block.kind else Span.SECTION),
+            (moduli(self.sentence), span if self.block.kind else Span.SECTION),
         )
         for marks, until in said:
             if unusual := frozenset(marks):
@@ -209,7 +209,8 @@ class Narration:
             anew = (m.formula for m in clause.givens if m.mood in (Mood.FOR, Mood.LET))
             for name in (key for each in anew if each for key in keys_in(each.tokens, True)):
                 self.witnesses.pop(name, None)
-            self.witnesses |= dict.fromkeys(chosen_in(self.sentence, clause), serial)
+            chosen = chosen_in(self.sentence, clause, self.blocks.in_proof)
+            self.witnesses |= dict.fromkeys(chosen, serial)
         self.witnesses |= {name: serial if counts[name] == 1 else ANEW for name in fresh}
         if not self.block.is_statement:
             self.recorder.lift(fresh, self.speech.saying(), lambda f: _is_of_another(f, fresh))

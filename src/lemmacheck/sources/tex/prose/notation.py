@@ -12,8 +12,8 @@ from lemmacheck.syntax.latex.scope import ADJOINT, OTHER_NORM, REDEFINED, SHIFT
 
 # Before a constant that may have another value wherever it is written.
 RUNNING = "running "
-# Where sums and products may be those of a finite ring.
-MODULAR = "modular"
+# Before the size, if that is a number, of a finite ring that the text calculates in.
+MODULAR = "modulo "
 _BASE = re.compile(r"log(?:arithm)?s?\b[^$]*(?:\$\d+\$[^$]*)?\bbase[ -](?:(2|two|10)\b|\$(\d+)\$)")
 _BAR = r"(?:\\\||\\[lr]?Vert|\|\|)"
 _PLAIN_NORM = re.compile(
@@ -136,11 +136,14 @@ def is_no_chance(sentence: Sentence) -> bool:
     return bool(is_named) and any(formula.startswith("P(") for formula in _spelled(sentence))
 
 
-def is_modular(sentence: Sentence) -> bool:
-    """Whether it puts its arithmetic in a finite ring."""
-    rings = (n for n, each in enumerate(_spelled(sentence)) if re.match(FINITE_RING, each))
-    is_within = any(_WITHIN.search(sentence.round(index)[0]) for index in rings)
-    return is_within or bool(_MODULAR.search(sentence.text))
+def moduli(sentence: Sentence) -> Iterator[str]:
+    """The finite rings that it puts its arithmetic in, as a `Scope` has them."""
+    for index, formula in enumerate(_spelled(sentence)):
+        if re.match(FINITE_RING, formula) and _WITHIN.search(sentence.round(index)[0]):
+            size = re.search(r"\d+", formula)
+            yield MODULAR + (size[0] if size else "")
+    if _MODULAR.search(sentence.text):
+        yield MODULAR
 
 
 def shifts(sentence: Sentence) -> Iterator[str]:

@@ -15,8 +15,8 @@ _A_CONSTANT = r"(?:an?|some|another) (?:[\w-]+,? ){0,3}constant"
 _BEFORE = re.compile(rf"\b(?:for|with) (?:{_A_CONSTANT}|(?:[\w-]+ ){{0,2}}constants) $")
 _AFTER = re.compile(rf" (?:(?:is|denotes) {_A_CONSTANT}|are (?:[\w-]+ ){{0,3}}constants)")
 _UNNAMED = re.compile(rf"\bfor {_A_CONSTANT}s?\b(?! \$)")
-_CHOOSING = re.compile("choos|pick|select|tak|fix|let")
-_SUCH = re.compile(r"(?: [a-z]+){0,4}?,? (?:such that|so that|s\.t|satisfying|for which|with\b)")
+_CHOOSING = re.compile("choos|pick|select|tak")
+_SUCH = re.compile(r"(?: [a-z]+){0,4}?,? (?:such that|so that|s\.t|satisfying|for which|with \$)")
 _FINDING = re.compile(r"\bcan (?:\w+ )?(?:find|choose|pick) (?:\w+ ){0,3}$")
 _SHORT = 16
 
@@ -37,9 +37,10 @@ def witnesses_in(sentence: Sentence, clause: Clause) -> Counter[str]:
     return found
 
 
-def chosen_in(sentence: Sentence, clause: Clause) -> frozenset[str]:
-    """The y of "choose y such that"."""
-    picked = (m for m in clause.givens if m.mood is Mood.LET and _CHOOSING.match(m.cue))
+def chosen_in(sentence: Sentence, clause: Clause, in_proof: bool) -> frozenset[str]:
+    """The y of "choose y such that". Outside a proof, "let" lays down what the paper is about."""
+    laid_down = (m for m in clause.givens if m.mood is Mood.LET)
+    picked = (m for m in laid_down if in_proof or _CHOOSING.match(m.cue))
     such = (m.formula for m in picked if _SUCH.match(sentence.round(m.index)[1]))
     named = (f.tokens for f in such if f and "=" not in signs_in(f.tokens))
     return frozenset[str]().union(*(keys_in(tokens, only_first=True) for tokens in named))

@@ -49,6 +49,7 @@ OTHERS = [
     r"\begin{lemma} In general \[ r(e) \le \frac{<<8||4>> (d + L)}{n}, \] and without noise "
     r"\[ r \le \frac{2 (d + L)}{n}. \] \end{lemma} "
     r"\begin{proof} We conclude that \[ r \le \frac{4 (d + L)}{n}. \] \end{proof}",
+    r"We see that \[ G<<||^*>>(w) \cdot G(w) + c = |G(w)|^2 <<-||+>> c \]",
     r"Integrating, \[ e^{a t} g(t) = m e^{a t} + <<b||c>> \] "
     r"So \[ h(t) = g(t) + m = 2 m - <<b||c>> e^{-a t} \]",
     r"\[ z = (t + <<j||i>> t)^2 (1 + <<j||i>>) = 2 <<j||i>> t^2 (1 + <<j||i>>) \]",

@@ -17,7 +17,7 @@ from lemmacheck.sources.tex.slips.inquiry import (
 )
 from lemmacheck.sources.tex.slips.mentions import Mention, inventory
 from lemmacheck.sources.tex.slips.screen import Question, Variant
-from lemmacheck.syntax.latex.nodes import Nodes, spelled
+from lemmacheck.syntax.latex.nodes import Nodes, has, spelled
 from lemmacheck.syntax.latex.scope import AVERAGES, bare_letter, labels
 from lemmacheck.terms.tree import Term, subterms
 
@@ -117,7 +117,10 @@ def _is_fair_guess(bench: Bench, guess: Variant) -> bool:
     before, after = (
         set(filter(_is_beyond_points, subterms(*sides))) for sides in (bench.sides, guess.sides)
     )
-    is_blind = bench.changes_an_argument(guess.sides) and guess.edit.letters
+    is_blind = bench.changes_an_argument(guess.sides) and bool(guess.edit.letters)
+    # Nor do they know a symmetric range, or an orthogonal matrix.
+    is_blind |= guess.edit.kind in ("letter", "index") and bool(guess.edit.letters)
+    is_blind |= guess.edit.kind == "power" and bool(bench.matrices)
     is_alone = before <= {bench.sides[0]} and before == after
     # A name may have been given a new meaning.
     is_named = bench.sides[0].op in ("var", "index") and not bench.is_identity(guess.sides)
@@ -167,7 +170,7 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     if kind in ("letter", "index", "factor") and not all(side.free for side in bench.sides):
         # It gives a particular value to something.
         return _Candidate(variant, 0, effect)
-    if _only_drops_bars(bench, variant):
+    if _only_drops_bars(bench, variant) or _swaps_the_ends_of_an_edge(bench, variant):
         return _Candidate(variant, 0, effect)
     if kind in ("letter", "index") and not bench.agree(variant.sides):
         # What was shown of one name is often said of another, with a "likewise".
@@ -197,6 +200,13 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
     return _Candidate(
         variant, strength - (0.03 if kind in _STRENGTHS else 0.06) * sum(doubts), effect
     )
+
+
+def _swaps_the_ends_of_an_edge(bench: Bench, variant: Variant) -> bool:
+    """A sum over the edges of a graph does not tell them apart."""
+    binders = inventory(bench.nodes[variant.side]).binders
+    over_sets = (b for b in binders if has(b.below, {r"\in", r"\sim"}) and len(b.possible) == 2)
+    return any(variant.edit.letters == binder.possible for binder in over_sets)
 
 
 def _only_drops_bars(bench: Bench, variant: Variant) -> bool:

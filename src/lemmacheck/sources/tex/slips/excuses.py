@@ -41,6 +41,7 @@ def is_excused(inquiry: Inquiry, bench: Bench) -> bool:
     return (
         _has_increments(bench)
         or _may_be_imaginary(bench)
+        or _may_be_conjugate(bench)
         or _holds_for_parameters(bench)
         or _may_be_a_tower(bench)
         or _holds_in_another_base(bench)
@@ -76,6 +77,16 @@ def _may_be_imaginary(bench: Bench) -> bool:
     said = (fact.term for fact in step.facts if fact.term and fact.kind != "claim")
     is_told = any(shapes.subject_of(term) is var("i") for term in said)
     return "i" in step.keys and "i" not in shapes.index_names(step.claim) and not is_told
+
+
+def _may_be_conjugate(bench: Bench) -> bool:
+    """Beside a modulus, it holds if a star changes nothing, as for a real number."""
+
+    def plain(term: Term) -> Term:
+        return var(term.name.replace("_star", "")) if term.op == "var" else term
+
+    has_modulus = any(part.op == "abs" for part in subterms(*bench.sides))
+    return has_modulus and _holds_rewritten(bench, plain)
 
 
 def _holds_for_parameters(bench: Bench) -> bool:

@@ -120,7 +120,7 @@ def _is_fair_guess(bench: Bench, guess: Variant) -> bool:
     is_blind = bench.changes_an_argument(guess.sides) and bool(guess.edit.letters)
     # Nor do they know a symmetric range, or an orthogonal matrix.
     is_blind |= guess.edit.kind in ("letter", "index") and bool(guess.edit.letters)
-    is_blind |= guess.edit.kind == "power" and bool(bench.matrices)
+    is_blind |= guess.edit.kind == "power" and guess.edit.old[0].text in bench.matrices
     is_alone = before <= {bench.sides[0]} and before == after
     # A name may have been given a new meaning.
     is_named = bench.sides[0].op in ("var", "index") and not bench.is_identity(guess.sides)

@@ -149,3 +149,7 @@ def test_a_reason_that_is_not_needed_is_no_condition(verdicts):
 def test_a_property_is_not_guessed_among_two_functions(verdicts):
     text = r"By convexity, \[ f(\frac{x+y}{2}) + g(x) \le \frac{f(x) + f(y)}{2} + g(x) \]"
     assert verdicts(PREAMBLE + text) == ["unknown"]
+
+
+def test_a_sigma_that_the_step_transposes_is_not_taken_to_be_symmetric(verdicts):
+    assert verdicts(r"\[ x^\top \Sigma y = x^\top \Sigma^\top y \]") in (["unknown"], ["suspect"])

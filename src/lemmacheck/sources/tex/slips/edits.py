@@ -193,7 +193,7 @@ def _changes(row: Nodes, stock: Stock, script: str) -> Iterator[_Change]:
     """`script` is "_" in an index or a limit, and "^" in an exponent."""
     terms = _terms(row)
     yield from _symbols(row, stock, script)
-    if (own := spelled(row)) in map(spelled, stock.events):
+    if stock.events and (own := spelled(row)) in map(spelled, stock.events):
         yield from (("letter", 0, len(row), e) for e in stock.events if spelled(e) != own)
     if (
         len(terms) == 2

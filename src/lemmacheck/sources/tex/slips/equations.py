@@ -16,7 +16,7 @@ from lemmacheck.sources.tex.slips.inquiry import (
     under,
 )
 from lemmacheck.sources.tex.slips.mentions import Mention, inventory
-from lemmacheck.sources.tex.slips.screen import Question, Variant
+from lemmacheck.sources.tex.slips.screen import Question, Variant, cancellations
 from lemmacheck.syntax.latex.nodes import Nodes, has, spelled
 from lemmacheck.syntax.latex.scope import AVERAGES, bare_letter, labels
 from lemmacheck.terms.tree import Term, subterms
@@ -188,7 +188,7 @@ def _weighed(inquiry: Inquiry, bench: Bench, variant: Variant, other: Bench | No
             strength = _A_SUBSTITUTION
         elif not _conditions(step.claim) and inquiry.replaces_a_stray(bench, variant.edit):
             strength = 0.7
-        elif _is_misspelt(bench, variant) or (variant.tidies and _ends_its_chain(bench, variant)):
+        elif _is_misspelt(bench, variant) or _ends_in_a_cancellation(bench, variant):
             return _Candidate(variant, 0.7, effect, needs_proof=True)
         elif _puts_in_no_equal(inquiry, bench, variant):
             return _Candidate(variant, 0.62, effect, needs_proof=True)
@@ -270,9 +270,10 @@ def _is_random(bench: Bench) -> bool:
     return any(part.op in AVERAGES for part in subterms(*bench.sides))
 
 
-def _ends_its_chain(bench: Bench, variant: Variant) -> bool:
+def _ends_in_a_cancellation(bench: Bench, variant: Variant) -> bool:
     """`x/x` and `x - x` are written only on the way to what they come to."""
-    return bool(variant.side) and bench.step.number >= max(bench.step.chain, default=0)
+    is_last = variant.side == 1 and bench.step.number >= max(bench.step.chain, default=0)
+    return is_last and cancellations(variant.sides[1]) < cancellations(bench.sides[1])
 
 
 def _puts_in_no_equal(inquiry: Inquiry, bench: Bench, variant: Variant) -> bool:

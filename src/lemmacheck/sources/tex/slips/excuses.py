@@ -269,8 +269,7 @@ def _holds_at_a_fixed_point(bench: Bench) -> bool:
 def _only_drops_terms(bench: Bench, left: Term, right: Term) -> bool:
     """They may be 0, by an orthogonality or a mean that was not read."""
     sums = [part for part in subterms(left) if part.op == "add" and bench.op == "eq"]
-    terms = [(whole, term) for whole in sums for term in whole.args if term.size > 2]
-    terms = [(whole, term) for whole, term in terms if term.free]
+    terms = [(whole, term) for whole in sums for term in whole.args if term.size > 2 and term.free]
     terms = [pair for pair in terms if terms.count(pair) == 1]
     groups = (g for n in range(_MOST_DROPPED) for g in combinations(terms[-_MOST_TERMS:], n + 1))
     # Two terms in the same names were more likely meant to cancel.

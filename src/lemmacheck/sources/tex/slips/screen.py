@@ -40,8 +40,6 @@ class Variant:
     edit: Edit
     sides: Sides
     has_matrices: bool
-    # Whether it does away with an `x - x` or an `x/x`.
-    tidies: bool
 
     @property
     def repeats(self) -> bool:
@@ -147,8 +145,7 @@ def _read(
             is_idler = _idle(sides[side]) > idle[side] and not is_flip(edit)
             if sides not in seen and not is_idler and not is_reread:
                 seen.add(sides)
-                tidies = _cancellations(sides[side]) < _cancellations(bench.sides[side])
-                yield at, Variant(side, edit, sides, bench.step.scope.matrices, tidies)
+                yield at, Variant(side, edit, sides, bench.step.scope.matrices)
 
 
 def _copied(side: Nodes, other: Nodes) -> set[int]:
@@ -168,7 +165,8 @@ def _idle(term: Term) -> int:
     return sum(map(_idleness, subterms(canonical(term))))
 
 
-def _cancellations(term: Term) -> int:
+def cancellations(term: Term) -> int:
+    """How many parts are like `x - x` or `x/x`."""
     return sum(_idleness(part) for part in subterms(canonical(term)) if part.op in ("add", "div"))
 
 
